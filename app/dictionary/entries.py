@@ -48,6 +48,8 @@ class Entry:
     """The page, graph path or file that it came from."""
     id: str = ""
     """Given when the entry is stored, and kept through every later edit."""
+    no_iri: bool = False
+    """The user said that no thing in a graph is meant, so it is never given an IRI."""
 
     @property
     def is_member(self) -> bool:
