@@ -7,13 +7,13 @@ from time import process_time
 from urllib.parse import urldefrag
 
 from selectolax.lexbor import LexborHTMLParser
-from w3lib.encoding import html_to_unicode
 
+from suchlike.extraction.decoding import decode_page
 from suchlike.extraction.next_page import find_next_page
 
 
 def read(path: Path) -> str:
-    return html_to_unicode(None, path.read_bytes())[1]
+    return decode_page(path.read_bytes())
 
 
 def score(pages: Path, gold: Path, show_errors: bool) -> None:

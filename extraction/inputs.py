@@ -6,12 +6,16 @@ from pathlib import Path
 from typing import Literal
 
 from suchlike.expansion.errors import SuchlikeError
+from suchlike.extraction.web_address import without_secrets
 
 _EXAMPLES = 3
 
 
 class ReadError(SuchlikeError):
     """A file or page cannot be read. The message gives cause and remedy; the caller adds the file's name."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_secrets(message))
 
 
 class NotReadableError(ReadError):
@@ -50,6 +54,8 @@ class Page:
     url: str | None = None
     captured: float | None = None
     content_type: str | None = None
+    is_renewable: bool = True
+    """See `Document`."""
 
 
 @dataclass
@@ -60,8 +66,9 @@ class Skips:
     examples: dict[str, list[str]] = field(default_factory=dict)
 
     def add(self, reason: str, place: str, count: int = 1) -> None:
+        reason = without_secrets(reason)
         self.counts[reason] += count
-        self._note(reason, [place])
+        self._note(reason, [without_secrets(place)])
 
     def update(self, other: "Skips") -> None:
         self.counts.update(other.counts)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from suchlike.extraction.web_address import all_without_secrets, without_secrets
+
 
 @dataclass(frozen=True, slots=True)
 class Record:
@@ -62,7 +64,10 @@ class ExtractedList:
 
 @dataclass(slots=True)
 class Document:
-    """The lists of one page or one file of the user's, highest weight first."""
+    """The lists of one page or one file of the user's, highest weight first.
+
+    No address in it holds a password or token: they are taken out as it is made.
+    """
 
     lists: list[ExtractedList]
     origin: str = ""
@@ -73,3 +78,17 @@ class Document:
     title: str = ""
     next_url: str | None = None
     """The next page of the same listing."""
+    is_renewable: bool = True
+    """False if the address alone does not say which page this is, as with the answer to a form.
+    Such a capture replaces no other, and none replaces it."""
+
+    def __post_init__(self) -> None:
+        self.origin = without_secrets(self.origin)
+        self.url, self.next_url = (url and without_secrets(url) for url in (self.url, self.next_url))
+        (self.title,) = all_without_secrets([self.title])
+        for found in self.lists:
+            found.items = all_without_secrets(found.items)
+            found.heading, found.column = all_without_secrets([found.heading, found.column])
+            found.links = [link and without_secrets(link) for link in found.links]
+        for fields in {found.fields for found in self.lists if found.fields}:
+            fields.names, *fields.rows = map(all_without_secrets, [fields.names, *fields.rows])

@@ -6,10 +6,12 @@ from typing import Any
 
 import orjson
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from suchlike.extraction.records import Document, ExtractedList, Fields
 from suchlike.extraction.triples import TRIPLES
+from suchlike.extraction.web_address import all_without_secrets, without_secrets
 
 PAGES = pa.schema(
     [
@@ -20,6 +22,7 @@ PAGES = pa.schema(
         ("next_url", pa.string()),
         # JSON: a [names, rows] pair for each table that the page's lists were cut from.
         ("fields", pa.large_string()),
+        ("is_renewable", pa.bool_()),
     ]
 )
 LISTS = pa.schema(
@@ -38,6 +41,7 @@ LISTS = pa.schema(
 )
 _SCHEMAS = {"pages": PAGES, "lists": LISTS, "triples": TRIPLES}
 _ITEMS_PER_ROW_GROUP = 50_000
+_SAVED_IN_A_BROWSER = r"(?i)\.(har|mht|mhtml)(\.\w+)?#"
 
 
 class SegmentWriter:
@@ -55,13 +59,12 @@ class SegmentWriter:
         tables: dict[Fields, int] = {}
         for found in document.lists:
             table = None if found.fields is None else tables.setdefault(found.fields, len(tables))
-            about = (found.kind, found.weight, found.heading, found.column, found.template)
-            self._lists.append((self.counts["pages"], *about, found.items, found.links, table, found.rows))
+            traits = (found.kind, found.weight, found.heading, found.column, found.template)
+            self._lists.append((self.counts["pages"], *traits, found.items, found.links, table, found.rows))
             self._held += len(found.items)
         fields = orjson.dumps([(table.names, table.rows) for table in tables])
-        self._pages.append(
-            (document.origin, document.url, document.captured, document.title, document.next_url, fields)
-        )
+        about = (document.origin, document.url, document.captured, document.title, document.next_url)
+        self._pages.append((*about, fields, document.is_renewable))
         self.counts["pages"] += 1
         self.counts["lists"] += len(document.lists)
         self._held += 1
@@ -105,7 +108,28 @@ class SegmentWriter:
 
 
 def read_table(segment: Path, name: str, columns: Sequence[str] | None = None) -> pa.Table:
-    return pq.ParquetFile(segment / f"{name}.parquet").read(columns)
+    file = pq.ParquetFile(segment / f"{name}.parquet")
+    if name == "triples" or "is_renewable" in pq.read_schema(segment / "pages.parquet").names:
+        return file.read(columns)
+    return pa.table({column: _from_format_1(file, column) for column in columns or _SCHEMAS[name].names})
+
+
+def _from_format_1(file: pq.ParquetFile, column: str) -> pa.Array:
+    """Those segments hold addresses as they were found, and do not say which captures are renewable."""
+    if column == "is_renewable":
+        return pc.invert(pc.match_substring_regex(file.read(["origin"])["origin"], _SAVED_IN_A_BROWSER))
+    values = file.read([column])[column].combine_chunks()
+    if column in ("items", "links"):
+        return pa.ListArray.from_arrays(values.offsets, _without_secrets(values.values, column))
+    return _without_secrets(values, column) if values.type == pa.string() else values
+
+
+def _without_secrets(texts: pa.Array, column: str) -> pa.Array:
+    encoded = texts.dictionary_encode()
+    distinct = encoded.dictionary.to_pylist()
+    is_address = column in ("origin", "url", "next_url", "links")
+    safe = list(map(without_secrets, distinct)) if is_address else all_without_secrets(distinct)
+    return pa.array(safe, pa.string()).take(encoded.indices)
 
 
 def read_triples(segments: Iterable[Path]) -> Iterator[pa.RecordBatch]:

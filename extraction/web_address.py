@@ -15,9 +15,6 @@ _IS_NORMAL = re.compile(
     re.ASCII,
 ).fullmatch
 
-MAY_HOLD_SECRET = r"=|@|/\("
-"""A quick test, which Arrow can run too. `without_secrets` leaves any other text as it is."""
-
 # The second form is a password typed with a bare `/`, `?` or `#`, as against a port.
 _USER = re.compile(r"(?:(?<=://)|(?<=^//))(?:[^\s/?#]*|[^\s/?#:@\[]+:(?!\d*[/?#])[^\s@]{1,200})@")
 _ASP_NET_SESSION = re.compile(r"/\((?:[A-Z]\([\w-]{16,}\))+\)(?=/)")
@@ -96,6 +93,14 @@ def without_secrets(text: str) -> str:
     'https://example.org/a?page=2'
     """
     return _without_secrets(text, _NESTING)
+
+
+def all_without_secrets(texts: list[str]) -> list[str]:
+    """For names and cells. One without a slash is no address, but may be about one: `?api_key=`."""
+    joined = "".join(texts)
+    if "/" not in joined or not ("=" in joined or "@" in joined or "/(" in joined):
+        return texts
+    return [without_secrets(text) if "/" in text else text for text in texts]
 
 
 def _without_secrets(text: str, depth: int) -> str:

@@ -10,7 +10,7 @@ from suchlike.store.files import replace_file
 
 FORMAT = 1
 # The index is derived, so a library whose index has another version is simply indexed again.
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 MANIFEST = "suchlike.json"
 SPARE_MANIFEST = "suchlike.spare.json"
 SEGMENTS = "segments"

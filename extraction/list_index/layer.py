@@ -16,7 +16,7 @@ from suchlike.extraction.list_index.listings import Piece, join_listings
 from suchlike.extraction.list_index.pages import live_pages, next_page_links, page_arrays, segment_hashes
 from suchlike.extraction.segments import read_table
 
-_PAGE_COLUMNS = ["origin", "url", "captured", "title", "next_url"]
+_PAGE_COLUMNS = ["origin", "url", "captured", "title", "next_url", "is_renewable"]
 _LIST_COLUMNS = ["page", "kind", "weight", "heading", "column", "template"]
 _BATCH = 1 << 18
 

@@ -30,6 +30,7 @@ def page_arrays(pages: pa.Table, segment_of_page: Array) -> dict[str, Array]:
         "page.url": _address_hashes(pages["url"]),
         "page.next": _address_hashes(pages["next_url"]),
         "page.captured": pages["captured"].fill_null(np.nan).to_numpy(),
+        "page.renewable": pages["is_renewable"].to_numpy(),
     }
 
 
@@ -46,13 +47,14 @@ def live_pages(layers: Sequence[Layer], live_segments: Array) -> Array:
     """A mask of the pages that count: in a live segment, and not an older capture of an address.
 
     A saved file has no capture time and replaces nothing, as its address is only what it claims:
-    every page of a listing may name the first as canonical.
+    every page of a listing may name the first as canonical. Nor does a capture that is not renewable.
     """
-    segment, url, captured, origin = (
-        Column(layers, f"page.{name}").whole() for name in ("segment", "url", "captured", "origin")
+    segment, url, captured, origin, renewable = (
+        Column(layers, f"page.{name}").whole()
+        for name in ("segment", "url", "captured", "origin", "renewable")
     )
     live = np.isin(segment, live_segments)
-    dated = np.flatnonzero(live & ~np.isnan(captured) & (url != _NO_ADDRESS))
+    dated = np.flatnonzero(live & renewable & ~np.isnan(captured) & (url != _NO_ADDRESS))
     dated = dated[np.lexsort((origin[dated], captured[dated], url[dated]))]
     live[dated[:-1][url[dated[:-1]] == url[dated[1:]]]] = False
     return live

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
-from w3lib.encoding import html_to_unicode
 
+from suchlike.extraction.decoding import decode_page
 from suchlike.extraction.inputs import Page, ReadOptions
 from suchlike.extraction.markup.addresses import Links, declared_address
 from suchlike.extraction.markup.candidate import Candidate, Place
@@ -56,9 +56,7 @@ def extract_page(page: Page, options: ReadOptions) -> Document:
     """Raises `ReadError` for a bad selector, or a page that is too large or too deeply nested."""
     check_selectors(options)
     check_size(page.body)
-    html = page.body
-    if isinstance(html, bytes):
-        _, html = html_to_unicode(page.content_type, html, url=page.url)
+    html = page.body if isinstance(page.body, str) else decode_page(page.body, page.content_type)
     encoded = html.encode(errors="replace")
     check_nesting(encoded)
     tree = LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
@@ -67,7 +65,7 @@ def extract_page(page: Page, options: ReadOptions) -> Document:
     next_url = find_next_page(tree, url) if url else None
     stated = list(item_lists(tree)) if b"itemListElement" in encoded else []
     lists = _lists(tree, stated, head.title, Links(url, head.base), options)
-    return Document(lists, page.origin, url, page.captured, head.title, next_url)
+    return Document(lists, page.origin, url, page.captured, head.title, next_url, page.is_renewable)
 
 
 def _lists(

@@ -33,6 +33,7 @@ class Capture:
     content_type: str | None = None
     is_truncated: bool = False
     """The crawler stopped reading it, as Common Crawl does with long pages."""
+    is_renewable: bool = True
 
     @property
     def origin(self) -> str:
@@ -69,7 +70,7 @@ class Capture:
                 # The text after the last tag may be half a name.
                 body = body[: body.rfind(b"<")]
             url = printable(self.url) if re.match("https?://", self.url, re.IGNORECASE) else None
-            yield Page(body, self.origin, url, self.captured, self.content_type)
+            yield Page(body, self.origin, url, self.captured, self.content_type, self.is_renewable)
 
     def http_page(self, response: Block) -> Iterator[Page]:
         """The page in a response as it came over the wire."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from suchlike.extraction.inputs import ReadError
+from suchlike.extraction.web_address import without_secrets
 
 _DETAIL_LENGTH = 160
 
@@ -31,5 +32,5 @@ def explained() -> Iterator[None]:
 
 def detail(error: object) -> str:
     """A library's message, which may quote the input, as one short line that is safe in a terminal."""
-    text = " ".join(str(error).split())[:_DETAIL_LENGTH].rstrip(".") or type(error).__name__
+    text = " ".join(without_secrets(str(error)).split())[:_DETAIL_LENGTH].rstrip(".") or type(error).__name__
     return "".join(character if character.isprintable() else "?" for character in text)

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import ijson
@@ -12,6 +13,7 @@ from suchlike.extraction.readers.captures import CUT_OFF, UNDECODABLE, Capture, 
 from suchlike.extraction.readers.failures import detail
 from suchlike.extraction.readers.source import Source
 from suchlike.extraction.readers.streams import stream_of
+from suchlike.extraction.web_address import without_secrets
 
 _ENTRY = ["log", "entries", "item"]
 _DEPTH = 1000
@@ -21,10 +23,16 @@ _LONE_SURROGATE = re.compile(rb"\\ud[c-f][0-9a-f]{2}(?<!\\ud[89ab].{8})(?<!\\\\u
 
 def read(source: Source) -> Iterator[Page]:
     has_entries = False
+    fetched: set[str] = set()
     try:
         for entry in _entries(source):
             has_entries = True
-            yield from _page(source, entry)
+            for page in _page(source, entry):
+                # Within one visit, an address that is asked for again shows the next state of a form.
+                address = without_secrets(page.url or "")
+                is_plain = str(entry.get("request.method", "GET")).upper() == "GET" and address not in fetched
+                fetched.add(address)
+                yield replace(page, is_renewable=is_plain)
     except (ijson.JSONError, UnicodeDecodeError, EOFError) as error:
         if not has_entries:
             raise ReadError(f"It is not a valid HAR file ({detail(error)}); export it again.") from error

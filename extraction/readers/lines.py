@@ -4,8 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from w3lib.encoding import html_to_unicode
-
+from suchlike.extraction.decoding import decode_text
 from suchlike.extraction.inputs import ReadError
 from suchlike.extraction.readers import limits
 from suchlike.extraction.readers.source import Source
@@ -64,6 +63,6 @@ def whole_text(source: Source, limit: int = limits.DOCUMENT_BYTES) -> str:
 
 
 def _decoded(source: Source, data: bytes) -> str:
-    text = html_to_unicode(None, data)[1]
+    text = decode_text(data)
     # Text that is copied from a chat or a README brings its code fence along.
     return _CODE_FENCE.sub("", text) if source.opening.startswith("```") else text

@@ -39,7 +39,8 @@ def read(source: Source) -> Iterator[Page]:
             source.skips.add(CUT_OFF, source.origin)
             return
         url = "".join(headers.get("content-location", "").split())
-        capture = Capture(source, url, captured, content_type)
+        # A save shows the page as clicks and scripts had left it.
+        capture = Capture(source, url, captured, content_type, is_renewable=False)
         if not boundary and capture.is_wanted(len(body) // 4):
             yield from _page(capture, body, headers.get("content-transfer-encoding", "").lower())
         while ending and ending not in delimiters:

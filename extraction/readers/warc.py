@@ -25,7 +25,10 @@ _MALFORMED = "malformed stretches between the records of an archive"
 
 
 def read(source: Source) -> Iterator[Page]:
+    """A request may come just before its page or just after, so each page waits for the next record."""
     place = source.origin
+    held: list[Page] = []
+    last_url = posted_url = None
     try:
         for headers, block in _records(source.stream):
             if not headers:
@@ -37,9 +40,21 @@ def read(source: Source) -> Iterator[Page]:
                 source, url, seconds(headers.get("warc-date", "")), is_truncated="warc-truncated" in headers
             )
             place = capture.origin
-            yield from _page(capture, headers, block)
+            is_posted = _is_posted(headers, block)
+            yield from (
+                replace(page, is_renewable=False) if is_posted and url == last_url else page for page in held
+            )
+            held = []
+            held += _page(replace(capture, is_renewable=url != posted_url), headers, block)
+            last_url, posted_url = url, url if is_posted else None
     except UNPACKING_ERRORS:
         source.skips.add(CUT_OFF, place)
+    yield from held
+
+
+def _is_posted(headers: dict[str, str], block: Block) -> bool:
+    is_request = headers.get("warc-type", "").lower() == "request"
+    return is_request and block.readline(HEADER_BYTES).startswith((b"POST ", b"PUT ", b"PATCH "))
 
 
 def boundaries(source: Source, size: int) -> Iterator[int]:

@@ -36,6 +36,22 @@ def test_encodings(encoding, names, declared):
     assert extract_lists(html.encode(encoding))[0].items == names
 
 
+@pytest.mark.parametrize("declared", ["gb2312", "iso-8859-1", "shift_jis", "iso-2022-kr"])
+def test_a_page_saved_as_utf8_may_declare_anything(declared):
+    html = f"<meta charset={declared}><ul><li>" + "<li>".join(names := [*CHINESE, "Köln"])
+    assert extract_lists(html.encode())[0].items == names
+    assert read(html.encode(), content_type=f"text/html; charset={declared}").lists[0].items == names
+
+
+@pytest.mark.parametrize(
+    ("declared", "real", "name"),
+    [("utf-8", "utf-8", "Köln"), ("gb2312", "gbk", "马克·吐温"), ("iso-8859-1", "cp1252", "Land’s End")],
+)
+def test_a_declared_encoding_is_read_as_a_browser_reads_it_despite_a_stray_byte(declared, real, name):
+    html = f"<meta charset={declared}><ul><li>{name}<li>Bern<li>Rome</ul><p>".encode(real) + b"\xe4 </p>"
+    assert extract_lists(html)[0].items == [name, "Bern", "Rome"]
+
+
 def test_the_content_type_names_the_encoding():
     document = read("<ul><li>Осло<li>Рим".encode("koi8-r"), content_type="text/html; charset=koi8-r")
     assert document.lists[0].items == ["Осло", "Рим"]
