@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from time import monotonic
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -26,6 +26,9 @@ ItemSelectorOption = Annotated[
 ]
 NameSelectorOption = Annotated[
     str | None, typer.Option(metavar="CSS", help="The element inside each item that holds its name.")
+]
+FirstRowOption = Annotated[
+    Literal["header", "data"] | None, typer.Option(help="What the first row of the file of names is.")
 ]
 ClusterOption = Annotated[
     str | None,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import suchlike
-from suchlike.cli.common import LibraryOption, report, table_lines
+from suchlike.cli.common import FirstRowOption, LibraryOption, report, table_lines
 from suchlike.cli.review import FileArgument, review
 from suchlike.dictionary.exports import FORMATS
 from suchlike.plain_text import counted, printable
@@ -45,6 +45,7 @@ def new(
     terms: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A list or table of names that are accepted already.")
     ] = None,
+    first_row: FirstRowOption = None,
     label: Annotated[str | None, typer.Option(help="What the entries are. Default: the file's name.")] = None,
     library: LibraryOption = None,
 ) -> None:
@@ -55,7 +56,13 @@ def new(
       suchlike dict new tools.dict Bosch Makita DeWalt --label Brand
     """
     made = suchlike.Dictionary.new(
-        file, seeds or (), label=label, terms=terms, library=_library_if_any(library), notify=report
+        file,
+        seeds or (),
+        label=label,
+        terms=terms,
+        first_row=first_row,
+        library=_library_if_any(library),
+        notify=report,
     )
     report(f"Made {file} with {counted(len(made.entries), 'name')}. Next: suchlike dict review {file}")
 

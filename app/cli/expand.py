@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import suchlike
-from suchlike.cli.common import LibraryOption, MethodSettings, progress_bar
+from suchlike.cli.common import FirstRowOption, LibraryOption, MethodSettings, progress_bar, report
 from suchlike.cli.crawl import DelayOption, MaxPagesOption, RenderOption, SearchOption, print_crawl_report
 from suchlike.cli.result_output import ResultFormat, print_result, report_result
 from suchlike.cli.sources import print_add_report
@@ -35,6 +35,7 @@ def expand(
     seed_file: Annotated[
         Path | None, typer.Option("--seeds", metavar="FILE", help="More seeds, one a line.")
     ] = None,
+    first_row: FirstRowOption = None,
     exclude: Annotated[
         list[str] | None,
         typer.Option("--not", metavar="NAME", help="A name that does not belong. Repeatable."),
@@ -68,7 +69,7 @@ def expand(
       suchlike expand Bosch Makita DeWalt --not Ikea --explain
       suchlike expand Bosch Makita DeWalt --from https://example.org/brands
     """
-    names, options = gather_seeds(seeds, seed_file), suchlike.Options.parse(settings or ())
+    names, options = gather_seeds(seeds, seed_file, first_row), suchlike.Options.parse(settings or ())
     find_method(method)
     if demo and library:
         raise suchlike.SuchlikeError("--demo brings its own library. Leave out --library.")
@@ -107,13 +108,13 @@ def _take_in(
         print_crawl_report(crawled)
 
 
-def gather_seeds(seeds: list[str] | None, file: Path | None) -> list[str]:
+def gather_seeds(seeds: list[str] | None, file: Path | None, first_row: str | None) -> list[str]:
     names = list(seeds or ())
     if file:
         from suchlike.extraction.readers import read_names
 
         try:
-            names += read_names(file)
+            names += read_names(file, first_row, report)
         except suchlike.SuchlikeError as error:
             raise suchlike.SuchlikeError(f"{file}: {error}") from None
     if not names:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 from uuid import uuid4
 
 from suchlike.dictionary.changes import Change, Contents, Draft, listing
@@ -50,6 +50,7 @@ class Dictionary:
         *,
         label: str | None = None,
         terms: PathLike | None = None,
+        first_row: Literal["header", "data"] | None = None,
         library: Library | None = None,
         notify: Notify | None = None,
     ) -> Dictionary:
@@ -62,7 +63,7 @@ class Dictionary:
         draft.decide(entries_for(seeds, contents, library, self._notify), "seed")
         if terms is not None:
             draft = Draft(contents := draft.finish())
-            draft.decide(entries_in(Path(terms), contents, library, self._notify), "accepted")
+            draft.decide(entries_in(Path(terms), first_row, contents, library, self._notify), "accepted")
         contents = replace(draft.finish(), history=())
         if not contents.entries:
             raise DictionaryError("A dictionary starts from some names. Give seeds, or a list of terms.")

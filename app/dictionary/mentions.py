@@ -43,12 +43,14 @@ def entries_for(names: Names, contents: Contents, library: Library | None, notif
     return [found[one] or described[one] if isinstance(one, str) else _entry_of(one) for one in given]
 
 
-def entries_in(path: Path, contents: Contents, library: Library | None, notify: Notify) -> list[Entry]:
+def entries_in(
+    path: Path, first_row: str | None, contents: Contents, library: Library | None, notify: Notify
+) -> list[Entry]:
     """The names in a user's own list or table."""
     from suchlike.extraction.readers import read_names
 
     try:
-        names = read_names(path)
+        names = read_names(path, first_row, notify)
     except SuchlikeError as error:
         raise DictionaryError(f"{path}: {error}") from None
     origin = printable(path.name)

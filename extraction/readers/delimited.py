@@ -16,6 +16,12 @@ from suchlike.extraction.readers.triple_tables import read_triples
 
 _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+_LOCANT = r"(?:\d{1,2}[A-Za-zα-ω]?|[NOSPα-ωa-z]\d?|cis|trans|alpha|beta)['′’]*"
+# As in 1,2-Dichloroethane, N,N-Dimethylformamide, Dibenz[a,h]anthracene and 10,000 Maniacs.
+_COMMA_IN_NAME = re.compile(
+    rf"(?<![\w.]){_LOCANT}(?:,{_LOCANT}){{1,20}}(?=-[\[(]?[^\W\d]|[)\]])"
+    r"|(?<![\w.,])\d{1,3}(?:,\d{3})+(?= \w)"
+)
 _RETRIED_LINES = 500_000
 _MOST = 0.6
 
@@ -39,7 +45,8 @@ def separator_of(lines: list[str]) -> str | None:
     def evenness(separator: str) -> float:
         widths = [len(row) for _, row in records(lines, separator)]
         wide = [width for width in widths if width > 1]
-        if len(wide) < _MOST * len(widths) or not wide:
+        cut = sum(separator in without_inner_commas(line) for line in lines)
+        if min(len(wide), cut) < _MOST * len(widths) or not wide:
             return 0
         # No name holds a tab, so even ragged rows are cut there.
         return 1 if separator == "\t" else Counter(wide).most_common(1)[0][1] / len(widths)
@@ -48,6 +55,11 @@ def separator_of(lines: list[str]) -> str | None:
     if evenness(best) < 1 and _are_spaced_triples([line.split() for line in lines]):
         return " "
     return best if evenness(best) else None
+
+
+def without_inner_commas(line: str) -> str:
+    """The line without those commas that belong to a name."""
+    return _COMMA_IN_NAME.sub("", line)
 
 
 def _are_spaced_triples(rows: list[list[str]]) -> bool:
@@ -99,4 +111,4 @@ def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
 
 def _is_ragged(lines: list[str]) -> bool:
     """Columns of unequal length, as against names such as "Washington, D.C."."""
-    return bool(lines) and bool(re.search(r"\w,\w", lines[0]))
+    return bool(lines) and bool(re.search(r"\w,\w", without_inner_commas(lines[0])))

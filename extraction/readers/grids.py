@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from suchlike.extraction.readers.limits import DOCUMENT_BYTES
 from suchlike.extraction.readers.source import too_large
-from suchlike.extraction.readers.tables import NAME_HEADER, Table, check_size, is_figure, tidy
+from suchlike.extraction.readers.tables import NAME_HEADER, FirstRow, Table, check_size, is_figure, tidy
 
 _HEADER_WORDS = re.compile(
     r"(id|sku|code|rank|no|number|item|product|brand|maker|manufacturer|model|category|type|kind|class|group"
@@ -17,6 +17,7 @@ _HEADER_WORDS = re.compile(
     re.IGNORECASE,
 )
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
+_YEAR = re.compile(r"(19|20)\d\d")
 _SAMPLE = 200
 _MOST = 0.8
 
@@ -25,9 +26,9 @@ def table_of(grid: Iterable[list[str]], label: str = "") -> Table:
     """`label` is what the file or sheet is called: one called "fruits" may have "Fruit" for a header."""
     heading, rows = _under_title(_trimmed_rows(grid), label)
     if len(rows) == 1 and len(rows[0]) > 1:
-        if any(_is_header_word(cell, len(rows[0])) for cell in rows[0]):
+        if any(is_header_word(cell, len(rows[0])) for cell in rows[0]):
             return Table([], rows[0])
-        rows = [[cell] for cell in rows[0] if cell]
+        return Table([[cell] for cell in rows[0] if cell], None, heading)
     width = max(map(len, rows), default=0)
     check_size(width * len(rows))
     rows = [row + [""] * (width - len(row)) for row in rows]
@@ -36,14 +37,22 @@ def table_of(grid: Iterable[list[str]], label: str = "") -> Table:
         rows = [[row[column] for column in used] for row in rows]
     if rows and _is_total(rows[-1]):
         rows.pop()
-    if len(rows) > 1 and is_header(rows[0], rows[1:_SAMPLE], label):
+    if len(rows) < 2:
+        return Table(rows, None, heading)
+    votes = _header_votes(rows[0], rows[1:_SAMPLE], label)
+    if votes > 0:
         # Files joined end to end repeat their header.
-        return Table([row for row in rows if row != rows[0]], rows[0], heading)
-    return Table(rows, None, heading)
+        return Table([row for row in rows if row != rows[0]], rows[0], heading, FirstRow(rows[0], "header"))
+    is_data = votes < 0 or any("://" in cell for cell in rows[0])
+    return Table(rows, None, heading, FirstRow(rows[0], "data" if is_data else "either"))
 
 
 def is_header(top: list[str], rows: list[list[str]], label: str = "") -> bool:
     """Without a sign either way the row is data: a stray header does less harm than a lost name."""
+    return _header_votes(top, rows, label) > 0
+
+
+def _header_votes(top: list[str], rows: list[list[str]], label: str) -> int:
     votes = 0
     for column, cell in enumerate(top):
         cells = [row[column] for row in rows if column < len(row) and row[column] and row != top]
@@ -51,16 +60,17 @@ def is_header(top: list[str], rows: list[list[str]], label: str = "") -> bool:
             continue
         if cell in cells:
             votes -= 1
-        elif _is_header_word(cell, len(top)) or f"{cell.lower().removesuffix('s')}s" == label.lower():
+        elif is_header_word(cell, len(top)) or f"{cell.lower().removesuffix('s')}s" == label.lower():
             votes += 2
         elif sum(map(is_figure, cells)) >= _MOST * len(cells):
-            votes += -1 if is_figure(cell) else 2
+            # A year heads a column as often as it fills one.
+            votes += 2 if not is_figure(cell) else 0 if _YEAR.fullmatch(cell) else -1
         elif len(top) > 1 and all(other[0].isupper() and not other.isupper() for other in cells):
             votes += "".join(top).islower()
-    return votes > 0
+    return votes
 
 
-def _is_header_word(cell: str, width: int) -> bool:
+def is_header_word(cell: str, width: int) -> bool:
     words = cell.replace("_", " ").strip("#:. ").split()
     if len(words) == 2 and NAME_HEADER.fullmatch(words[1]):
         # "Product name", but not "Microsoft Word".

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from suchlike.extraction.inputs import NotReadableError, ReadError
 from suchlike.extraction.readers.limits import TABLE_CELLS
@@ -35,12 +36,21 @@ _SAMPLE = 500
 _OTHER_COLUMN_WEIGHT = 0.7
 
 
+@dataclass(frozen=True)
+class FirstRow:
+    """A first row in a format that does not mark its header, and what it looks like."""
+
+    cells: list[str]
+    guess: Literal["header", "data", "either"]
+
+
 @dataclass
 class Table:
     rows: list[list[str]]
     """Cells that have been through `tidy`, as many in each row."""
     header: list[str] | None = None
     heading: str = ""
+    first_row: FirstRow | None = None
 
     @property
     def width(self) -> int:
@@ -56,14 +66,18 @@ class Table:
         def fitness(column: int) -> tuple[bool, ...]:
             cells = self.sample(column)
             header = self.header[column].replace("_", " ") if self.header else ""
+            differ = len(set(cells)) >= _MOST * len(cells)
+            # Labels that repeat are classes, such as CITY, and the names are beside them.
+            header = "" if "label" in header.lower() and not differ else header
             return (
                 bool(cells),
+                len(set(cells)) > 1,
                 bool(NAME_HEADER.fullmatch(header)),
                 2 * len(cells) >= min(len(self.rows), _SAMPLE),
                 are_names(cells),
                 bool(NAME_HEADER.search(header)),
                 header.lower().split()[-1:] not in (["id"], ["sku"], ["code"]),
-                len(set(cells)) >= _MOST * len(cells),
+                differ,
             )
 
         return max(range(self.width), key=fitness)

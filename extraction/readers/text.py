@@ -8,7 +8,7 @@ from suchlike.extraction.readers import delimited
 from suchlike.extraction.readers.grids import is_header
 from suchlike.extraction.readers.lines import whole_text
 from suchlike.extraction.readers.source import Item, Source
-from suchlike.extraction.readers.tables import Table, check_size, document, refuse_notes, tidy
+from suchlike.extraction.readers.tables import FirstRow, Table, check_size, document, refuse_notes, tidy
 
 _BULLET = re.compile(r"[-*+–] (?:\[[ xX]\] )?|[•·▪◦] ?")
 _NUMBER = re.compile(r"(\d{1,9})[.)、] ?(?=\D)")
@@ -18,7 +18,9 @@ _HEADER = re.compile(r"(name|seed|term)s?|entity|entities", re.IGNORECASE)
 _RULE = re.compile(r"[-=_*]{3,}")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)",?')
 _RUN_ON = re.compile(r"[,;，、] ?")
+_SPACED_RUN_ON = re.compile(r"[;，、] ?|, ")
 _IRI = re.compile(r"<?https?://\S+")
+_DECIMAL_OR_BRACKETS = re.compile(r"\d,\d|\([^()]*\)|\[[^\[\]]*\]")
 _WRAPPED_WORDS = 8
 
 
@@ -36,16 +38,24 @@ def tables(source: Source) -> list[Table]:
 
 
 def _is_table(source: Source) -> bool:
-    """Lines such as "Curie, Marie" are names, so a comma and a space make a table only under a header."""
+    """Lines such as "Curie, Marie" are names, so without a header every line must be plainly cut."""
     lines = [line.strip() for line in source.opening.splitlines()[:200]]
     separator = delimited.separator_of(lines)
     if separator is None or separator.isspace():
         return separator is not None
     rows = [[cell.strip() for cell in row] for _, row in delimited.records(lines, separator) if len(row) > 1]
-    is_tight = len(rows) > 1 and not any(
-        f"{separator} " in line or line.endswith(separator) or _IRI.fullmatch(line) for line in lines
-    )
-    return is_tight or (len(rows) > 1 and is_header(rows[0], rows[1:]))
+    return len(rows) > 1 and (_are_plainly_cut(lines, separator) or is_header(rows[0], rows[1:]))
+
+
+def _are_plainly_cut(lines: list[str], separator: str) -> bool:
+    lines = [line for line in lines if line and not line.startswith("# ")]
+    if any(
+        separator not in line or f"{separator} " in line or line.endswith(separator) or _IRI.fullmatch(line)
+        for line in lines
+    ):
+        return False
+    bare = [_DECIMAL_OR_BRACKETS.sub("", delimited.without_inner_commas(line)) for line in lines]
+    return 2 * sum(separator in line for line in bare) > len(lines)
 
 
 def _lists(source: Source) -> Iterator[Table]:
@@ -70,11 +80,15 @@ def _lists(source: Source) -> Iterator[Table]:
 
 def _list(lines: list[str], heading: str) -> Table:
     # One comma may belong to a name, as in "Washington, D.C.".
-    if len(lines) == 1 and lines[0].count(",") != 1 and "://" not in lines[0]:
-        lines = _RUN_ON.split(lines[0])
+    if len(lines) == 1 and "://" not in lines[0]:
+        commas = delimited.without_inner_commas(lines[0]).count(",")
+        if commas != 1:
+            lines = (_RUN_ON if commas == lines[0].count(",") else _SPACED_RUN_ON).split(lines[0])
     names = [name for line in _without_marks(lines) if (name := _unquoted(line).strip())]
     has_header = len(names) > 1 and bool(_HEADER.fullmatch(names[0]))
-    return Table([[name] for name in names[has_header:]], None, heading)
+    rows = [[name] for name in names]
+    top = FirstRow(rows[0], "header" if has_header else "data") if len(rows) > 1 else None
+    return Table(rows[has_header:], None, heading, top)
 
 
 def _without_marks(lines: list[str]) -> list[str]:

@@ -59,7 +59,7 @@ def test_a_table_gives_its_names_with_their_attributes(tmp_path, name):
 @pytest.mark.parametrize("name", LISTS)
 def test_a_list_as_people_type_it(tmp_path, name):
     assert reading(tmp_path, name, LISTS[name]).names[0] == NAMES
-    assert read_names(tmp_path / name) == NAMES
+    assert read_names(tmp_path / name, "data" if name == "bare.csv" else None) == NAMES
 
 
 @pytest.mark.parametrize(
@@ -89,6 +89,100 @@ def test_a_list_as_people_type_it(tmp_path, name):
 )
 def test_which_lists_a_file_holds(tmp_path, name, text, lists):
     assert reading(tmp_path, name, text).names == lists
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["1,2-Dichloroethane", "1,3-Butadiene", "Benzene"],
+        ["N,N-Dimethylformamide", "2,4-D", "Dibenz[a,h]anthracene", "(2R,3S)-Butanediol", "4,4'-DDT"],
+        ["10,000 Maniacs", "20,000 Leagues"],
+    ],
+)
+def test_commas_inside_names_make_no_table(tmp_path, name, names):
+    assert reading(tmp_path, name, "\n".join(names)).names == [names]
+    assert read_names(tmp_path / name, "data") == names
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Milch 1,5 l\nSaft 0,7 l", ["Milch 1,5 l", "Saft 0,7 l"]),
+        ("Curie,Marie\nBohr,Niels\nEuclid", ["Curie,Marie", "Bohr,Niels", "Euclid"]),
+        ("1,1,1-Trichloroethane", ["1,1,1-Trichloroethane"]),
+        ("Benzene, 1,3-Butadiene, Toluene", ["Benzene", "1,3-Butadiene", "Toluene"]),
+        ("1,2-Dichloroethane;99\n1,3-Butadiene;54", ["1,2-Dichloroethane", "1,3-Butadiene"]),
+        ("1,Benzene\n2,2-Butanol\n3,Toluene", ["Benzene", "2-Butanol", "Toluene"]),
+    ],
+)
+def test_text_is_cut_only_where_every_line_plainly_is(tmp_path, text, names):
+    assert read_names(saved(tmp_path, "a.txt", text)) == names
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "first", "rest"),
+    [
+        ("a.csv", "Drug\nAspirin\nIbuprofen", "Drug", ["Aspirin", "Ibuprofen"]),
+        ("a.csv", "Firma;Ort\nBosch;Gerlingen\nStihl;Waiblingen", "Firma", ["Bosch", "Stihl"]),
+        ("a.csv", "Firma;2020\nBosch;71\nStihl;4", "Firma", ["Bosch", "Stihl"]),
+        ("a.xlsx", workbook(Sheet=[["Drug"], ["Aspirin"]]), "Drug", ["Aspirin"]),
+    ],
+    ids=range(4),
+)
+def test_a_first_row_that_could_be_either_is_asked_about(tmp_path, name, data, first, rest):
+    path = saved(tmp_path, name, data)
+    with pytest.raises(ReadError, match=f'"{first}.*--first-row header or --first-row data'):
+        read_names(path)
+    assert read_names(path, "header") == rest
+    assert read_names(path, "data") == [first, *rest]
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "guess", "other"),
+    [
+        ("a.csv", "Word", "header", "data"),
+        ("a.txt", "Seed", "header", "data"),
+        ("a.txt", "Brand", "data", "header"),
+    ],
+)
+def test_a_guess_at_the_first_row_is_told_and_can_be_overruled(tmp_path, name, first, guess, other):
+    path, told = saved(tmp_path, name, f"{first}\nExcel\nRoot"), []
+    names = {"header": ["Excel", "Root"], "data": [first, "Excel", "Root"]}
+    assert read_names(path, None, told.append) == names[guess]
+    assert read_names(path, other, told.append) == names[other]
+    (message,) = told
+    assert first in message
+    assert f"--first-row {other}" in message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "label,text\nCITY,Oslo\nCITY,Bern\nCITY,Aare",
+        "label,text\nCITY,Oslo\nCITY,Bern\nRIVER,Aare",
+        "CITY,Oslo\nCITY,Bern\nCITY,Aare",
+        "name,city\nShop,Oslo\nShop,Bern\nShop,Aare",
+    ],
+)
+def test_a_column_of_classes_is_not_the_names(tmp_path, text):
+    assert read_names(saved(tmp_path, "a.csv", text)) == ["Oslo", "Bern", "Aare"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", "Oslo Bergen Tromsø Stavanger Molde"),
+        ("cp1250", "Praha Brno Plzeň Ostrava Olomouc"),
+        ("mac_roman", "Berlin Köln Bonn Hamburg Essen"),
+        ("cp1251", "Москва Казань Омск Самара Уфа"),
+        ("gbk", "北京 上海 广州 深圳 天津"),
+        ("ascii", "C+AGE- +ADw-x+AD4- a~{<:Ky~}"),
+    ],
+)
+def test_a_short_table_in_a_legacy_encoding(tmp_path, encoding, names):
+    data = "\r\n".join(["name", *names.split()]).encode(encoding)
+    assert reading(tmp_path, "a.csv", data).names == [names.split()]
 
 
 def test_a_column_of_addresses_gives_the_links(tmp_path):
@@ -194,7 +288,10 @@ def test_seed_files_keep_every_name(tmp_path, text, names):
     assert read_names(saved(tmp_path, "seeds", text)) == names
 
 
-@pytest.mark.parametrize(("data", "cause"), [(b"", "empty"), (b"# none", "no names"), (HTML, "a page")])
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"", "empty"), (b"# none", "no names"), (HTML, "a page"), ("label\ttext\nCITY\t\nCITY\t", "Every row")],
+)
 def test_a_seed_file_without_names(tmp_path, data, cause):
     with pytest.raises(ReadError, match=cause):
         read_names(saved(tmp_path, "seeds.txt", data))
