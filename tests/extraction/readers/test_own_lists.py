@@ -288,13 +288,15 @@ def test_seed_files_keep_every_name(tmp_path, text, names):
     assert read_names(saved(tmp_path, "seeds", text)) == names
 
 
-@pytest.mark.parametrize(
-    ("data", "cause"),
-    [(b"", "empty"), (b"# none", "no names"), (HTML, "a page"), ("label\ttext\nCITY\t\nCITY\t", "Every row")],
-)
+@pytest.mark.parametrize(("data", "cause"), [(b"", "empty"), (b"# none", "no names"), (HTML, "a page")])
 def test_a_seed_file_without_names(tmp_path, data, cause):
     with pytest.raises(ReadError, match=cause):
         read_names(saved(tmp_path, "seeds.txt", data))
+
+
+def test_a_table_with_nothing_but_a_constant_has_no_names(tmp_path):
+    with pytest.raises(ReadError, match='Every row says "CITY"'):
+        read_names(saved(tmp_path, "a.csv", "label,text\nCITY,\nCITY,"))
 
 
 def test_json_lines_are_numbered_as_in_an_editor(tmp_path):
