@@ -1,42 +1,51 @@
 """Crawls into a library: the pages go to a folder of the crawl's own, which is then added as a source."""
 
-from collections.abc import Iterator
 from concurrent.futures import as_completed
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from shutil import rmtree
 
-from filelock import FileLock, Timeout
-
-from suchlike.crawler import CrawlError, CrawlReport, Job, Stop, run_crawl
+from suchlike.crawler import CrawlError, CrawlReport, Job, Stop, backup, run_crawl
+from suchlike.expansion.errors import SuchlikeError
 from suchlike.extraction.inputs import ReadOptions
-from suchlike.reports import OnProgress, Progress, list_skips
+from suchlike.reports import LossError, OnProgress, Progress, list_skips, quiet
 from suchlike.store.adding import Addition, Settings
-from suchlike.store.manifest import CRAWLS, read_manifest
-from suchlike.store.transaction import create_library
+from suchlike.store.manifest import read_manifest
+from suchlike.store.transaction import disk_errors
+from suchlike.store.upkeep import crawl_folder
 from suchlike.store.workers import cluster_executor
 
 
-def crawl_into(root: Path, job: Job, cluster: str | None, progress: OnProgress) -> CrawlReport:
-    create_library(root, progress)
+def crawl_into(
+    root: Path, job: Job, cluster: str | None, accept_loss: bool, progress: OnProgress
+) -> CrawlReport:
     jobs = job.by_site() if cluster else [job]
-    addition = Addition(root, Settings(ReadOptions(), progress, cluster=cluster))
-    folders = [root / CRAWLS / part.key for part in jobs]
-    with ExitStack() as locks:
-        for part, folder in zip(jobs, folders, strict=True):
-            locks.enter_context(_alone_in(folder, part.name))
-        progress(Progress("Crawling", 0, None))
-        if cluster:
-            reports = _crawl_on(cluster, jobs, folders, progress)
-        else:
-            reports = [run_crawl(job, folders[0], lambda *state: progress(Progress("Crawling", *state)))]
-        report = CrawlReport.total(reports)
-        if not any(map(_got_pages, reports)):
-            raise CrawlError(_why_nothing(report))
-        for part, folder, done in zip(jobs, folders, reports, strict=True):
-            if _got_pages(done):
-                addition.include_path(folder, part.name, crawl=folder.name)
-        addition.run()
+    settings = Settings(ReadOptions(), progress, cluster=cluster, accept_loss=accept_loss)
+    with ExitStack() as held:
+        folders = [held.enter_context(crawl_folder(root, part.name, part.key, progress)) for part in jobs]
+        pages_so_far = 0
+
+        def watch(done: int, expected: int, address: str) -> None:
+            nonlocal pages_so_far
+            pages_so_far = done
+            progress(Progress("Crawling", done, expected, address))
+
+        with disk_errors(root):
+            for folder in folders:
+                backup.save(folder)
+        try:
+            progress(Progress("Crawling", 0, None))
+            reports = (
+                _crawl_on(cluster, jobs, folders, progress)
+                if cluster
+                else [run_crawl(job, folders[0], watch)]
+            )
+            report = _take_in_all(root, settings, jobs, folders, reports)
+        except SuchlikeError:
+            raise
+        except BaseException:
+            if not cluster:
+                _take_in_stopped(root, job.name, folders[0], pages_so_far, progress)
+            raise
     names = {part.name for part in jobs}
     sources = [source for source in read_manifest(root).sources if source.name in names]
     report.lists = sum(segment.lists for source in sources for segment in source.segments)
@@ -52,28 +61,47 @@ def _crawl_on(cluster: str, jobs: list[Job], folders: list[Path], progress: OnPr
         return [crawl.result() for crawl in crawls]
 
 
-def _got_pages(report: CrawlReport) -> bool:
-    return bool(report.fetched or (report.resumed and report.stopped is not Stop.UNAVAILABLE))
+def _take_in_all(
+    root: Path, settings: Settings, jobs: list[Job], folders: list[Path], reports: list[CrawlReport]
+) -> CrawlReport:
+    addition, fruitful = Addition(root, settings), {}
+    for job, folder, done in zip(jobs, folders, reports, strict=True):
+        if done.fetched or (done.resumed and done.stopped is not Stop.UNAVAILABLE):
+            unfinished = done.stopped in (Stop.TIME_BUDGET, Stop.UNAVAILABLE)
+            addition.include_crawl(job.name, folder, done.fetched + done.resumed + done.gone, unfinished)
+            fruitful[job.name] = folder
+        elif done.gone or not done.resumed:
+            with disk_errors(root):
+                backup.restore(folder)
+    report = CrawlReport.total(reports)
+    if not fruitful:
+        raise CrawlError(_why_nothing(report))
+    _settle(root, addition, fruitful)
+    return report
 
 
-@contextmanager
-def _alone_in(folder: Path, name: str) -> Iterator[None]:
-    """Lock the folder, and leave none behind that holds no pages."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / ".lock").acquire(blocking=False)
-    except Timeout:
-        raise CrawlError(
-            f"{name} is being crawled into this library already; wait for that to end."
-        ) from None
-    except OSError as error:
-        raise CrawlError(f"Cannot write to {folder} ({error.strerror}); choose another library.") from None
-    with lock:
-        try:
-            yield
-        finally:
-            if not any(folder.glob("*pages-*")):
-                rmtree(folder, ignore_errors=True)
+def _take_in_stopped(root: Path, name: str, folder: Path, pages: int, progress: OnProgress) -> None:
+    """The pages of a crawl that the user stopped, if its child has had time to finish their files."""
+    if any(folder.glob("pages-*")) and not any(folder.glob(".pages-*")):
+        # The callback may be what stops the crawl, each time that it is called.
+        with suppress(BaseException):
+            progress(Progress("Keeping the pages so far", 0, None))
+        addition = Addition(root, Settings(ReadOptions(), quiet))
+        addition.include_crawl(name, folder, pages, unfinished=True)
+        with suppress(SuchlikeError):
+            _settle(root, addition, {name: folder})
+
+
+def _settle(root: Path, addition: Addition, folders: dict[str, Path]) -> None:
+    """Each archive follows the library: it stays as it is now, or goes back to what it was."""
+    with suppress(LossError):
+        addition.run()
+    refused = {refusal.source for refusal in addition.refusals}
+    with disk_errors(root):
+        for name, folder in folders.items():
+            (backup.restore if name in refused else backup.discard)(folder)
+    if addition.refusals:
+        raise addition.refusals[0]
 
 
 def _why_nothing(report: CrawlReport) -> str:

@@ -15,7 +15,7 @@ from suchlike.expansion.evidence import Source
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Sources
 from suchlike.expansion.spellings import completions
-from suchlike.reports import AddReport, CheckReport, Info, OnProgress, Progress
+from suchlike.reports import AddReport, CheckReport, Info, OnProgress, quiet
 from suchlike.results import Result
 from suchlike.store.layers import Snapshot, open_snapshot
 from suchlike.store.manifest import INDEX_VERSION, MANIFEST, SEGMENTS, DamagedError, read_manifest
@@ -72,15 +72,21 @@ class Library:
         languages: Sequence[str] | None = None,
         workers: int | None = None,
         cluster: str | None = None,
+        accept_loss: bool = False,
         progress: OnProgress | None = None,
     ) -> AddReport:
-        """Read files, folders and rdflib graphs. What fails is in the report; if all fails, it is raised."""
+        """Read files, folders and rdflib graphs. What fails is in the report; if all fails, it is raised.
+
+        A source that would lose much of what it gave before stays as it was, unless `accept_loss` is set.
+        """
         from suchlike.extraction.inputs import ReadOptions
         from suchlike.store.adding import Addition, Settings
 
         options = ReadOptions(item_selector=item_selector, name_selector=name_selector, tables=tables)
         addresses = Path(url_map) if url_map else None
-        settings = Settings(options, progress or _quiet, addresses, _names(languages or ()), workers, cluster)
+        settings = Settings(
+            options, progress or quiet, addresses, _names(languages or ()), workers, cluster, accept_loss
+        )
         addition = Addition(self.path, settings)
         addition.include(sources)
         return addition.run()
@@ -92,15 +98,19 @@ class Library:
         seeds: Iterable[str] = (),
         web: bool = False,
         cluster: str | None = None,
+        accept_loss: bool = False,
         progress: OnProgress | None = None,
         **options: Any,
     ) -> CrawlReport:
-        """Crawl from `urls`, or with `web` from a search for the seeds. `options` go to `CrawlOptions`."""
+        """Crawl from `urls`, or with `web` from a search for the seeds. `options` go to `CrawlOptions`.
+
+        A renewal that would lose much raises `LossError` and changes nothing, unless `accept_loss` is set.
+        """
         from suchlike.crawler import CrawlOptions, Job
         from suchlike.crawling import crawl_into
 
         job = Job.of(urls, seeds=seeds, web=web, options=CrawlOptions(**options))
-        return crawl_into(self.path, job, cluster, progress or _quiet)
+        return crawl_into(self.path, job, cluster, accept_loss, progress or quiet)
 
     def expand(
         self,
@@ -133,7 +143,7 @@ class Library:
         """Score methods on a JSON Lines file of classes and queries."""
         from suchlike.evaluation import evaluate, read_gold
 
-        return evaluate(self, read_gold(Path(gold)), _names(methods), source, options, progress or _quiet)
+        return evaluate(self, read_gold(Path(gold)), _names(methods), source, options, progress or quiet)
 
     def documents(self) -> Iterator[Document]:
         """Every stored page or file with its lists and records, as extracted: duplicates included."""
@@ -157,14 +167,14 @@ class Library:
         from suchlike.store.upkeep import remove_sources
 
         names = [sources] if isinstance(sources, str | os.PathLike) else sources
-        return remove_sources(self.path, [os.fspath(name) for name in names], progress or _quiet)
+        return remove_sources(self.path, [os.fspath(name) for name in names], progress or quiet)
 
     def check(self, *, rebuild: bool = False, progress: OnProgress | None = None) -> CheckReport:
         """Verify every stored file, and rebuild the index if it is damaged or `rebuild` is set."""
         from suchlike.store.upkeep import check_library
 
         self._opened = None
-        return check_library(self.path, rebuild, progress or _quiet)
+        return check_library(self.path, rebuild, progress or quiet)
 
     def indexed(self) -> Sources:
         """The entity–list graph and the knowledge graph as they now stand, for a ranker of your own."""
@@ -182,7 +192,7 @@ class Library:
             if manifest.index.version != INDEX_VERSION:
                 from suchlike.store.upkeep import refresh_index
 
-                refresh_index(self.path, _quiet)
+                refresh_index(self.path, quiet)
                 return self._open()
             snapshot = open_snapshot(self.path, manifest)
             opened = self._opened = (stamp, snapshot, Expander(snapshot.sources))
@@ -191,7 +201,3 @@ class Library:
 
 def _names(names: Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
-
-
-def _quiet(progress: Progress) -> None:
-    pass

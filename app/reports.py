@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from suchlike.expansion.errors import SuchlikeError
+
 if TYPE_CHECKING:
     from suchlike.extraction.inputs import Skips
 
@@ -16,6 +18,22 @@ class Progress(NamedTuple):
 
 
 OnProgress = Callable[[Progress], None]
+
+
+def quiet(progress: Progress) -> None:
+    pass
+
+
+class LossError(SuchlikeError):
+    """Reading a source again would lose much of it, and the user has not accepted that."""
+
+    def __init__(self, source: str, loss: str) -> None:
+        super().__init__(source, loss)
+        self.source, self.loss = source, loss
+        self.problem = Problem(source, f"{loss} If the loss is right, run this again with --accept-loss.")
+
+    def __str__(self) -> str:
+        return str(self.problem)
 
 
 class Problem(NamedTuple):
@@ -62,6 +80,8 @@ class SourceInfo:
     pages: int
     lists: int
     triples: int
+    unfinished: bool = False
+    """A crawl that was stopped or cut short. Crawling it again goes on."""
 
 
 @dataclass(frozen=True)

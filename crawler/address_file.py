@@ -3,10 +3,9 @@
 import csv
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
-
 from suchlike.crawler.options import CrawlError
 from suchlike.crawler.urls import with_scheme
+from suchlike.extraction.decoding import decode_text
 from suchlike.extraction.inputs import Skips
 from suchlike.extraction.web_address import normalise
 
@@ -15,7 +14,7 @@ _SEPARATORS = "\t;,|"
 
 def read_addresses(path: Path, skips: Skips) -> list[str]:
     try:
-        lines = html_to_unicode(None, path.read_bytes())[1].splitlines()
+        lines = decode_text(path.read_bytes()).splitlines()
         # A comma may be part of an address, so only a file that is named as a table is split at one.
         separators = _SEPARATORS if path.suffix.lower() == ".csv" else "\t"
         separator = max(separators, key=lambda mark: sum(mark in line for line in lines))

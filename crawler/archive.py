@@ -15,6 +15,7 @@ from scrapy.http import Response
 from suchlike.crawler import warc
 from suchlike.crawler.client import header
 from suchlike.crawler.settings import software
+from suchlike.extraction.web_address import without_secrets
 
 _FILE_BYTES = 16 << 20
 
@@ -28,6 +29,8 @@ class Capture(NamedTuple):
     content_type: str
     etag: str
     modified: str
+    needs_secret: bool
+    """It was fetched with a token that `url` lacks, so only a link can lead to it again."""
 
     @property
     def conditions(self) -> dict[str, str]:
@@ -46,10 +49,13 @@ class Archive:
         return int(self._database.execute("SELECT count(*) FROM captures").fetchone()[0])
 
     def urls(self) -> list[str]:
-        return [url for (url,) in self._database.execute("SELECT url FROM captures")]
+        """Those that can be fetched as they stand."""
+        return [url for (url,) in self._database.execute("SELECT url FROM captures WHERE NOT needs_secret")]
 
     def find(self, url: str) -> Capture | None:
-        row = self._database.execute("SELECT * FROM captures WHERE url = ?", [url]).fetchone()
+        row = self._database.execute(
+            "SELECT * FROM captures WHERE url = without_secrets(?)", [url]
+        ).fetchone()
         return Capture(*row) if row else None
 
     def body(self, capture: Capture) -> bytes:
@@ -58,21 +64,22 @@ class Archive:
     def store(self, url: str, response: Response) -> bool:
         """Whether the page was new or changed."""
         digest, old = warc.digest(response.body), self.find(url)
+        shown = without_secrets(url)
         is_new = old is None or old.digest != digest
         if old is None or is_new:
             self.drop(url)
-            place = self._append(warc.page_record(url, response, digest))
+            place = self._append(warc.page_record(shown, response, digest))
         else:
             place = old.file, old.start, old.size
         headers = (header(response, name) for name in ("Content-Type", "ETag", "Last-Modified"))
-        self._note(Capture(url, *place, digest, *headers))
+        self._note(Capture._make([shown, *place, digest, *headers, shown != url]))
         return is_new
 
     def drop(self, url: str) -> bool:
         """Whether there was such a page."""
         if old := self.find(url):
             self._database.execute("UPDATE files SET stale = 1 WHERE number = ?", [old.file])
-            self._database.execute("DELETE FROM captures WHERE url = ?", [url])
+            self._database.execute("DELETE FROM captures WHERE url = ?", [old.url])
         return old is not None
 
     def commit(self, *, finish_file: bool = False) -> None:
@@ -100,6 +107,8 @@ class Archive:
             self.commit()
             self._final(number).unlink()
         self.commit(finish_file=True)
+        # The log still holds the addresses that were deleted for their secrets.
+        self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _recover(self) -> None:
         sizes = dict(self._database.execute("SELECT number, size FROM files"))
@@ -136,7 +145,7 @@ class Archive:
             return file.read(capture.size)
 
     def _note(self, capture: Capture) -> None:
-        self._database.execute("REPLACE INTO captures VALUES (?, ?, ?, ?, ?, ?, ?, ?)", capture)
+        self._database.execute("REPLACE INTO captures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", capture)
 
     def _final(self, number: int) -> Path:
         return self._folder / f"pages-{number:06}.warc.gz"

@@ -16,13 +16,13 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy_playwright.page import PageMethod
-from w3lib.encoding import html_to_unicode
 
 from suchlike.crawler.client import Client, Target, header
 from suchlike.crawler.manners import Manners
 from suchlike.crawler.options import CrawlError
 from suchlike.crawler.report import SkipError
 from suchlike.crawler.settings import TIMEOUT_SECONDS
+from suchlike.extraction.decoding import decode_page
 from suchlike.extraction.inputs import Skips
 from suchlike.extraction.web_address import normalise
 
@@ -133,7 +133,7 @@ class Browser:
 class _Tab:
     def __init__(self, browser: Browser, response: Response, trusted: bool) -> None:
         self._browser, self._trusted = browser, trusted
-        self._html: str | None = html_to_unicode(header(response, "Content-Type"), response.body)[1]
+        self._html: str | None = decode_page(response.body, header(response, "Content-Type"))
         self._page: Page | None = None
         self._under_way = 0
 

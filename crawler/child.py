@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerProcess
 
+from suchlike.crawler.backup import WRITING_LOCK
 from suchlike.crawler.crawl import Crawl
 from suchlike.crawler.job import Job
 from suchlike.crawler.options import CrawlError
@@ -44,7 +45,7 @@ class ListSpider(Spider):
     async def _crawl(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         # The child of a parent that was just killed may still be closing its files.
-        with FileLock(self.folder / ".writing", timeout=GRACE_SECONDS + 1):
+        with FileLock(self.folder / WRITING_LOCK, timeout=GRACE_SECONDS + 1):
             crawl = Crawl(self.crawler, self.job, self.folder, lambda *state: self._tell("progress", state))
             self._tell("report", (await crawl.run()).to_json())
 

@@ -1,9 +1,12 @@
 """Sends requests through Scrapy's downloader. Every request of a crawl, a browser's too, passes here."""
 
 import asyncio
+import sys
+import zlib
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, NamedTuple
 
+import brotli
 from scrapy import Request, exceptions, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
@@ -14,12 +17,22 @@ from suchlike.crawler.report import SkipError, UnavailableError
 from suchlike.crawler.settings import CONNECTIONS, TIMEOUT_SECONDS, user_agent
 from suchlike.crawler.urls import host_of, origin_of
 from suchlike.extraction.readers.limits import PAGE_BYTES, megabytes
+from suchlike.extraction.readers.streams import GZIP_MAGIC
 from suchlike.extraction.web_address import normalise
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 NOT_A_PAGE = "not a web page"
+BROKEN_OFF = "the answer broke off"
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MOST_HOPS = 10
 _PAGE_TYPES = (b"html", b"xml", b"gzip", b"text/plain", b"octet-stream")
+_BARE, _WRAPPED = -zlib.MAX_WBITS, 32 + zlib.MAX_WBITS
+_ZLIB_OPENINGS = bytes(range(0x08, 0x80, 0x10))
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 
 
@@ -79,6 +92,46 @@ class Client:
         return target.trusted and self.network.is_private(host_of(target.url))
 
 
+class WholeBodies:
+    """A downloader middleware. Scrapy unpacks what it can of a body that breaks off, as if it were all."""
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        coding = header(response, "Content-Encoding").rpartition(",")[2].strip().lower()
+        if (
+            response.status in (200, 203)
+            and request.method != "HEAD"
+            and "download_stopped" not in response.flags
+        ):
+            try:
+                is_whole = _is_whole(response.body, coding)
+            except (zlib.error, brotli.error, zstd.ZstdError) as error:
+                raise exceptions.DecompressionError from error
+            if not is_whole:
+                raise exceptions.ResponseDataLossError
+        return response
+
+
+def _is_whole(body: bytes, coding: str) -> bool:
+    """Whether a packed body reaches its end mark. One past the page limit is left for Scrapy to refuse."""
+    room = PAGE_BYTES + 1
+    if coding == "br":
+        stream = brotli.Decompressor()
+        return len(stream.process(body, output_buffer_limit=room)) >= room or bool(stream.is_finished())
+    while coding in ("gzip", "x-gzip", "deflate", "zstd"):
+        # Many servers leave the zlib wrapper off a deflated body.
+        is_bare = coding == "deflate" and (int.from_bytes(body[:2]) % 31 or body[:1] not in _ZLIB_OPENINGS)
+        part = (
+            zstd.ZstdDecompressor()
+            if coding == "zstd"
+            else zlib.decompressobj(_BARE if is_bare else _WRAPPED)
+        )
+        room -= len(part.decompress(body, room))
+        body = part.unused_data
+        if not (room and body.startswith((GZIP_MAGIC, _ZSTD_MAGIC))):
+            return part.eof or not room
+    return True
+
+
 def header(response: Response, name: str) -> str:
     return (response.headers.get(name) or b"").decode(errors="replace")
 
@@ -95,6 +148,8 @@ def _explain(error: Exception) -> SkipError:
             return SkipError(f"larger than {megabytes(PAGE_BYTES)}")
         case exceptions.DecompressionError():
             return SkipError("cannot be decompressed")
+        case exceptions.ResponseDataLossError():
+            return UnavailableError(BROKEN_OFF)
         case exceptions.CannotResolveHostError():
             return UnavailableError("the host's name is unknown")
         case exceptions.DownloadConnectionRefusedError():

@@ -56,7 +56,7 @@ class Crawl:
         except TimeoutError:
             self._report.stopped = Stop.TIME_BUDGET
         except asyncio.CancelledError:
-            self._archive.commit(finish_file=True)
+            self._close()
             raise
         else:
             self._report.stopped = self._why_stopped()
@@ -67,12 +67,16 @@ class Crawl:
                 and self._frontier.waiting(1)
             )
             self._frontier.end_round(can_go_on=bool(is_open))
-        self._archive.close()
         for url in self._frontier.left(too_deep=True):
             self._report.skipped.add("deeper than --max-depth", url)
+        self._close()
         self._report.archived = len(self._archive)
         self._report.members = len(self._plan.focus.members.beliefs) if self._plan.focus else 0
         return self._report
+
+    def _close(self) -> None:
+        self._frontier.forget_secrets()
+        self._archive.close()
 
     async def _crawl(self) -> None:
         self._frontier.add((Entry(url, "start", 0, trusted=True), URGENT) for url in self._job.urls)

@@ -86,14 +86,15 @@ class Frontier:
         return self._take("url = ?", [url])
 
     def is_archived(self, url: str) -> bool:
-        found = self._database.execute("SELECT 1 FROM frontier WHERE url = ? AND state = 'archived'", [url])
-        return bool(found.fetchone())
+        query = "SELECT 1 FROM frontier WHERE url = without_secrets(?) AND state = 'archived'"
+        return bool(self._database.execute(query, [url]).fetchone())
 
     def mark_archived(self, entry: Entry) -> None:
         """The entry may be new to the frontier, as the end of a redirect."""
         self.pages += 1
         self._database.execute(
-            f"REPLACE INTO frontier ({_COLUMNS}, state, turn) VALUES (?, ?, ?, ?, ?, 'archived', ?)",
+            f"""REPLACE INTO frontier ({_COLUMNS}, state, turn)
+            VALUES (without_secrets(?), ?, ?, ?, ?, 'archived', ?)""",
             [*entry, self.pages],
         )
 
@@ -109,6 +110,13 @@ class Frontier:
     def end_round(self, *, can_go_on: bool) -> None:
         """With `can_go_on`, the next run resumes the round if its page budget has room."""
         self._database.execute("UPDATE round SET spent = 1, finished = ?", [not can_go_on])
+
+    def forget_secrets(self) -> None:
+        """An address keeps its token only while a run may still fetch it."""
+        self._database.execute(
+            """DELETE FROM frontier WHERE url != without_secrets(url)
+            AND (state IN ('passed', 'archived') OR (SELECT finished FROM round))"""
+        )
 
     def _take(self, condition: str, values: list[object]) -> Entry | None:
         query = f"SELECT {_COLUMNS} FROM frontier WHERE {self._is_due} AND {condition}"

@@ -11,7 +11,7 @@ from urllib.parse import unquote_to_bytes, urlsplit
 
 from suchlike.crawler.options import CrawlError, CrawlOptions
 from suchlike.crawler.urls import host_of, origin_of, site_of, with_scheme
-from suchlike.extraction.web_address import normalise
+from suchlike.extraction.web_address import normalise, without_secrets
 
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
 _PASSWORD = re.compile(r"[^/]*@")
@@ -20,7 +20,7 @@ _HARMLESS_HEADERS = ("Accept", "Accept-Language", "From", "User-Agent")
 
 @dataclass(frozen=True)
 class Job:
-    urls: list[str]
+    urls: list[str] = field(repr=False)
     seeds: list[str]
     search: str | None
     """The address of the search API, in a crawl that is to search."""
@@ -61,21 +61,30 @@ class Job:
     @property
     def name(self) -> str:
         """One name for each `key`, fit to show and to type."""
-        if self.search is None and len(self.urls) == 1:
-            return self.urls[0]
-        start = min(self.urls) if self.urls else f"search:{min(self.seeds)}"
-        return f"{start}+{self.key[:6]}"
+        starts = self._starts
+        if self.search is None and len(starts) == 1:
+            return starts[0]
+        return f"{starts[0] if starts else f'search:{min(self.seeds)}'}+{self.key[:6]}"
 
     @property
     def key(self) -> str:
         """The same for crawls that can share an archive: those that start in the same places."""
-        return _digest(sorted(self.urls), self.search and [self.search, sorted(self.seeds)])
+        return self._digest_with(self._starts)
+
+    @property
+    def _starts(self) -> list[str]:
+        return sorted(set(map(without_secrets, self.urls)))
+
+    def _digest_with(self, starts: list[str]) -> str:
+        return _digest(starts, self.search and [self.search, sorted(self.seeds)])
 
     @property
     def course(self) -> str:
         """The same for crawls that can share a frontier: those that would queue the same pages."""
         steering = ("max_depth", "include", "exclude", "sitemaps", "render")
-        return _digest(self.key, sorted(self.seeds), [getattr(self.options, name) for name in steering])
+        # With a new token, the addresses that wait with the old one are of no use.
+        start = self._digest_with(sorted(self.urls))
+        return _digest(start, sorted(self.seeds), [getattr(self.options, name) for name in steering])
 
     def by_site(self) -> list["Job"]:
         """A job for each site, with only that site's credentials."""
@@ -114,7 +123,7 @@ def _checked(address: str, *, routes: bool = False) -> str:
     if url := normalise(address, routes=routes):
         return url
     raise CrawlError(
-        f"{_PASSWORD.sub('', address)[:200]!r} is not a web address; give one like https://example.org/brands."
+        f"{_PASSWORD.sub('', without_secrets(address))[:200]!r} is not a web address; give one like https://example.org/brands."
     )
 
 

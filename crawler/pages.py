@@ -11,6 +11,7 @@ from w3lib.encoding import html_to_unicode
 
 from suchlike.crawler.report import SkipError
 from suchlike.crawler.urls import origin_of
+from suchlike.extraction.decoding import decode_page
 from suchlike.extraction.inputs import Page, ReadError, ReadOptions
 from suchlike.extraction.markup import extract_page
 from suchlike.extraction.markup.limits import check_nesting
@@ -35,7 +36,9 @@ def is_html(body: bytes, content_type: str) -> bool:
 class HtmlPage:
     def __init__(self, url: str, body: bytes, content_type: str, *, rendered: bool = False) -> None:
         self.url, self._rendered = url, rendered
-        self._encoding, self._html = html_to_unicode(content_type, body, url=url)
+        self._html = decode_page(body, content_type)
+        # A browser writes the queries of links in the encoding that the page declares, true or not.
+        self._encoding = html_to_unicode(content_type, body, url=url)[0]
         encoded = self._html.encode(errors="replace")
         try:
             check_nesting(encoded)

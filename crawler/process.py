@@ -16,6 +16,7 @@ from tempfile import TemporaryFile
 from suchlike.crawler.job import Job
 from suchlike.crawler.options import CrawlError
 from suchlike.crawler.report import CrawlReport
+from suchlike.extraction.web_address import without_secrets
 
 # -P keeps the working directory, with whatever modules the user has there, off the child's path.
 CHILD = [sys.executable, "-P", "-m", "suchlike.crawler.child"]
@@ -45,13 +46,14 @@ def run_crawl(job: Job, folder: Path, progress: Callable[[int, int, str], None] 
                     if kind == "report":
                         return CrawlReport.from_json(content)
                     if kind == "error":
-                        raise CrawlError(content)
+                        raise CrawlError(without_secrets(content))
                     if progress:
-                        progress(*content)
+                        done, expected, url = content
+                        progress(done, expected, without_secrets(url))
             finally:
                 _stop(child)
         log.seek(0)
-        cause = log.read().strip().rpartition("\n")[2] or f"exit status {child.returncode}"
+        cause = without_secrets(log.read().strip().rpartition("\n")[2]) or f"exit status {child.returncode}"
     raise CrawlError(f"The crawler ended unexpectedly ({cause}); run it again to go on from where it was.")
 
 

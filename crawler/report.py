@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from suchlike.extraction.inputs import Skips
+from suchlike.extraction.web_address import without_secrets
 
 
 class Stop(StrEnum):
@@ -54,7 +55,10 @@ class CrawlReport:
     @classmethod
     def from_json(cls, text: str) -> "CrawlReport":
         fields = json.loads(text)
-        skipped = Skips(Counter(fields["skipped"]["counts"]), fields["skipped"]["examples"])
+        examples = {
+            why: list(map(without_secrets, urls)) for why, urls in fields["skipped"]["examples"].items()
+        }
+        skipped = Skips(Counter(fields["skipped"]["counts"]), examples)
         return cls(**fields | {"skipped": skipped, "stopped": Stop(fields["stopped"])})
 
 

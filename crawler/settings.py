@@ -34,6 +34,7 @@ def scrapy_settings(job: Job) -> dict[str, Any]:
         # Redirects, retries, robots.txt and delays are ours, as each hop has to pass the same rules.
         "DOWNLOADER_MIDDLEWARES_BASE": {
             "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
+            "suchlike.crawler.client.WholeBodies": 595,
             "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": 700,
             "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
         },

@@ -1,5 +1,6 @@
 """Fetches one entry of the frontier, archives it, and hands it to the plan."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING
 from scrapy.http import Response
 
 from suchlike.crawler.archive import Archive
-from suchlike.crawler.client import NOT_A_PAGE, Client, Target, header
+from suchlike.crawler.client import BROKEN_OFF, NOT_A_PAGE, Client, Target, header
 from suchlike.crawler.frontier import Entry, Frontier
 from suchlike.crawler.manners import Manners
 from suchlike.crawler.pages import HtmlPage, is_html, read_sitemap
@@ -19,9 +20,10 @@ from suchlike.crawler.urls import origin_of
 if TYPE_CHECKING:
     from suchlike.crawler.browser import Browser
 
+_ENDS = re.compile(rb"</html\s*>", re.IGNORECASE).search
 _GONE = (404, 410)
 _MOVED = (301, 308)
-_REPEAT = "the same page as another address, by a redirect"
+_REPEAT = "the same page as another address, by a redirect or a session id"
 
 
 @dataclass
@@ -68,6 +70,11 @@ class Visitor:
                 raise SkipError(NOT_A_PAGE)
             self.plan.learn_sitemap(entry, pages, sitemaps, trusted)
             return
+        # With no length to go by, a lost connection looks like the end of the page.
+        if "partial" in response.flags and not old and not _ENDS(body):
+            earlier = self.archive.find(target.url)
+            if earlier and _ENDS(self.archive.body(earlier)):
+                raise UnavailableError(BROKEN_OFF)
         page = HtmlPage(target.url, body, content_type)
         if self.browser:
             response = await self.browser.render(target, response)
@@ -81,12 +88,13 @@ class Visitor:
         self.plan.learn(entry, page, trusted)
 
     async def _hop(self, entry: Entry, hop: Target) -> Response:
-        if hop.url != entry.url:
-            if self.frontier.is_archived(hop.url):
-                raise SkipError(_REPEAT)
-            if objection := self.plan.scope.objection(hop.url, any_site=entry.kind == "hit", included=True):
-                remedy = "; to go there, make it a start address" if objection == OTHER_SITE else ""
-                raise SkipError(f"the end of its redirect is {objection}{remedy}", hop.url)
+        if self.frontier.is_archived(hop.url):
+            raise SkipError(_REPEAT)
+        if hop.url != entry.url and (
+            objection := self.plan.scope.objection(hop.url, any_site=entry.kind == "hit", included=True)
+        ):
+            remedy = "; to go there, make it a start address" if objection == OTHER_SITE else ""
+            raise SkipError(f"the end of its redirect is {objection}{remedy}", hop.url)
         await self.manners.check(hop)
         # A page that scripts fill can change while its own text does not.
         old = None if self.browser else self.archive.find(hop.url)

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from scrapy.http import Response
 
-from suchlike.extraction.web_address import as_requested
+from suchlike.extraction.web_address import as_requested, without_secrets
 
 _GZIP = 16 + zlib.MAX_WBITS
 # A body is stored decoded, which makes the first three untrue. The others may carry a session.
@@ -35,10 +35,14 @@ def page_record(url: str, response: Response, payload_digest: str) -> bytes:
     lines = [f"HTTP/1.1 {response.status} {responses.get(response.status, '')}".encode()]
     for name, values in response.headers.items():
         if name.lower() not in _LEFT_OUT and not any(word in name.lower() for word in _SECRET):
-            lines += [b"%s: %s" % (name, value) for value in values]
+            lines += [b"%s: %s" % (name, _shown(value)) for value in values]
     lines += [b"Content-Length: %d" % len(response.body), b"", response.body]
     fields["Content-Type"] = "application/http; msgtype=response"
     return _record("response", fields, b"\r\n".join(lines))
+
+
+def _shown(header: bytes) -> bytes:
+    return without_secrets(header.decode("latin-1")).encode("latin-1")
 
 
 def payload_of(record: bytes) -> bytes:

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
 
 # Part of each source's fingerprint. Raise it when the same file would now give other lists or triples.
 EXTRACTOR_VERSION = 2
+
+
+Rows = tuple[int, int, int, int]
+"""One file's share of a segment: the start and end of its pages, then of its triples."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,8 @@ class Outcome:
     counts: dict[str, int] = field(default_factory=dict)
     skips: Skips = field(default_factory=Skips)
     failures: dict[Path, str] = field(default_factory=dict)
+    rows: dict[Path, Rows] = field(default_factory=dict)
+    """For each file that gave any data."""
 
 
 def read_part(part: Part, options: ReadOptions, skips: Skips) -> Iterator["Document | pa.RecordBatch"]:
@@ -75,6 +82,48 @@ def write_triples(batches: Iterable["pa.RecordBatch"], parent: Path) -> Outcome:
     return Outcome(folder, writer.counts)
 
 
+def copy_rows(segment: Path, files: dict[str, Rows], parent: Path) -> tuple[Outcome, dict[str, Rows]]:
+    """A new segment with only these files' shares of an old one, and where each lies in it."""
+    import numpy as np
+
+    from suchlike.extraction.segments import SegmentWriter, read_documents, read_triples
+    from suchlike.extraction.triples import TRIPLES
+
+    pages, triples = (np.zeros(max(rows[end] for rows in files.values()), bool) for end in (1, 3))
+    for first_page, page_end, first_triple, triple_end in files.values():
+        pages[first_page:page_end] = triples[first_triple:triple_end] = True
+    folder = new_folder(parent)
+    with closing(SegmentWriter(folder)) as writer:
+        for document in compress(read_documents(segment), pages) if pages.any() else ():
+            writer.add_document(document)
+        start = 0
+        for batch in read_triples([segment] if triples.any() else []):
+            wanted = np.flatnonzero(triples[start : start + batch.num_rows])
+            writer.add_triples(batch.take(wanted).cast(TRIPLES))
+            start += batch.num_rows
+    page_at, triple_at = (np.append(0, kept.cumsum()).tolist() for kept in (pages, triples))
+    moved = {key: (page_at[a], page_at[b], triple_at[c], triple_at[d]) for key, (a, b, c, d) in files.items()}
+    return Outcome(folder, writer.counts), moved
+
+
+def rows_by_origin(segment: Path, files: dict[str, Path], pages: int, triples: int) -> dict[str, Rows]:
+    """For a segment that does not record them. Triples have no origin, so a file with no pages has all."""
+    from suchlike.extraction.segments import read_table
+
+    if len(files) == 1:
+        return dict.fromkeys(files, (0, pages, 0, triples)) if pages or triples else {}
+    keys = {str(path).encode(errors="backslashreplace").decode(): key for key, path in files.items()}
+    rows = dict.fromkeys(files, (0, 0, 0, triples)) if triples else {}
+    origins = read_table(segment, "pages", ["origin"])["origin"].to_pylist() if pages else []
+    for number, origin in enumerate(origins):
+        while origin not in keys and "#" in origin:
+            origin = origin.rpartition("#")[0]
+        if key := keys.get(origin):
+            start, end, _, _ = rows.get(key, (0, 0, 0, 0))
+            rows[key] = start if end else number, number + 1, 0, 0
+    return rows
+
+
 def _attempt(job: Job, folder: Path, failures: dict[Path, str]) -> Outcome | None:
     """None if a file failed after some of it was written, so that the segment must be made again."""
     from suchlike.extraction.segments import SegmentWriter
@@ -100,4 +149,11 @@ def _attempt(job: Job, folder: Path, failures: dict[Path, str]) -> Outcome | Non
                     return None
             else:
                 outcome.skips.update(skips)
+                if (after := writer.counts) != before:
+                    outcome.rows[part.path] = (
+                        before["pages"],
+                        after["pages"],
+                        before["triples"],
+                        after["triples"],
+                    )
     return outcome

@@ -1,11 +1,14 @@
 """The `crawl` command."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from suchlike.cli.common import ClusterOption, LibraryOption, progress_bar, report
+from suchlike.cli.sources import AcceptLossOption
 from suchlike.crawler.options import CrawlError, CrawlOptions
 from suchlike.extraction.inputs import Skips
 from suchlike.plain_text import counted
@@ -67,6 +70,7 @@ def crawl(
     ] = None,
     proxy: Annotated[str | None, typer.Option(metavar="URL", help="An HTTP proxy for every request.")] = None,
     cluster: ClusterOption = None,
+    accept_loss: AcceptLossOption = False,
     library: LibraryOption = None,
 ) -> None:
     """Crawl a site into the library. With seeds, fetch first what is likely to list their kind.
@@ -79,12 +83,13 @@ def crawl(
     """
     from suchlike.library import Library
 
-    with progress_bar() as progress:
+    with _note_on_stopping(), progress_bar() as progress:
         done = Library(library).crawl(
             [url for given in urls or [] for url in _addresses(given)],
             seeds=seed or [],
             web=web,
             cluster=cluster,
+            accept_loss=accept_loss,
             progress=progress,
             search=search,
             max_pages=max_pages,
@@ -99,6 +104,15 @@ def crawl(
             proxy=proxy,
         )
     print_crawl_report(done)
+
+
+@contextmanager
+def _note_on_stopping() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        report("Stopped. `suchlike info` shows what the library holds; run this again to go on.")
+        raise
 
 
 def print_crawl_report(done: "CrawlReport") -> None:

@@ -11,7 +11,7 @@ import suchlike
 from suchlike.cli.common import FirstRowOption, LibraryOption, MethodSettings, progress_bar, report
 from suchlike.cli.crawl import DelayOption, MaxPagesOption, RenderOption, SearchOption, print_crawl_report
 from suchlike.cli.result_output import ResultFormat, print_result, report_result
-from suchlike.cli.sources import print_add_report
+from suchlike.cli.sources import AcceptLossOption, print_add_report
 from suchlike.crawler.options import CrawlOptions
 from suchlike.expansion.registry import METHODS, find_method
 
@@ -58,6 +58,7 @@ def expand(
     delay: DelayOption = CrawlOptions.delay,
     render: RenderOption = False,
     search: SearchOption = CrawlOptions.search,
+    accept_loss: AcceptLossOption = False,
 ) -> None:
     """Print the rest of the seeds' kind.
 
@@ -80,7 +81,7 @@ def expand(
             suchlike.Library.temporary() if (origins or web) and not library else suchlike.Library(library)
         )
     crawl_options = {"max_pages": max_pages, "delay": delay, "render": render, "search": search}
-    _take_in(chosen, origins or [], names, web, crawl_options)
+    _take_in(chosen, origins or [], names, web, accept_loss, crawl_options)
     result = chosen.expand(
         names,
         exclude=exclude or (),
@@ -95,16 +96,23 @@ def expand(
 
 
 def _take_in(
-    library: suchlike.Library, origins: list[str], seeds: list[str], web: bool, options: dict[str, Any]
+    library: suchlike.Library,
+    origins: list[str],
+    seeds: list[str],
+    web: bool,
+    accept_loss: bool,
+    options: dict[str, Any],
 ) -> None:
     urls = [origin for origin in origins if "://" in origin]
     if paths := [origin for origin in origins if origin not in urls]:
         with progress_bar() as progress:
-            added = library.add(paths, progress=progress)
+            added = library.add(paths, accept_loss=accept_loss, progress=progress)
         print_add_report(added)
     if urls or web:
         with progress_bar() as progress:
-            crawled = library.crawl(urls, seeds=seeds, web=web, progress=progress, **options)
+            crawled = library.crawl(
+                urls, seeds=seeds, web=web, accept_loss=accept_loss, progress=progress, **options
+            )
         print_crawl_report(crawled)
 
 

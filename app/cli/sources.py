@@ -20,6 +20,11 @@ from suchlike.cli.common import (
 from suchlike.plain_text import counted
 from suchlike.reports import AddReport
 
+AcceptLossOption = Annotated[
+    bool, typer.Option("--accept-loss", help="Replace a source even if it loses over half of what it held.")
+]
+_UNFINISHED = "  (unfinished: crawl it again to go on)"
+
 
 def add(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files and folders.")],
@@ -42,6 +47,7 @@ def add(
         int | None, typer.Option(min=1, metavar="N", help="Processes. Default: one per core.")
     ] = None,
     cluster: ClusterOption = None,
+    accept_loss: AcceptLossOption = False,
 ) -> None:
     """Add pages, archives, tables and graphs to the library.
 
@@ -61,6 +67,7 @@ def add(
             languages=language,
             workers=workers,
             cluster=cluster,
+            accept_loss=accept_loss,
             progress=progress,
         )
     print_add_report(added)
@@ -99,7 +106,10 @@ def info(
         facts = f"{counted(about.facts, 'fact')} in {counted(about.relations, 'relation')}"
         entities = counted(about.graph_entities, "entity", "entities")
         rows.append(("Graph", f"{entities}, {facts}; labels in {', '.join(about.languages)}"))
-    sources = [(f"{one.pages:,}", f"{one.lists:,}", f"{one.triples:,}", one.name) for one in about.sources]
+    sources = [
+        (f"{one.pages:,}", f"{one.lists:,}", f"{one.triples:,}", one.name + _UNFINISHED * one.unfinished)
+        for one in about.sources
+    ]
     listing = table_lines([("pages", "lists", "triples", "source"), *sources], right=range(3))
     print(
         *table_lines(rows),

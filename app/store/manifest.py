@@ -1,14 +1,15 @@
 """The one file that says what a library holds. Replacing it is the commit."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from suchlike.expansion.errors import SuchlikeError
+from suchlike.extraction.web_address import without_secrets
 from suchlike.store.files import replace_file
 
-FORMAT = 1
+FORMAT = 2
 # The index is derived, so a library whose index has another version is simply indexed again.
 INDEX_VERSION = 3
 MANIFEST = "suchlike.json"
@@ -43,6 +44,12 @@ class Source:
     options: dict[str, Any] = field(default_factory=dict)
     crawl: str | None = None
     """For a crawl: its folder under `crawls/`."""
+    unfinished: bool = False
+    link: str | None = None
+    """The path that the user gave, if it leads here through a link."""
+    url_map: str | None = None
+    mounts: list[str] = field(default_factory=list)
+    """Its subfolders at which a drive has been mounted."""
 
 
 @dataclass(frozen=True)
@@ -93,9 +100,11 @@ def read_manifest(root: Path, name: str = MANIFEST) -> Manifest:
 
 
 def write_manifest(root: Path, manifest: Manifest) -> None:
+    """Leaves a copy alone that is right already."""
     content = json.dumps(asdict(manifest), indent=1).encode()
-    replace_file(root / MANIFEST, content)
-    replace_file(root / SPARE_MANIFEST, content)
+    for path in (root / MANIFEST, root / SPARE_MANIFEST):
+        if not path.exists() or path.read_bytes() != content:
+            replace_file(path, content)
 
 
 def _parse(root: Path, stored: dict[str, Any]) -> Manifest:
@@ -105,6 +114,8 @@ def _parse(root: Path, stored: dict[str, Any]) -> Manifest:
             f"up to format {FORMAT}. Upgrade Suchlike to open it."
         )
     sources = [Source(**_with_segments(source)) for source in stored["sources"]]
+    if stored["format"] == 1:
+        sources = _without_secrets(sources)
     index = stored["index"]
     if index["version"] != INDEX_VERSION:
         return Manifest(FORMAT, stored["languages"], sources, Index(index["version"]))
@@ -114,6 +125,18 @@ def _parse(root: Path, stored: dict[str, Any]) -> Manifest:
     return Manifest(
         FORMAT, stored["languages"], sources, Index(INDEX_VERSION, lists, index["standing"], graph)
     )
+
+
+def _without_secrets(sources: list[Source]) -> list[Source]:
+    """Format 1 named a crawl by its whole address. Two that differ only by a token stay two."""
+    names, renamed = {source.name for source in sources}, []
+    for source in sources:
+        name = without_secrets(source.name) if source.crawl else source.name
+        if name != source.name and name in names:
+            name = f"{name}+{source.crawl}"
+        names.add(name)
+        renamed.append(replace(source, name=name))
+    return renamed
 
 
 def _with_segments(stored: dict[str, Any]) -> dict[str, Any]:

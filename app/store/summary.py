@@ -15,6 +15,7 @@ def summarise(root: Path, snapshot: Snapshot) -> Info:
             pages=sum(segment.pages for segment in source.segments),
             lists=sum(segment.lists for segment in source.segments),
             triples=sum(segment.triples for segment in source.segments),
+            unfinished=source.unfinished,
         )
         for source in manifest.sources
     )

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,7 +27,7 @@ _WAIT_SECONDS = 600
 @contextmanager
 def writing(root: Path, progress: OnProgress, *, create: bool = False) -> Iterator[Manifest]:
     """Hold the library's lock, and give its current manifest."""
-    with _disk_errors(root):
+    with disk_errors(root):
         if create:
             create_library(root, progress)
         read_manifest(root)
@@ -41,7 +41,7 @@ def writing(root: Path, progress: OnProgress, *, create: bool = False) -> Iterat
 
 def create_library(root: Path, progress: OnProgress) -> None:
     """Does nothing where a library exists."""
-    with _disk_errors(root):
+    with disk_errors(root):
         if root.exists() and not root.is_dir():
             raise LibraryError(f"{root} is a file, and a library is a folder. Give --library another path.")
         root.mkdir(parents=True, exist_ok=True)
@@ -61,7 +61,7 @@ def create_library(root: Path, progress: OnProgress) -> None:
 @contextmanager
 def locked(root: Path, progress: OnProgress) -> Iterator[None]:
     lock = FileLock(root / ".lock")
-    with _disk_errors(root), ExitStack() as held:
+    with disk_errors(root), ExitStack() as held:
         try:
             held.enter_context(lock.acquire(timeout=0))
         except Timeout:
@@ -71,21 +71,27 @@ def locked(root: Path, progress: OnProgress) -> Iterator[None]:
 
 
 def commit(root: Path, manifest: Manifest, progress: OnProgress) -> None:
-    from pyarrow import ArrowInvalid
-
     from suchlike.store.indexing import update_index
 
     progress(Progress("Indexing", 0, None))
     manifest = replace(manifest, sources=sorted(manifest.sources, key=lambda source: source.name))
-    try:
+    with segment_errors(root):
         index = update_index(root, manifest)
-    except (ArrowInvalid, FileNotFoundError) as error:
-        raise DamagedError(root, "a segment cannot be read") from error
     write_manifest(root, replace(manifest, index=index))
 
 
 @contextmanager
-def _disk_errors(root: Path) -> Iterator[None]:
+def segment_errors(root: Path) -> Iterator[None]:
+    from pyarrow import ArrowInvalid
+
+    try:
+        yield
+    except (ArrowInvalid, FileNotFoundError) as error:
+        raise DamagedError(root, "a segment cannot be read") from error
+
+
+@contextmanager
+def disk_errors(root: Path) -> Iterator[None]:
     try:
         yield
     except Timeout:
@@ -102,11 +108,7 @@ def _disk_errors(root: Path) -> Iterator[None]:
 def _sweep(root: Path) -> None:
     """Delete what the manifest does not name: replaced data, and the work of a killed writer."""
     manifest = read_manifest(root)
-    spare = None
-    with suppress(LibraryError):
-        spare = read_manifest(root, SPARE_MANIFEST)
-    if spare != manifest:
-        write_manifest(root, manifest)
+    write_manifest(root, manifest)
     for name, wanted in (
         (SEGMENTS, {segment.id for segment in manifest.segments}),
         (INDEX, manifest.index_folders),

@@ -1,11 +1,17 @@
-"""Removes sources, and finds and mends damage."""
+"""Keeps the folders of crawls, removes sources, and finds and mends damage."""
 
+import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from suchlike.reports import CheckReport, OnProgress, Problem, Progress
+from filelock import FileLock, Timeout
+
+from suchlike.crawler import CrawlError
+from suchlike.extraction.web_address import normalise, without_secrets
+from suchlike.reports import CheckReport, OnProgress, Problem, Progress, quiet
 from suchlike.store.files import find_damage
 from suchlike.store.manifest import (
     CRAWLS,
@@ -23,15 +29,56 @@ from suchlike.store.manifest import (
     read_manifest,
     write_manifest,
 )
+from suchlike.store.planning import Ledger
 from suchlike.store.transaction import commit, locked, writing
 
 _DOOMED = ".removing"
+
+
+@contextmanager
+def crawl_folder(root: Path, name: str, key: str, progress: OnProgress) -> Iterator[Path]:
+    """Lock a crawl's folder. It is a source from the start, so that even a killed crawl can be removed."""
+    with ExitStack() as held:
+        with writing(root, progress, create=True) as manifest:
+            _clear_removed_crawls(root, manifest)
+            old = next((source for source in manifest.sources if source.name == name), None)
+            folder = root / CRAWLS / ((old and old.crawl) or key)
+            folder.mkdir(parents=True, exist_ok=True)
+            held.enter_context(_alone_in(folder, name))
+            if old is None:
+                source = Source(name, [], crawl=key, unfinished=True)
+                write_manifest(root, replace(manifest, sources=[*manifest.sources, source]))
+        try:
+            yield folder
+        finally:
+            if not any(folder.rglob("*pages-*")):
+                with writing(root, quiet) as manifest:
+                    sources = [one for one in manifest.sources if one.name != name or one.segments]
+                    write_manifest(root, replace(manifest, sources=sources))
+                    held.close()
+                    shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def _alone_in(folder: Path, name: str) -> Iterator[None]:
+    try:
+        lock = FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise CrawlError(
+            f"{name} is being crawled into this library already; wait for that to end."
+        ) from None
+    with lock:
+        yield
 
 
 def remove_sources(root: Path, names: Sequence[str], progress: OnProgress) -> list[str]:
     with writing(root, progress) as manifest:
         _clear_removed_crawls(root, manifest)
         doomed = {source.name: source for source in (_find_source(manifest, name) for name in names)}
+        for source in doomed.values():
+            for other in manifest.sources:
+                if other.name not in doomed and _holds(root, other, Path(source.name)):
+                    raise LibraryError(_part_of(source.name, "also came in", other))
         gone = [segment for source in doomed.values() for segment in source.segments]
         # A base could mask the removed lists, but users expect the data to leave the disk.
         index = (
@@ -41,7 +88,8 @@ def remove_sources(root: Path, names: Sequence[str], progress: OnProgress) -> li
         # The mark tells a removed crawl from an unfinished one, should we be killed after the commit.
         for source in doomed.values():
             if source.crawl and (root / CRAWLS / source.crawl).is_dir():
-                (root / CRAWLS / source.crawl / _DOOMED).touch()
+                with _alone_in(root / CRAWLS / source.crawl, source.name):
+                    (root / CRAWLS / source.crawl / _DOOMED).touch()
         commit(root, replace(manifest, index=index), progress)
         _clear_removed_crawls(root, manifest)
     return list(doomed)
@@ -58,17 +106,35 @@ def _clear_removed_crawls(root: Path, manifest: Manifest) -> None:
 
 
 def _find_source(manifest: Manifest, name: str) -> Source:
-    path = Path(name).expanduser().resolve()
+    if not name.strip():
+        raise LibraryError("The name of the source is empty. `suchlike info` lists them.")
+    typed, shown = Path(name).expanduser().absolute(), without_secrets(name)
+    path, address = Path(os.path.realpath(typed)), without_secrets(normalise(name) or name)
+    matches = [source for source in manifest.sources if source.link == os.path.normpath(typed)]
+    for wanted in (name, shown, address, str(path)):
+        matches += [source for source in manifest.sources if source.name.rstrip("/") == wanted.rstrip("/")]
+    if matches:
+        return matches[0]
     for source in manifest.sources:
-        if source.name.rstrip("/") in (name.rstrip("/"), str(path)):
-            return source
-    for source in manifest.sources:
-        if path.is_relative_to(source.name):
-            raise LibraryError(
-                f"{name} came in as part of {source.name}. Remove that, or take the file out of the folder "
-                "and add the folder again."
-            )
-    raise LibraryError(f"The library has no source named {name}. `suchlike info` lists them.")
+        if "://" not in name and path.is_relative_to(source.name):
+            raise LibraryError(_part_of(name, "came in", source))
+    raise LibraryError(f"The library has no source named {shown}. `suchlike info` lists them.")
+
+
+def _holds(root: Path, source: Source, path: Path) -> bool:
+    """Whether a file at or under `path` was read as part of `source`."""
+    if not path.is_relative_to(source.name):
+        return False
+    ledgers = (Ledger.read(root / SEGMENTS / segment.id) for segment in source.segments)
+    keys = (key for ledger in ledgers for key in (ledger.files if ledger.rows is None else ledger.rows))
+    return any(Path(source.name, key).is_relative_to(path) for key in keys)
+
+
+def _part_of(name: str, verb: str, folder: Source) -> str:
+    return (
+        f"{name} {verb} as part of {folder.name}, so nothing was removed. Remove that as well, "
+        "or take it out of the folder and add the folder again."
+    )
 
 
 def refresh_index(root: Path, progress: OnProgress) -> None:

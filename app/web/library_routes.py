@@ -15,6 +15,7 @@ from suchlike.web.workspace import Here
 
 router = APIRouter(tags=["library"])
 
+_CRAWL_STOPPED = "Stopped. Crawl the same address again to go on."
 _RAW_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": {}}}}
 
 
@@ -52,12 +53,18 @@ def crawl(here: Here, body: Crawl) -> Task:
     job = Job.of(body.urls)
 
     def work(progress: OnProgress) -> list[str]:
-        crawled = here.library.crawl(body.urls, seeds=body.seeds, max_pages=body.max_pages, progress=progress)
+        crawled = here.library.crawl(
+            body.urls,
+            seeds=body.seeds,
+            max_pages=body.max_pages,
+            accept_loss=body.accept_loss,
+            progress=progress,
+        )
         amounts = f"{counted(crawled.archived, 'page')} with {counted(crawled.lists, 'list')}"
         reason = crawled.stopped.replace("--max-pages", "the number of pages")
         return [f"Crawled {amounts}: {reason}.", *map(str, list_skips(crawled.skipped))]
 
-    return here.tasks.start(f"Crawling {job.name}", work)
+    return here.tasks.start(f"Crawling {job.name}", work, on_stop=_CRAWL_STOPPED)
 
 
 @router.post("/removals", status_code=202)

@@ -73,6 +73,7 @@ class Crawl(Body):
     urls: list[str]
     seeds: list[str] = []
     max_pages: int = Field(default=200, ge=1)
+    accept_loss: bool = False
 
 
 class Removal(Body):

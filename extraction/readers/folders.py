@@ -8,6 +8,7 @@ from pathlib import Path
 from suchlike.extraction.inputs import Part, ReadError, Skips
 from suchlike.extraction.readers.failures import explained
 from suchlike.extraction.readers.source import printable
+from suchlike.extraction.web_address import without_secrets
 
 ADDRESS_MAP = "urls.tsv"
 
@@ -69,14 +70,14 @@ def pages_owning(folder: str) -> list[str]:
 
 
 def parse_addresses(data: bytes) -> dict[str, str]:
-    from w3lib.encoding import html_to_unicode
+    from suchlike.extraction.decoding import decode_text
 
     lines = re.finditer(
         r'^"?([^\t\r\n]+?)"?(?:\t|[,;](?="?http)) *"?(https?://[^\t\r\n"]+)',
-        html_to_unicode(None, data)[1].replace("\r", "\n"),
+        decode_text(data).replace("\r", "\n"),
         re.MULTILINE | re.IGNORECASE,
     )
-    return {line[1].strip().replace("\\", "/"): line[2].strip() for line in lines}
+    return {line[1].strip().replace("\\", "/"): without_secrets(line[2].strip()) for line in lines}
 
 
 def _addresses(file: Path, folders: list[Path]) -> dict[Path, str]:

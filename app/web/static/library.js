@@ -32,7 +32,7 @@ function showTask({ title, state: phase, stage, done, total, detail, lines }, ca
   const isRunning = phase === "running";
   byId("additions").disabled = isRunning;
   byId("task-badge").hidden = !isRunning;
-  const box = Object.assign(byId("task"), { hidden: false, className: phase });
+  const box = Object.assign(byId("task"), { hidden: false, className: phase === "refused" ? "failed" : phase });
   if (!isRunning)
     return fill(
       box,
@@ -49,8 +49,8 @@ function showTask({ title, state: phase, stage, done, total, detail, lines }, ca
   return stop.isConnected ? fill(box.firstChild, report) : fill(box, h("div", {}, report), canStop && stop);
 }
 
-/** Follow the task that `start` resolves to. */
-async function run(start) {
+/** Follow the task that `start` resolves to. `accept` starts it again, should it refuse a large loss. */
+async function run(start, accept) {
   try {
     let task = await start();
     while (task.state === "running") {
@@ -60,7 +60,9 @@ async function run(start) {
     }
     await reload();
     showTask(task);
-    if (!dialog.open) toast(task.lines[0], task.state === "failed");
+    if (task.state === "refused" && accept)
+      byId("task").append(h("button", { class: "danger", onclick: () => run(accept) }, "Accept the loss"));
+    if (!dialog.open) toast(task.lines[0], ["failed", "refused"].includes(task.state));
   } catch (error) {
     showTask({ state: "failed", lines: [error.message] });
   }
@@ -97,8 +99,12 @@ function confirmRemoval(name) {
   );
 }
 
-function source({ name, pages, triples }) {
-  const size = [pages && counted(pages, "page"), triples && counted(triples, "triple")]
+function source({ name, pages, triples, unfinished }) {
+  const size = [
+    pages && counted(pages, "page"),
+    triples && counted(triples, "triple"),
+    unfinished && "unfinished: crawl it again to go on",
+  ]
     .filter(Boolean)
     .join(", ");
   const label = place(name);
@@ -127,7 +133,11 @@ byId("crawl-form").addEventListener("submit", (event) => {
     .split(COMMA)
     .map((name) => name.trim())
     .filter(Boolean);
-  run(() => api("POST", "crawls", { urls: [url.trim()], seeds: names, max_pages: Number(pages) }));
+  const crawl = { urls: [url.trim()], seeds: names, max_pages: Number(pages) };
+  run(
+    () => api("POST", "crawls", crawl),
+    () => api("POST", "crawls", { ...crawl, accept_loss: true }),
+  );
 });
 
 byId("files").addEventListener("change", ({ target }) => {

@@ -163,9 +163,9 @@ def test_a_missing_segment_file_never_passes_for_an_empty_one(library, vehicles)
 
 
 def test_a_newer_format_is_refused_by_name(library, vehicles):
-    (library.path / "suchlike.json").write_text(json.dumps({"format": 2}))
+    (library.path / "suchlike.json").write_text(json.dumps({"format": 99}))
     for attempt in (library.info, library.check, lambda: library.add(vehicles)):
-        with pytest.raises(SuchlikeError, match="format 2, from a newer Suchlike"):
+        with pytest.raises(SuchlikeError, match="format 99, from a newer Suchlike"):
             attempt()
 
 

@@ -67,6 +67,23 @@ def key(page, name):
     settle(page)
 
 
+def test_a_crawl_that_would_lose_much_asks_first(page, folder, tmp_path):
+    library, pages = Library(tmp_path / "crawled"), shop.write_pages(tmp_path / "site")
+    with site_of(pages) as site:
+        library.crawl(site, delay=0)
+        for path in pages.iterdir():
+            path.unlink()
+        with serving(library, folder) as api:
+            visit(page, api)
+            page.locator("#open-library").click()
+            page.get_by_label("Address").fill(site)
+            press(page, "Crawl")
+            expect(page.locator("#task")).to_contain_text("would lose 5 of its 6 pages")
+            assert library.info().pages == 6
+            press(page, "Accept the loss")
+            expect(page.locator("#task")).to_contain_text("Crawled 1 page")
+
+
 def test_from_an_empty_library_to_an_export(page, folder, tmp_path):
     library = Library(tmp_path / "empty")
     library.add([])
