@@ -22,11 +22,10 @@ def crawl_into(
     settings = Settings(ReadOptions(), progress, cluster=cluster, accept_loss=accept_loss)
     with ExitStack() as held:
         folders = [held.enter_context(crawl_folder(root, part.name, part.key, progress)) for part in jobs]
-        pages_so_far = 0
+        counts: list[int] = []
 
         def watch(done: int, expected: int, address: str) -> None:
-            nonlocal pages_so_far
-            pages_so_far = done
+            counts.append(done)
             progress(Progress("Crawling", done, expected, address))
 
         with disk_errors(root):
@@ -44,7 +43,8 @@ def crawl_into(
             raise
         except BaseException:
             if not cluster:
-                _take_in_stopped(root, job.name, folders[0], pages_so_far, progress)
+                fetched = counts[-1] - counts[0] + 1 if counts else 0
+                _take_in_stopped(root, job.name, folders[0], fetched, progress)
             raise
     names = {part.name for part in jobs}
     sources = [source for source in read_manifest(root).sources if source.name in names]
@@ -68,7 +68,7 @@ def _take_in_all(
     for job, folder, done in zip(jobs, folders, reports, strict=True):
         if done.fetched or (done.resumed and done.stopped is not Stop.UNAVAILABLE):
             unfinished = done.stopped in (Stop.TIME_BUDGET, Stop.UNAVAILABLE)
-            addition.include_crawl(job.name, folder, done.fetched + done.resumed + done.gone, unfinished)
+            addition.include_crawl(job.name, folder, done.fetched + done.gone, unfinished)
             fruitful[job.name] = folder
         elif done.gone or not done.resumed:
             with disk_errors(root):

@@ -84,6 +84,15 @@ def test_an_outage_is_seen_in_a_part_of_a_renewal_and_in_one_that_gets_nothing(s
     assert state(library) == before
 
 
+def test_an_outage_is_seen_when_a_renewal_goes_on(site, library):
+    library.crawl(site.url, delay=0)
+    library.crawl(site.url, delay=0, max_pages=9)
+    before, site.pages = state(library), {}
+    with pytest.raises(LossError, match="4 of its 13 pages"):
+        library.crawl(site.url, delay=0)
+    assert state(library) == before
+
+
 def test_the_flag_accepts_the_loss(site, library):
     library.crawl(site.url, delay=0)
     site.pages = {path: site.pages[path] for path in ("/", "/a")}
