@@ -44,7 +44,8 @@ class Expander:
         sources = self._narrow(request.method, request.source)
         count = len(request.seeds)
         texts = [*request.seeds, *request.exclude]
-        entities, senses = find_entities(sources, texts, count)
+        found, around = find_entities(sources, texts, count)
+        entities = [one.entity for one in found]
         seeds = tuple(dict.fromkeys(entity for entity in entities[:count] if entity != Entity()))
         rejected = tuple(dict.fromkeys(entity for entity in entities[count:] if entity != Entity()))
         if not seeds:
@@ -59,7 +60,7 @@ class Expander:
         if request.reading is not None:
             query = replace(query, reading=_reading_key(ranker, query, request.reading))
         ranking = ranker.rank(query)
-        details = Details(sources, ranking, Asked(texts, entities, senses, count), seeds)
+        details = Details(sources, ranking, Asked(found, count, around), seeds)
         shown = details.candidates(0, max(request.top, ranking.cut))
         members, best = shown[: ranking.cut], shown[: request.top]
         return Result(request.method, members, best, ranking.notes, ranking.paths, ranking.quality, details)

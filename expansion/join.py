@@ -1,11 +1,14 @@
-"""Which graph entity a name in a list stands for. Labels and link targets are evidence, not identity."""
+"""A ranker's best guess at the graph node of each name in a list, so that both sources vote on one row.
+
+A guess is never shown: `identity` decides which IRIs and aliases the names get.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from suchlike.expansion.adjacency import Array
-from suchlike.expansion.id_sets import among, distinct, pack, starts_run, unpack
+from suchlike.expansion.id_sets import among, distinct, starts_run, unpack
 from suchlike.expansion.iris import name_from_term
 from suchlike.expansion.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.list_graph import ListGraph
@@ -34,9 +37,8 @@ def senses_of(lists: ListGraph, graph: KnowledgeGraph, entities: Array, links: A
     titles[linked] = graph.keys.find(
         name_key(name_from_term(link)) for link in lists.links.texts(links[linked])
     )
-    by_link, by_name, by_alias, loosely = (
-        _bearers(graph, *asked) for asked in ((titles, OWN_NAME), (keys, OWN_NAME), (keys, ALIAS), (keys,))
-    )
+    by_link, by_name = graph.bearers(titles, OWN_NAME), graph.bearers(keys, OWN_NAME)
+    by_alias, loosely = graph.bearers(keys, ALIAS), graph.namesakes(keys)
     pairs = distinct(np.concatenate([by_link, loosely]))
     merit = np.select(
         [among(pairs, by_name), among(pairs, by_alias), among(pairs, loosely)], [_NAMED, _ALIASED, _QUALIFIED]
@@ -56,9 +58,3 @@ def choose_nodes(senses: Senses, fit: Array, count: int) -> Array:
     nodes = np.full(count, MISSING)
     nodes[senses.owners[best]] = senses.nodes[best]
     return nodes
-
-
-def _bearers(graph: KnowledgeGraph, keys: Array, *weakest: int) -> Array:
-    known = np.flatnonzero(keys != MISSING)
-    owners, nodes = graph.named(keys[known], *weakest)
-    return pack(known[owners], nodes)

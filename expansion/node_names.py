@@ -1,14 +1,15 @@
 """From a knowledge graph's nodes to their names, and back."""
 
 from collections.abc import Sequence
+from itertools import compress
 from urllib.parse import unquote
 
 import numpy as np
 
 from suchlike.expansion.adjacency import Adjacency, Array, Layer
-from suchlike.expansion.id_sets import distinct, pack, unpack
+from suchlike.expansion.id_sets import among, distinct, pack, unpack
 from suchlike.expansion.iris import is_iri, is_opaque, name_from_term, without_qualifier
-from suchlike.expansion.names import distinct_names
+from suchlike.expansion.names import distinct_names, name_key
 from suchlike.expansion.vocabulary import MISSING, Vocabulary
 
 # A label's rank is its language's place in the preference, plus `ALTERNATIVE` if it is not a main label.
@@ -86,6 +87,24 @@ class NodeNames:
         kept = weakness <= weakest
         places, nodes = self._stand_ins(nodes[kept])
         return unpack(distinct(pack(owners[kept][places], nodes)))
+
+    def bearers(self, key_ids: Array, weakest: int = UNQUALIFIED) -> Array:
+        """`named` as sorted pairs, for keys of which some may be `MISSING`."""
+        known = np.flatnonzero(key_ids != MISSING)
+        owners, nodes = self.named(key_ids[known], weakest)
+        return pack(known[owners], nodes)
+
+    def namesakes(self, key_ids: Array) -> Array:
+        """`bearers`, less names that only seem qualified: "Earth, Wind & Fire", unlike "Austin, Texas".
+
+        A comma sets off a qualifier if the graph knows what follows it.
+        """
+        pairs = self.bearers(key_ids)
+        loose = np.flatnonzero(~among(pairs, self.bearers(key_ids, ALIAS)))
+        names = self.names(unpack(pairs[loose])[1])
+        has_comma = np.array([", " in name and not name.endswith(")") for name in names], bool)
+        tails = self.keys.find([name_key(name.rpartition(", ")[2]) for name in compress(names, has_comma)])
+        return np.delete(pairs, loose[has_comma][tails == MISSING])
 
     def keys_of(self, nodes: Array, weakest: int = UNQUALIFIED) -> tuple[Array, Array]:
         """For each key of a node or its twins: the position in `nodes` (rising), and the key's id."""

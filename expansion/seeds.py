@@ -2,21 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
 from suchlike.expansion.adjacency import Array
+from suchlike.expansion.id_sets import among, pack, unpack
+from suchlike.expansion.identity import Names, identify
 from suchlike.expansion.iris import class_words, is_iri
-from suchlike.expansion.names import distinct_names, name_key
+from suchlike.expansion.names import distinct_names, name_key, name_keys
+from suchlike.expansion.node_names import ALIAS
 from suchlike.expansion.ranker import Entity, Sources
 from suchlike.expansion.spellings import near_spellings
+from suchlike.expansion.surroundings import Surroundings
 from suchlike.expansion.vocabulary import MISSING
 
 if TYPE_CHECKING:
     from suchlike.expansion.knowledge_graph import KnowledgeGraph
 
 _MOST_SENSES = 8
+_FELLOWS = 60
 _TELLING_CLASS_SIZE = 200
 # Near spellings and rival senses cost a search each, so in a long list of terms only the first get them.
 _MOST_SEARCHES = 20
@@ -42,7 +47,10 @@ class Seed:
     name: str | None = None
     iri: str | None = None
     senses: tuple[Sense, ...] = ()
-    """If ambiguous: the things of that name, the chosen one first. An IRI as the seed picks another."""
+    """The things of that name, if there are several or none was chosen. A chosen one comes first.
+
+    An IRI as the seed picks another.
+    """
     suggestions: tuple[str, ...] = ()
     """If missing: near spellings."""
     doubtful: bool = False
@@ -55,6 +63,11 @@ class Seed:
             return f"“{self.text}” was not found." + f" Did you mean {close}?" * bool(close)
         if self.doubtful:
             return f"“{self.text}” seems not to be of the other seeds' kind, and was given little weight."
+        if self.senses and not self.iri and self.status == "found":
+            advice = f" Give an IRI to mean one: {'; '.join(map(str, self.senses))}."
+            return (
+                f"Nothing shows that “{self.text}” is one of its namesakes in the graph.{advice}" * at_length
+            )
         if self.senses:
             chosen, *others = map(str, self.senses)
             if at_length:
@@ -65,68 +78,159 @@ class Seed:
         return ""
 
 
+class Pinned(str):
+    """A term whose identity is decided: `name` in the lists, and `iri` or no node in the graph."""
+
+    name: str
+    iri: str | None
+
+    def __new__(cls, text: str, name: str = "", iri: str | None = None) -> "Pinned":
+        self = super().__new__(cls, text)
+        self.name, self.iri = name or text, iri
+        return self
+
+
+class Found(NamedTuple):
+    """What one typed name or IRI was found to be."""
+
+    text: str
+    entity: Entity
+    """What rankers work with. Its node may be a guess."""
+    node: int
+    """The node that it is on evidence, or `MISSING`. Only this one lends an IRI and aliases."""
+    senses: Array
+    """All the nodes that it could mean, best first."""
+
+    @property
+    def name(self) -> str:
+        return _name_of(self.text)
+
+
+def _name_of(text: str) -> str:
+    return text.name if isinstance(text, Pinned) else text
+
+
 def resolve(sources: Sources, texts: Sequence[str], company: int) -> tuple[list[Seed], list[Entity]]:
     """The first `company` texts are the seeds. They settle each other's senses, and those of the rest."""
-    entities, senses = find_entities(sources, texts, company)
-    return report_on(sources, texts, entities, senses), entities
+    found, around = find_entities(sources, texts, company)
+    return report_on(sources, found, around), [one.entity for one in found]
 
 
-def report_on(
-    sources: Sources, texts: Sequence[str], entities: list[Entity], senses: list[Array]
-) -> list[Seed]:
-    lists, graph = sources.lists, sources.graph
-    listed, nodes = np.array(entities, np.int64).reshape(-1, 2).T
-    list_names = iter(lists.names(listed[(listed != MISSING) & (nodes == MISSING)]) if lists else ())
-    known = nodes[nodes != MISSING]
+def report_on(sources: Sources, found: Sequence[Found], around: Surroundings | None) -> list[Seed]:
+    graph, searches = sources.graph, 0
+    seeds: list[Seed] = []
+    names = spelt(sources, around, np.array([one.entity.listed for one in found], np.int64))
+    known = np.array([one.node for one in found if one.node != MISSING], np.int64)
     in_graph = zip(graph.names(known), graph.iris(known), strict=True) if graph else iter(())
-    seeds, searches = [], 0
-    for text, entity, choices in zip(texts, entities, senses, strict=True):
+    for (given, entity, node, choices), name in zip(found, names, strict=True):
+        text = str(given)
+        described: tuple[Sense, ...] = ()
+        if graph and len(choices) > (node != MISSING):
+            described = describe_senses(graph, choices if len(seeds) < _MOST_SEARCHES else choices[:1])
         if entity == Entity():
             searches += 1
             close = near_spellings(sources, text) if searches <= _MOST_SEARCHES else ()
             seeds.append(Seed(text, "missing", suggestions=close))
-        elif entity.node == MISSING:
-            seeds.append(Seed(text, "found", next(list_names)))
-        elif graph and len(choices) > 1:
-            described = _describe(graph, choices[: _MOST_SENSES if len(seeds) < _MOST_SEARCHES else 1])
-            seeds.append(Seed(text, "ambiguous", *next(in_graph), senses=described))
+        elif node == MISSING:
+            is_guessed = entity.listed == MISSING and len(choices) > 1
+            seeds.append(
+                Seed(text, "ambiguous" if is_guessed else "found", name or text.strip(), senses=described)
+            )
         else:
-            seeds.append(Seed(text, "found", *next(in_graph)))
+            seeds.append(Seed(text, "ambiguous" if described else "found", *next(in_graph), senses=described))
     return seeds
 
 
-def find_entities(sources: Sources, texts: Sequence[str], company: int) -> tuple[list[Entity], list[Array]]:
-    """Each text's entity, and all the nodes that it could mean."""
-    keys = [name_key(text) for text in texts]
+def spelt(sources: Sources, around: Surroundings | None, listed: Array) -> list[str]:
+    """The names of list entities, as the lists around the seeds have them; empty for `MISSING`."""
+    lists = around or sources.lists
+    known, places = np.unique(listed, return_inverse=True)
+    names = [""] * np.count_nonzero(known == MISSING) + (
+        lists.names(known[known != MISSING]) if lists else []
+    )
+    return [names[place] for place in places.tolist()]
+
+
+def find_entities(
+    sources: Sources, texts: Sequence[str], company: int
+) -> tuple[list[Found], Surroundings | None]:
+    """What each text is, and the lists around the first `company` of them, which are the seeds."""
+    names = list(map(_name_of, texts))
+    graph, keys = sources.graph, name_keys(names)
     listed = sources.lists.find(keys) if sources.lists else np.full(len(texts), MISSING)
-    senses = _senses(sources, texts, keys, company)
-    entities = []
-    for in_lists, nodes in zip(listed.tolist(), senses, strict=True):
-        node = int(nodes[0]) if len(nodes) else MISSING
-        only_in_graph = in_lists == MISSING and node != MISSING
-        entities.append(Entity(_listed_name(sources, node) if only_in_graph else in_lists, node))
-    return entities, senses
-
-
-def _senses(sources: Sources, texts: Sequence[str], keys: list[str], company: int) -> list[Array]:
-    graph = sources.graph
     if graph is None:
-        return [np.empty(0, int)] * len(texts)
+        plain = [Entity(entity) for entity in listed.tolist()]
+        found = [Found(*pair, MISSING, listed[:0]) for pair in zip(texts, plain, strict=True)]
+        return found, _surroundings(sources, listed[:company])
+
+    senses, settled, whole = _senses(graph, texts, keys, company)
+    for place in np.flatnonzero((settled != MISSING) & (listed == MISSING)).tolist():
+        listed[place] = _listed_name(sources, int(settled[place]))
+    around = _surroundings(sources, listed[:company])
+    nodes = _identified(graph, around, Names(names, listed, settled, np.arange(len(texts)) < company))
+    found = []
+    for place, (text, entity, node) in enumerate(zip(texts, listed.tolist(), nodes.tolist(), strict=True)):
+        choices = senses[place]
+        guess = node = MISSING if isinstance(text, Pinned) and not text.iri else node
+        if node != MISSING:
+            choices = np.append(node, choices[choices != node])
+            entity = _listed_name(sources, node) if entity == MISSING == settled[place] else entity
+        elif len(choices) and (entity == MISSING or (place >= company and whole[place])):
+            # Only the graph can rank such a seed. An exclusion is seldom kin, yet must keep its bearer out.
+            guess = int(choices[0])
+            # A lone seed has no set to be kin to: it is the thing that bears its whole name.
+            node = guess if place == 0 and company == 1 and whole[place] else MISSING
+        found.append(Found(text, Entity(entity, guess), node, choices))
+    return found, around
+
+
+def _surroundings(sources: Sources, seeds: Array) -> Surroundings | None:
+    if sources.lists is None or np.all(seeds == MISSING):
+        return None
+    return Surroundings(sources.lists, seeds[seeds != MISSING])
+
+
+def _identified(graph: "KnowledgeGraph", around: Surroundings | None, typed: Names) -> Array:
+    """The seeds and the names that are listed with them make up the set that judges each typed name."""
+    if np.all(typed.settled != MISSING):
+        return typed.settled
+    fellows, votes = around.fellows(_FELLOWS) if around else (typed.listed[:0], np.empty(0))
+    new = ~np.isin(fellows, typed.listed)
+    names = Names(
+        [*typed.texts, *(around.names(fellows[new]) if around else ())],
+        np.append(typed.listed, fellows[new]),
+        np.append(typed.settled, np.full(np.count_nonzero(new), MISSING)),
+        np.append(typed.weights, votes[new]),
+    )
+    return identify(graph, around, names)[: len(typed.texts)]
+
+
+def _senses(
+    graph: "KnowledgeGraph", texts: Sequence[str], keys: list[str], company: int
+) -> tuple[list[Array], Array, Array]:
+    """Each text's nodes, best first; the node of each IRI; and whether the best bears the whole name."""
     from suchlike.expansion.senses import choose_senses
 
     key_ids = graph.keys.find(keys)
-    known = np.flatnonzero(key_ids != MISSING)
-    owners, nodes = graph.named(key_ids[known])
-    senses = np.split(nodes, np.searchsorted(known[owners], np.arange(1, len(texts))))
+    owners, nodes = unpack(graph.bearers(key_ids))
+    senses = np.split(nodes, np.searchsorted(owners, np.arange(1, len(texts))))
+    settled = np.full(len(texts), MISSING)
     for place, text in enumerate(texts):
-        exact = is_iri(text.strip(" <")) or not len(senses[place])
-        if exact and (node := graph.find_iri(text)) != MISSING:
-            senses[place] = np.array([node])
-    seeds = choose_senses(graph, senses[:company])
-    if all(len(nodes) < 2 for nodes in senses[company:]):
-        return seeds + senses[company:]
-    settled = [nodes[:1] for nodes in seeds]
-    return seeds + choose_senses(graph, settled + senses[company:])[company:]
+        if isinstance(text, Pinned):
+            settled[place] = graph.find_iri(text.iri) if text.iri else MISSING
+            senses[place] = senses[place][:0]
+        elif is_iri(text.strip(" <")) or not len(senses[place]):
+            settled[place] = graph.find_iri(text)
+        elif keys[place].endswith(")") and len(senses[place]) == 1:
+            # "Georgia (U.S. state)" says itself which Georgia it is.
+            settled[place] = senses[place][0]
+        if settled[place] != MISSING:
+            senses[place] = settled[place : place + 1]
+    seeds, others = choose_senses(graph, senses[:company]), senses[company:]
+    if any(len(nodes) > 1 for nodes in others):
+        others = choose_senses(graph, [nodes[:1] for nodes in seeds] + others)[company:]
+    best = np.array([nodes[0] if len(nodes) else MISSING for nodes in seeds + others], np.int64)
+    return seeds + others, settled, among(pack(np.arange(len(texts)), best), graph.bearers(key_ids, ALIAS))
 
 
 def _listed_name(sources: Sources, node: int) -> int:
@@ -139,8 +243,9 @@ def _listed_name(sources: Sources, node: int) -> int:
     return int(own if own != MISSING or not others else max(others, key=lambda entity: lists.degrees[entity]))
 
 
-def _describe(graph: "KnowledgeGraph", nodes: Array) -> tuple[Sense, ...]:
+def describe_senses(graph: "KnowledgeGraph", nodes: Array) -> tuple[Sense, ...]:
     """Each node with a few of its types: middling ones say more than "thing" or a class of three."""
+    nodes = nodes[:_MOST_SENSES]
     owners, classes = graph.types.take(nodes, "node")
     oddness = np.abs(np.log(graph.instances.lengths(classes) / _TELLING_CLASS_SIZE))
     order = np.lexsort((graph.tiebreak(classes), oddness, owners))

@@ -2,15 +2,28 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from suchlike.dictionary.entries import Entry, aliases_for, clean_name
 from suchlike.expanding import Expander, Request
+from suchlike.expansion.id_sets import unpack
 from suchlike.expansion.iris import is_iri
 from suchlike.expansion.names import name_key
 from suchlike.expansion.options import Options
-from suchlike.expansion.ranker import Entity, Sources
-from suchlike.expansion.seeds import Seed, resolve
+from suchlike.expansion.ranker import Sources
+from suchlike.expansion.seeds import (
+    Found,
+    Pinned,
+    Seed,
+    Sense,
+    describe_senses,
+    find_entities,
+    report_on,
+    resolve,
+)
 from suchlike.expansion.vocabulary import MISSING
 
 if TYPE_CHECKING:
@@ -35,11 +48,13 @@ class Lookup:
     def describe(self, texts: Sequence[str], company: Sequence[str]) -> list[tuple[Entry, Seed]]:
         """An entry for each typed name or IRI, in the sense that fits `company`, or else the other texts."""
         named, described = [*company, *texts], []
-        seeds, entities = resolve(self._sources, named, len(company) or len(texts))
+        found, around = find_entities(self._sources, named, len(company) or len(texts))
+        seeds = report_on(self._sources, found, around)
         aliases_found: list[tuple[str, ...]] = [()] * len(named)
-        if any(entity != Entity() for entity in entities):
+        terms = [_as_found(one, seed) for one, seed in zip(found, seeds, strict=True)]
+        if any(one.node != MISSING or one.entity.listed != MISSING for one in found):
             # The lists around these names tell which other names are theirs.
-            request = Request([seed.iri or seed.text for seed in seeds], (), "auto", None, 1, Options(), None)
+            request = Request(terms, (), "auto", None, 1, Options(), None)
             aliases_found = Expander(self._sources).expand(request).seed_aliases
         for seed, others in list(zip(seeds, aliases_found, strict=True))[len(company) :]:
             known = [seed.name, *others] if seed.name else []
@@ -49,6 +64,36 @@ class Lookup:
             aliases = aliases_for(name, filter(name_key, known))
             described.append((Entry(name, aliases=aliases, iri=seed.iri), seed))
         return described
+
+    def senses(self, name: str) -> tuple[Sense, ...]:
+        """The things in the graph that could go by this name, best known first."""
+        graph = self._sources.graph
+        (found,), _ = find_entities(Sources(graph=graph), [name], 1)
+        return describe_senses(graph, found.senses) if graph else ()
+
+    def names_of(self, iri: str) -> tuple[str, ...]:
+        """The name and aliases that the graph gives a thing; none if it lacks the IRI."""
+        graph = self._sources.graph
+        if graph is None or (node := graph.find_iri(iri)) == MISSING:
+            return ()
+        return (graph.name(node), *graph.aliases(node))
+
+    def unsupported_iris(self, entries: Sequence[Entry]) -> list[Entry]:
+        """The members whose names, judged together and afresh, would not get the IRIs that they hold.
+
+        An IRI that the graph lacks cannot be judged, nor can that of a name outside the set.
+        """
+        graph, members = self._sources.graph, [entry for entry in entries if entry.is_member]
+        if graph is None or not members:
+            return []
+        names = [self._known_name(entry) or entry.name for entry in members]
+        return [
+            entry
+            for entry, found in zip(members, find_entities(self._sources, names, len(names))[0], strict=True)
+            if entry.iri
+            and graph.find_iri(entry.iri) != MISSING
+            and found.node not in map(graph.find_iri, entry.iris)
+        ]
 
     def apart_from(self, seeds: Sequence[str], exclusions: Sequence[str]) -> list[str]:
         """The exclusions that the library does not take for one of the seeds."""
@@ -65,18 +110,35 @@ class Lookup:
 
     def _term(self, entry: Entry) -> str | None:
         """What to call the entry in a query; None if the library has not met it."""
-        lists, graph = self._sources.lists, self._sources.graph
-        listed = (lists.find(list(entry.keys)) != MISSING).tolist() if lists else [False] * len(entry.keys)
-        if graph is None:
-            return next((name for name, found in zip(entry.names, listed, strict=True) if found), None)
-        keys = graph.keys.find(list(entry.keys))
-        for iri in entry.iris:
+        graph, listed = self._sources.graph, self._listed_name(entry)
+        if entry.no_iri:
+            return Pinned(listed) if listed else None
+        for iri in entry.iris if graph else ():
+            assert graph
             if (node := graph.find_iri(iri)) != MISSING:
-                # A name that can mean nothing else also finds the lists that spell it so.
-                is_plain = listed[0] and keys[0] != MISSING and graph.named(keys[:1])[1].tolist() == [node]
-                return entry.name if is_plain else iri
-        known = zip(entry.names, listed, keys.tolist(), strict=True)
-        return next((name for name, found, key in known if found or key != MISSING), None)
+                # Messages quote the term, so it is the name wherever that can mean nothing else.
+                bearers = unpack(graph.bearers(graph.keys.find(entry.keys[:1])))[1]
+                return Pinned(entry.name if bearers.tolist() == [node] else iri, listed or entry.name, iri)
+        return self._known_name(entry)
+
+    def _listed_name(self, entry: Entry) -> str | None:
+        lists = self._sources.lists
+        return next(compress(entry.names, lists.find(entry.keys) != MISSING), None) if lists else None
+
+    def _known_name(self, entry: Entry) -> str | None:
+        lists, graph, known = self._sources.lists, self._sources.graph, np.zeros(len(entry.keys), bool)
+        if lists:
+            known |= lists.find(entry.keys) != MISSING
+        if graph:
+            known |= graph.keys.find(entry.keys) != MISSING
+        return next(compress(entry.names, known), None)
+
+
+def _as_found(found: Found, seed: Seed) -> str:
+    """A term that keeps the identity it was given, in whatever company it is asked again."""
+    if found.node != MISSING and not seed.iri:
+        return found.text
+    return Pinned(found.text, found.name, seed.iri)
 
 
 @lru_cache(maxsize=1)

@@ -39,7 +39,7 @@ class Teacher:
         self._by_iri = is_iri(gold.members[0][0])
         self._keys = {name_key(name) for names in gold.members for name in names}
         self._names = [names[0] for names in gold.members]
-        self._entities = find_entities(sources, self._names, min(len(self._names), 8))[0]
+        self._entities = _entities(sources, self._names, min(len(self._names), 8))
         self._nodes = np.array([entity.node for entity in self._entities if entity.node != MISSING], int)
         self.findable = [number for number, entity in enumerate(self._entities) if entity != Entity()]
 
@@ -55,7 +55,7 @@ class Teacher:
         # People think of the famous members first; tests draw them evenly.
         odds = np.array([self._fame(self._entities[number]) for number in pool]) ** chance.choice([0, 0, 0.7])
         names = [self._names[number] for number in chance.choice(pool, count, False, odds / odds.sum())]
-        seeds = tuple(dict.fromkeys(find_entities(self._sources, names, count)[0]))
+        seeds = tuple(dict.fromkeys(_entities(self._sources, names, count)))
         board = lay_out(self._sources, Query(seeds))
         right, extra, rejected = self._judge(board), (), ()
         wrong = np.flatnonzero(~right[len(seeds) :]) + len(seeds)
@@ -120,4 +120,8 @@ class Teacher:
             pool = chance.integers(len(graph), size=50)
             odds = graph.facts.lengths(pool) + 0.01
             text = graph.nodes[int(chance.choice(pool, p=odds / odds.sum()))]
-        return tuple(entity for entity in find_entities(self._sources, [text], 1)[0] if entity != Entity())
+        return tuple(entity for entity in _entities(self._sources, [text], 1) if entity != Entity())
+
+
+def _entities(sources: Sources, texts: list[str], seed_count: int) -> list[Entity]:
+    return [found.entity for found in find_entities(sources, texts, seed_count)[0]]

@@ -16,6 +16,7 @@ from suchlike.expansion.vocabulary import MISSING
 # Two names that stand side by side in more than this share of the rarer one's lists are two things.
 _MOST_TOGETHER = 0.25
 _LEAST_CLAIM = 0.3
+_LEAST_USE = 0.02
 _USES_OF_AN_UNLIKE_ALIAS = 3
 
 
@@ -58,7 +59,9 @@ def main_names(mentions: Mentions, usage: Usage, totals: Array) -> Array:
     links, names, weights = links[order], names[order], weights[order]
     first = starts_run(links)
     owners = names[first][np.cumsum(first) - 1]
-    lesser = standing[names] > standing[owners]
+    # A planet does not get the alias "HMS Neptune" because one list in fifty leads from its name to the ship.
+    is_meant = weights[first][np.cumsum(first) - 1] >= _LEAST_USE * totals[owners]
+    lesser = (standing[names] > standing[owners]) & is_meant
     pairs, support = _sums(pack(names[lesser], owners[lesser]), weights[lesser])
     names, owners = unpack(pairs)
     mostly = support > 0.5 * np.bincount(usage.names, usage.weights, len(totals))[names]

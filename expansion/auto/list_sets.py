@@ -40,7 +40,10 @@ class ListSets:
         names, given_names = np.split(names, [len(members)])
 
         self._mentions = Mentions(holders, names, links, say[holders] + 1e-6)
-        self._usage = link_usage(self._mentions)
+        # Where a seed stands without the others it may be a namesake, and its link another thing's.
+        is_seed = np.isin(members, given.seeds)
+        astray = is_seed & (np.bincount(holders, is_seed)[holders] < min(2, len(set(given.seeds.tolist()))))
+        self._usage = link_usage(self._mentions._replace(links=np.where(astray, MISSING, links)))
         self._votes = np.bincount(names, self._mentions.weights, len(hashes))
         self._main = _keep_given(main_names(self._mentions, self._usage, self._votes), given_names)
         merit = np.bincount(self._main, self._votes, len(hashes))

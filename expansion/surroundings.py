@@ -1,0 +1,74 @@
+"""How the lists around some seeds use a name: how they spell it, and where they link it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from suchlike.expansion.adjacency import Array, spans
+from suchlike.expansion.auto.list_search import gather_lists
+from suchlike.expansion.auto.proposals import Given, strongest
+from suchlike.expansion.id_sets import distinct, pack, places_in, starts_run, unpack
+from suchlike.expansion.list_graph import ListGraph
+from suchlike.expansion.vocabulary import MISSING
+
+# With this share, the library's usual spelling stays, so that one list in capitals changes nothing.
+_USUAL_SPELLING_SHARE = 0.25
+_LEAST_SAY = 1e-9
+
+
+class Uses(NamedTuple):
+    """One entry per pair of a name and a spelling or link, with its share of the name's mentions."""
+
+    owners: Array
+    values: Array
+    shares: Array
+
+
+class Surroundings:
+    """A list has the more say, the more seeds it holds."""
+
+    def __init__(self, lists: ListGraph, seeds: Array) -> None:
+        self.lists, self._seeds = lists, distinct(seeds)
+        gathered, say = gather_lists(lists, Given(self._seeds, len(self._seeds)))
+        holders, self._entities, self._spellings, self._links = lists.members.take(
+            gathered, "entity", "spelling", "link"
+        )
+        self._say = say[holders] + _LEAST_SAY
+        hits = np.bincount(holders, np.isin(self._entities, self._seeds))[holders]
+        # A list with one seed of several may be about any namesake of that seed.
+        self._on_topic = hits >= min(2, len(self._seeds))
+        self._is_seed = np.isin(self._entities, self._seeds)
+
+    def fellows(self, count: int) -> tuple[Array, Array]:
+        """The names most often listed with the seeds, and the share of the say that each has."""
+        kept = self._on_topic & ~self._is_seed
+        entities, places = np.unique(self._entities[kept], return_inverse=True)
+        votes = np.bincount(places, self._say[kept], len(entities))
+        best = strongest(votes, self.lists.tiebreak(entities), count)
+        return entities[best], votes[best]
+
+    def links(self, entities: Array) -> Uses:
+        distinct_entities, places = np.unique(entities, return_inverse=True)
+        uses = self._uses(distinct_entities, self._links, self._on_topic | ~self._is_seed)
+        owners, links, shares = (column[uses.values != MISSING] for column in uses)
+        starts, stops = (np.searchsorted(owners, places, side) for side in ("left", "right"))
+        taken = spans(starts, stops - starts)
+        return Uses(np.repeat(np.arange(len(entities)), stops - starts), links[taken], shares[taken])
+
+    def names(self, entities: Array) -> list[str]:
+        """Each as these lists spell it: `Warning` among exceptions, though most lists have `warning`."""
+        spellings = self.lists.commonest_spellings[entities]
+        owners, values, shares = self._uses(entities, self._spellings, np.ones(len(self._say), bool))
+        merit = shares + ((values == spellings[owners]) & (shares >= _USUAL_SPELLING_SHARE))
+        order = np.lexsort((self.lists.spellings.hashes[values], -merit.astype(np.float32), owners))
+        best = order[starts_run(owners[order])]
+        spellings[owners[best]] = values[best]
+        return self.lists.spellings.texts(spellings)
+
+    def _uses(self, entities: Array, values: Array, counted: Array) -> Uses:
+        owners = places_in(entities, self._entities)
+        kept = counted & (owners != MISSING)
+        pairs, places = np.unique(pack(owners[kept], values[kept] - MISSING), return_inverse=True)
+        owners, values = unpack(pairs)
+        say = np.bincount(places, self._say[kept], len(pairs))
+        return Uses(owners, values + MISSING, say / np.bincount(owners, say)[owners])
