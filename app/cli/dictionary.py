@@ -126,6 +126,88 @@ def alias(
 
 
 @app.command()
+def iri(
+    file: FileArgument,
+    name: NameArgument,
+    new_iri: Annotated[str | None, typer.Argument(metavar="[IRI]", help="The thing that it is.")] = None,
+    none: Annotated[bool, typer.Option("--none", help="It is none of them: keep it a plain name.")] = False,
+    library: LibraryOption = None,
+) -> None:
+    """Show which thing in a graph an entry is, and the others of its name; or change that.
+
+    \b
+    Examples:
+      suchlike dict iri tools.dict Milwaukee
+      suchlike dict iri tools.dict Milwaukee http://example.org/MilwaukeeTool
+      suchlike dict iri tools.dict Milwaukee --none
+    """
+    dictionary = suchlike.Dictionary(file, _library_if_any(library))
+    if new_iri is not None or none:
+        _confirm(dictionary.edit(name, iri=new_iri, no_iri=none))
+        return
+    senses, entry = dictionary.senses(name), dictionary.entry(name)
+    rows = {own: ("*", "", "", own) for own in entry.iris}
+    for sense in senses:
+        rows[sense.iri or ""] = ("*" * (sense.iri in rows), sense.name, sense.description, sense.iri or "")
+    for line in table_lines(rows.values()):
+        print(line, flush=True)
+    report(
+        f"{entry.name} has {'the IRI marked *' if entry.iris else 'no IRI'}{', by choice' * entry.no_iri}."
+    )
+
+
+@app.command()
+def reading(
+    file: FileArgument,
+    choice: Annotated[
+        str | None, typer.Argument(metavar="[N]", help="A reading's number or key, or `all`.")
+    ] = None,
+    library: LibraryOption = None,
+) -> None:
+    """Show what the members could mean, or keep to one of those readings.
+
+    \b
+    Examples:
+      suchlike dict reading planets.dict
+      suchlike dict reading planets.dict 2
+    """
+    dictionary = suchlike.Dictionary(file, suchlike.Library(library))
+    if choice == "all":
+        _confirm(dictionary.choose_reading(None))
+        return
+    readings = dictionary.review().result.readings
+    if choice is not None:
+        numbers = {one.key: number for number, one in enumerate(readings, 1)}
+        if choice not in numbers and not choice.isdecimal():
+            raise typer.BadParameter(f"there is no reading {choice!r}. Leave it out to see them.")
+        _confirm(dictionary.choose_reading(numbers.get(choice) or int(choice)))
+        return
+    chosen = dictionary.read().reading
+    for line in table_lines(
+        ("*" * (one.key == chosen), number, one.label, ", ".join(one.examples))
+        for number, one in enumerate(readings, 1)
+    ):
+        print(line, flush=True)
+    report(f"{counted(len(readings), 'rival reading')}; {'one is' if chosen else 'none is'} chosen.")
+
+
+@app.command()
+def rule_out(
+    file: FileArgument,
+    others: Annotated[list[Path], typer.Argument(metavar="OTHER...", help="Other dictionaries.")],
+    remove: Annotated[bool, typer.Option("--remove", help="Rule them out no longer.")] = False,
+    library: _UnusedLibrary = None,
+) -> None:
+    """Take the members of other dictionaries as rejections, in every later review.
+
+    \b
+    Example:
+      suchlike dict rule-out tools.dict shops.dict
+    """
+    _confirm(suchlike.Dictionary(file).rule_out(others, remove=remove))
+
+
+@app.command()
 def merge(
     file: FileArgument,
     name: NameArgument,
@@ -202,6 +284,10 @@ def show(file: FileArgument, library: _UnusedLibrary = None) -> None:
         counted(number, status, status + "s" * (status == "seed")) for status, number in counts.items()
     )
     report(f"{contents.label}: {', '.join(amounts) or 'empty'}.")
+    if contents.siblings:
+        report(f"It rules out everything in {', '.join(contents.siblings)}.")
+    if contents.reading:
+        report(f"It keeps to one reading: see `suchlike dict reading {file}`.")
 
 
 @app.command()
@@ -220,9 +306,14 @@ def diff(
     if newer:
         lines = list(map(str, suchlike.Dictionary(file).diff(suchlike.Dictionary(newer))))
     else:
-        offered = suchlike.Dictionary(file, suchlike.Library(library)).review()
+        dictionary = suchlike.Dictionary(file, suchlike.Library(library))
+        offered, doubted = dictionary.review(), dictionary.unsupported_iris()
         lines = [f"+ {candidate.name} (undecided)" for candidate in offered.members]
         lines += [f"? {entry.name} (not in the library)" for entry in offered.unknown]
+        lines += [f"! {entry.name} (nothing shows that it is <{entry.iri}>)" for entry in doubted]
+        report(*offered.notes)
+        if doubted:
+            report(f"To change or remove an IRI marked !, see: suchlike dict iri {file} NAME")
     for line in lines:
         print(printable(line), flush=True)
     report(f"{counted(len(lines), 'difference')}.")
@@ -237,6 +328,7 @@ def export(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
     ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that is no earlier export.")] = False,
     library: _UnusedLibrary = None,
 ) -> None:
     """Write the seeds and accepted entries for another program.
@@ -246,7 +338,7 @@ def export(
       suchlike dict export tools.dict --format spacy --output patterns.jsonl
     """
     dictionary = suchlike.Dictionary(file)
-    text = dictionary.export(output_format, output)
+    text = dictionary.export(output_format, output, force=force)
     if output:
         report(f"Exported {counted(len(dictionary.members), 'entry', 'entries')} to {output}.")
     else:

@@ -11,6 +11,7 @@ import typer
 
 import suchlike
 from suchlike.cli.common import LibraryOption, report
+from suchlike.dictionary.entries import ConflictError
 from suchlike.plain_text import counted, printable
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def review(
     siblings: Annotated[
         list[Path] | None,
         typer.Option(
-            "--sibling", metavar="FILE", help="A dictionary whose members do not belong. Repeatable."
+            "--sibling", metavar="FILE", help="A dictionary to rule out in this review. Repeatable."
         ),
     ] = None,
 ) -> None:
@@ -52,7 +53,7 @@ def review(
     offered = dictionary.review(others)
     if unknown := [entry.name for entry in offered.unknown]:
         report(f"Not in the library, and so no help in ranking: {_some(unknown)}.")
-    report(*offered.result.notes)
+    report(*offered.notes)
     while offered.question or own:
         _ask(dictionary, offered)
         key = _read_key()
@@ -71,7 +72,7 @@ def review(
 
 def _answer(dictionary: suchlike.Dictionary, offered: Review, key: str) -> Change | None:
     if key == "a":
-        return dictionary.accept(offered.members)
+        return dictionary.decide(offered.members, "accepted", only_undecided=True)
     return dictionary.decide(offered.question or (), _ANSWERS[key])
 
 
@@ -80,9 +81,13 @@ def _undo(dictionary: suchlike.Dictionary, own: list[Change]) -> None:
         _say("No answer of this review is left to undo. For earlier ones, use `suchlike dict undo`.")
         return
     try:
-        _say(f"Undone: {dictionary.undo(own.pop().id).description}.")
+        _say(f"Undone: {dictionary.undo(own[-1].id).description}.")
     except suchlike.SuchlikeError as error:
         _say(str(error), "red")
+        # After a failure that may pass, such as a full disk, the next undo means the same answer.
+        if not isinstance(error, ConflictError):
+            return
+    own.pop()
 
 
 def _ask(dictionary: suchlike.Dictionary, offered: Review) -> None:
@@ -97,6 +102,8 @@ def _ask(dictionary: suchlike.Dictionary, offered: Review) -> None:
     side = "above" if question.in_set else "below"
     typer.secho(printable(question.name), bold=True, nl=False)
     _say(f"{also}  {question.score:.2f}, {side} the cut")
+    if question.iri:
+        _say(f"  <{question.iri}>", dim=True)
     for piece in question.evidence[:_EVIDENCE_SHOWN]:
         _say(f"  {piece.text}")
         if piece.items:

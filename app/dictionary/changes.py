@@ -1,11 +1,22 @@
 """What a dictionary holds, and changes to it that can be taken back."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from secrets import token_hex
+from typing import Any
 
-from suchlike.dictionary.entries import DictionaryError, Entry, EntryIndex, Status, aliases_for, new_id
+from suchlike.dictionary.entries import (
+    ConflictError,
+    DictionaryError,
+    Entry,
+    EntryIndex,
+    Status,
+    aliases_for,
+    new_id,
+)
+from suchlike.expansion.names import name_key
+from suchlike.extraction.web_address import without_secrets
 
 UNDO_DEPTH = 100
 _NAMES_IN_A_DESCRIPTION = 3
@@ -21,13 +32,12 @@ class Change:
     """Ids of new entries."""
     replaced: tuple[Entry, ...] = ()
     """Changed and removed entries, as they were."""
-    label: str | None = None
-    """The label as it was, if it changed."""
+    settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """The changed fields of `Contents`, such as the label, as they were."""
 
     @property
     def touched(self) -> set[str]:
-        ids = {*self.added, *(entry.id for entry in self.replaced)}
-        return ids if self.label is None else ids | {"label"}
+        return {*self.added, *(entry.id for entry in self.replaced), *self.settings}
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,10 @@ class Contents:
     label: str
     entries: tuple[Entry, ...] = ()
     history: tuple[Change, ...] = ()
+    reading: str = ""
+    """The key of the reading that was chosen."""
+    siblings: tuple[str, ...] = ()
+    """Dictionaries whose members are ruled out, as paths from this one's folder."""
 
     @cached_property
     def index(self) -> EntryIndex:
@@ -52,93 +66,132 @@ class Contents:
         touched = change.touched
         for other in later:
             if touched & other.touched:
-                raise DictionaryError(
+                raise ConflictError(
                     f"“{change.description}” was followed by “{other.description}”. Undo that first."
                 )
         entries = [*(entry for entry in self.entries if entry.id not in touched), *change.replaced]
-        return Contents(self.id, change.label or self.label, in_order(entries), earlier + later)
+        return replace(self, entries=in_order(entries), history=earlier + later, **change.settings)
 
 
 class Draft:
     """An edit in the making."""
 
     def __init__(self, base: Contents) -> None:
-        self._base = base
+        self.base = base
         self._changed: dict[str, Entry | None] = {}
-        self.label = base.label
+        self.settings: dict[str, Any] = {}
         self.description = ""
         self.change: Change | None = None
 
-    def entry(self, text: str) -> Entry:
-        if (entry := self._base.index.find(text)) is None:
-            raise DictionaryError(f"There is no entry “{text}”. Check the spelling, or accept it first.")
-        return entry
+    def entry(self, text: str, *, any_alias: bool = True) -> Entry:
+        if entry := self.base.index.find(text, any_alias=any_alias):
+            return entry
+        if entry := self.base.index.find(text):
+            raise DictionaryError(f"“{text}” is only an alias of {entry.name}. To mean that entry, name it.")
+        if any(text == gone.id for change in self.base.history for gone in change.replaced):
+            raise ConflictError("That entry has been merged or removed meanwhile.")
+        raise DictionaryError(f"There is no entry “{text}”. Check the spelling, or accept it first.")
 
     def put(self, entry: Entry) -> None:
-        self._changed[entry.id] = entry
+        self._changed[entry.id] = entry.tidied()
 
     def drop(self, entry: Entry) -> None:
         self._changed[entry.id] = None
 
     def decide(self, mentions: Iterable[Entry], status: Status) -> list[Entry]:
         """Add the new, and give the known the status. Returns those that this changes."""
-        known, fresh = {entry.id: entry for entry in self._base.entries}, EntryIndex()
+        known, fresh = {entry.id: entry for entry in self.base.entries}, EntryIndex()
         decided = {}
         for mention in mentions:
-            old = known.get(mention.id) or self._base.index.match(mention) or fresh.match(mention)
-            if old is None:
-                entry = replace(mention, status=status, id=new_id(mention, known))
-                fresh.add(entry)
-            else:
+            mention = replace(mention, status=status)
+            stored = self.base.index.matches(mention)
+            alike = [*stored, *fresh.matches(mention)]
+            if old := known.get(mention.id) or _meant(mention, alike, stored):
                 entry = known[old.id]
-                if mention.id != entry.id:
-                    aliases = aliases_for(entry.name, (*entry.aliases, *mention.names))
-                    entry = replace(entry, aliases=aliases, iri=entry.iri or mention.iri)
+                if mention.id != entry.id and entry.is_called(mention.name) and not entry.no_iri:
+                    found = _apart_from(mention, [other for other in alike if other.id != entry.id])
+                    aliases = aliases_for(entry.name, (*entry.aliases, *found.names))
+                    entry = replace(entry, aliases=aliases, iri=entry.iri or found.iri)
                 if (entry.status, status) != ("seed", "accepted"):
                     entry = replace(entry, status=status)
+            else:
+                entry = _apart_from(mention, alike).tidied()
+                entry = replace(entry, id=new_id(entry, known))
+                fresh.add(entry)
             if entry != known.get(entry.id):
                 known[entry.id] = decided[entry.id] = entry
                 self.put(entry)
         return list(decided.values())
 
-    def rename(self, entry: Entry, name: str, aliases: Iterable[str]) -> None:
-        renamed = replace(entry, name=name, aliases=aliases_for(name, aliases))
-        fresh = set(renamed.keys) - set(entry.keys)
-        for other in self._base.entries:
-            if other.keys[0] in fresh and not (other.iri and entry.iri):
+    def revise(self, old: Entry, new: Entry) -> None:
+        """Store a changed name, aliases or IRI, unless that would make two entries of one thing."""
+        fresh = set(new.keys) - set(old.keys)
+        for other in self.base.entries:
+            if other.id != old.id and (
+                (other.keys[0] in fresh and not (other.iri and new.iri))
+                or (new.iri != old.iri and new.iri in other.iris)
+            ):
                 raise DictionaryError(
                     f"“{other.name}” is an entry of its own. If the two are one, merge them."
                 )
-        self.put(renamed)
-        self.description = (
-            f"Changed the aliases of {name}" if name == entry.name else f"Renamed {entry.name} to {name}"
-        )
+        self.put(new)
+        if new.name != old.name:
+            self.description = f"Renamed {old.name} to {new.name}"
+        elif (new.iri, new.no_iri) == (old.iri, old.no_iri):
+            self.description = f"Changed the aliases of {new.name}"
+        else:
+            lost = ", ".join(f"“{alias}”" for alias in old.aliases if alias not in new.aliases)
+            self.description = f"Gave {new.name} {f'the IRI {new.iri}' if new.iri else 'no IRI'}"
+            self.description += f", and took away {lost}" * bool(lost)
 
     def merge(self, entry: Entry, others: Sequence[Entry]) -> None:
         others = [other for other in others if other.id != entry.id]
         for other in others:
             self.drop(other)
-        aliases = aliases_for(entry.name, (name for one in (entry, *others) for name in one.names))
-        iris = tuple(dict.fromkeys(iri for one in (entry, *others) for iri in one.iris))
-        self.put(replace(entry, aliases=aliases, iri=iris[0] if iris else None, same_as=iris[1:]))
+        merged = (entry, *others)
+        aliases = aliases_for(entry.name, (name for one in merged for name in one.names))
+        typed = tuple(name for one in merged for name in (one.name, *one.typed_aliases))
+        iris = tuple(dict.fromkeys(iri for one in merged for iri in one.iris))
+        iri, same_as = (iris[0], iris[1:]) if iris and not entry.no_iri else (None, iris)
+        self.put(replace(entry, aliases=aliases, typed_aliases=typed, iri=iri, same_as=same_as))
         self.description = f"Merged {listing(others)} into {entry.name}"
 
     def finish(self) -> Contents:
         """The new contents; the very same as before if nothing changed."""
-        base = self._base
+        base = self.base
         old = {entry.id: entry for entry in base.entries}
         changed = {key: entry for key, entry in self._changed.items() if entry != old.get(key)}
-        if not changed and self.label == base.label:
+        settings = {name: value for name, value in self.settings.items() if value != getattr(base, name)}
+        if not changed and not settings:
             return base
         self.change = Change(
             token_hex(4),
-            self.description,
+            without_secrets(self.description),
             tuple(key for key in changed if key not in old),
             tuple(old[key] for key in changed if key in old),
-            base.label if self.label != base.label else None,
+            {name: getattr(base, name) for name in settings},
         )
         entries = in_order(filter(None, (old | changed).values()))
-        return Contents(base.id, self.label, entries, (*base.history, self.change)[-UNDO_DEPTH:])
+        return replace(base, entries=entries, history=(*base.history, self.change)[-UNDO_DEPTH:], **settings)
+
+
+def _meant(mention: Entry, alike: Sequence[Entry], stored: Sequence[Entry]) -> Entry | None:
+    """A library's alias or IRI is enough to avoid a duplicate, but never to overturn a decision."""
+    key = name_key(mention.name)
+    agreeing = (
+        entry
+        for entry in stored
+        if key in entry.keys and (entry.status == mention.status or (entry.is_member and mention.is_member))
+    )
+    return next((entry for entry in alike if entry.is_called(mention.name)), None) or next(agreeing, None)
+
+
+def _apart_from(mention: Entry, others: Sequence[Entry]) -> Entry:
+    """Without the aliases and the IRI that belong to other entries."""
+    held = {key for other in others for key in other.keys}
+    is_taken = any(mention.iri in other.iris for other in others)
+    aliases = tuple(alias for alias in mention.aliases if name_key(alias) not in held)
+    return replace(mention, aliases=aliases, iri=None if is_taken else mention.iri)
 
 
 def in_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:

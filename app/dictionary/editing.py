@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,13 +12,24 @@ from uuid import uuid4
 
 from suchlike.dictionary.changes import Change, Contents, Draft, listing
 from suchlike.dictionary.comparison import Difference, compare
-from suchlike.dictionary.entries import DictionaryError, Entry, ExistsError, Status, clean_name
-from suchlike.dictionary.exports import find_format
-from suchlike.dictionary.file import DictionaryFile, is_dictionary
-from suchlike.dictionary.mentions import Names, Notify, entries_for, entries_in
+from suchlike.dictionary.entries import (
+    ConflictError,
+    DictionaryError,
+    Entry,
+    ExistsError,
+    Mention,
+    Status,
+    aliases_for,
+    clean_name,
+)
+from suchlike.dictionary.export_file import save_export
+from suchlike.dictionary.exports import export_text, find_format
+from suchlike.dictionary.file import DictionaryFile
+from suchlike.dictionary.mentions import Names, Notify, entries_for, entries_in, with_iri
 
 if TYPE_CHECKING:
     from suchlike.dictionary.review import Review
+    from suchlike.expansion.seeds import Sense
     from suchlike.library import Library
 
 PathLike = str | os.PathLike[str]
@@ -90,52 +101,112 @@ class Dictionary:
         """The seeds and the accepted entries: what an export holds."""
         return self.read().members
 
+    def entry(self, name: str) -> Entry:
+        """The entry with this name, alias, IRI or id."""
+        return Draft(self.read()).entry(name)
+
     def accept(self, names: Names) -> Change | None:
         return self.decide(names, "accepted")
 
     def reject(self, names: Names) -> Change | None:
         return self.decide(names, "rejected")
 
-    def decide(self, names: Names, status: Status) -> Change | None:
-        """Give names or candidates any status. A skipped one is not asked again, and teaches nothing."""
+    def decide(self, names: Names, status: Status, *, only_undecided: bool = False) -> Change | None:
+        """Give names or candidates any status. A skipped one is not asked again, and teaches nothing.
+
+        With `only_undecided`, an answer to many names at once overturns none that another editor gave.
+        """
         if status not in _VERBS:
             raise DictionaryError(f"There is no status {status!r}. Choose from {', '.join(_VERBS)}.")
-        mentions = entries_for(names, self.read(), self.library, self._notify)
+        before = self.read()
+        mentions = entries_for(names, before, self.library, self._notify)
+        stored = {entry.id for entry in before.entries}
         with self._editing() as draft:
-            draft.description = f"{_VERBS[status]} {listing(draft.decide(mentions, status))}"
+            mentions = [draft.entry(one.id) if one.id in stored else one for one in mentions]
+            open_ones = [one for one in mentions if not (only_undecided and draft.base.index.match(one))]
+            decided = draft.decide(open_ones, status)
+            draft.description = f"{_VERBS[status]} {listing(decided)}"
+            if left := len(mentions) - len(open_ones):
+                draft.description += f"; {left:,} had been decided meanwhile"
+        for entry in decided:
+            if (other := before.index.match(entry)) and entry.id not in stored:
+                self._notify(
+                    f"{other.name} is left as it was. If it is the same as {entry.name}, merge them."
+                )
         return draft.change
 
-    def remove(self, names: str | Iterable[str]) -> Change | None:
-        """Forget entries, so that they may be offered again."""
+    def remove(self, names: str | Iterable[str], *, seen: Mention | None = None) -> Change | None:
+        """Forget entries, so that they may be offered again. One that is no longer as `seen` is kept."""
         with self._editing() as draft:
-            entries = list(map(draft.entry, _several(names)))
+            entries = [draft.entry(name, any_alias=False) for name in _several(names)]
             for entry in entries:
+                _check_unchanged(entry, seen, ["name", "aliases", "iri"])
                 draft.drop(entry)
             draft.description = f"Removed {listing(entries)}"
         return draft.change
 
     def rename(self, name: str, new_name: str, aliases: Iterable[str] | None = None) -> Change | None:
         """The old name stays as an alias, unless `aliases` are given to replace all."""
-        new_name = clean_name(new_name)
         with self._editing() as draft:
             entry = draft.entry(name)
-            draft.rename(entry, new_name, entry.names if aliases is None else _several(aliases))
+            given, dropped = ([entry.name], ()) if aliases is None else (_several(aliases), entry.aliases)
+            draft.revise(entry, _with_names(entry, new_name, given, dropped))
         return draft.change
 
     def alias(self, name: str, aliases: str | Iterable[str], *, remove: bool = False) -> Change | None:
         """Give an entry more aliases, or take some away."""
         given = list(map(clean_name, _several(aliases)))
+        if not remove:
+            return self.edit(name, add_aliases=given)
+        entry = self.entry(name)
+        if absent := [alias for alias in given if alias not in entry.aliases]:
+            held = ", ".join(entry.aliases) or "none"
+            raise DictionaryError(f"{entry.name} has no alias “{absent[0]}”. It has: {held}.")
+        return self.edit(entry.id, remove_aliases=given)
+
+    def senses(self, name: str) -> tuple[Sense, ...]:
+        """The things in the library's graph that bear an entry's name."""
+        from suchlike.dictionary.lookup import Lookup
+
+        entry = self.entry(name)
+        return Lookup.of(self.library).senses(entry.name) if self.library else ()
+
+    def unsupported_iris(self) -> list[Entry]:
+        """The members whose IRI the library's evidence does not bear out."""
+        from suchlike.dictionary.lookup import Lookup
+
+        return Lookup.of(self.library).unsupported_iris(self.entries) if self.library else []
+
+    def set_iri(self, name: str, iri: str | None) -> Change | None:
+        """Say which thing an entry is. None means none of them, and no lookup will give it one."""
+        return self.edit(name, iri=iri, no_iri=iri is None)
+
+    def edit(
+        self,
+        name: str,
+        *,
+        new_name: str | None = None,
+        add_aliases: Iterable[str] = (),
+        remove_aliases: Iterable[str] = (),
+        iri: str | None = None,
+        no_iri: bool = False,
+        seen: Mention | None = None,
+    ) -> Change | None:
+        """Change these things of an entry in one step, and no others.
+
+        `seen` is the entry as the user saw it. A name or IRI that has changed since is not overwritten.
+        """
+        if iri and no_iri:
+            raise DictionaryError("An entry has an IRI or none. Ask for only one of the two.")
         with self._editing() as draft:
-            entry = draft.entry(name)
-            if remove and (absent := [alias for alias in given if alias not in entry.aliases]):
-                held = ", ".join(entry.aliases) or "none"
-                raise DictionaryError(f"{entry.name} has no alias “{absent[0]}”. It has: {held}.")
-            kept = (
-                [alias for alias in entry.aliases if alias not in given]
-                if remove
-                else [*entry.aliases, *given]
-            )
-            draft.rename(entry, entry.name, kept)
+            old = new = draft.entry(name)
+            if new_name is not None:
+                _check_unchanged(old, seen, ["name"])
+            if iri is not None or no_iri:
+                _check_unchanged(old, seen, ["iri"])
+                new = with_iri(old, iri, self.library)
+            new_name = old.name if new_name is None else new_name
+            draft.revise(old, _with_names(new, new_name, _several(add_aliases), _several(remove_aliases)))
         return draft.change
 
     def merge(self, name: str, others: str | Iterable[str]) -> Change | None:
@@ -146,9 +217,54 @@ class Dictionary:
 
     def relabel(self, label: str) -> Change | None:
         with self._editing() as draft:
-            draft.label = clean_name(label)
-            draft.description = f"Labelled it {draft.label}"
+            draft.settings["label"] = clean_name(label)
+            draft.description = f"Labelled it {clean_name(label)}"
         return draft.change
+
+    def choose_reading(self, reading: int | str | None) -> Change | None:
+        """Keep to one of `review().result.readings`, by its key or its number from 1. None means all."""
+        key, label = "", ""
+        if reading is not None:
+            if isinstance(reading, int):
+                readings = self.review().result.readings
+                if not 1 <= reading <= len(readings):
+                    choice = (
+                        f"Choose from 1 to {len(readings)}." if readings else "There are no rival readings."
+                    )
+                    raise DictionaryError(f"There is no reading {reading}. {choice}")
+                label = readings[reading - 1].label
+                reading = readings[reading - 1].key
+            key = clean_name(reading)
+        with self._editing() as draft:
+            draft.settings["reading"] = key
+            draft.description = (
+                f"Chose {f'the reading “{label}”' if label else 'a reading'}" if key else "Chose all readings"
+            )
+        return draft.change
+
+    def rule_out(self, others: Iterable[PathLike | Dictionary], *, remove: bool = False) -> Change | None:
+        """From now on, take the members of other dictionaries as rejections; or, with `remove`, no longer."""
+        given = [others] if isinstance(others, str | os.PathLike | Dictionary) else others
+        siblings = [other if isinstance(other, Dictionary) else Dictionary(other) for other in given]
+        if any(sibling.path == self.path for sibling in siblings):
+            raise DictionaryError("A dictionary cannot rule itself out. Name another.")
+        paths = [Path(os.path.relpath(sibling.path, self.path.parent)).as_posix() for sibling in siblings]
+        named = ", ".join(paths if remove else (sibling.label for sibling in siblings))
+        with self._editing() as draft:
+            chosen = dict.fromkeys((*draft.base.siblings, *paths))
+            draft.settings["siblings"] = tuple(path for path in chosen if not (remove and path in paths))
+            draft.description = f"{'Stopped ruling' if remove else 'Ruled'} out everything in {named}"
+        return draft.change
+
+    def ruled_out(self, open_sibling: Callable[[str], Dictionary]) -> tuple[list[Entry], list[str]]:
+        """The members of the stored siblings, and a note for each that cannot be read."""
+        members, notes = [], []
+        for path in self.read().siblings:
+            try:
+                members += open_sibling(path).members
+            except DictionaryError:
+                notes.append(f"{path} cannot be read, so its members are not ruled out.")
+        return members, notes
 
     def undo(self, change_id: str | None = None) -> Change:
         """Take back the change with this id, or else the latest, whoever made it."""
@@ -156,38 +272,41 @@ class Dictionary:
         with self._file.locked():
             contents = self.read()
             change = next((one for one in reversed(contents.history) if change_id in (None, one.id)), None)
+            if change is None and change_id:
+                raise ConflictError("That change is undone already, or too old to be undone.")
             if change is None:
-                raise DictionaryError(
-                    "That change can no longer be undone." if change_id else "There is nothing to undo."
-                )
+                raise DictionaryError("There is nothing to undo.")
             self._file.write(contents.without(change))
         return change
 
     def review(
         self, siblings: Iterable[Dictionary] = (), *, reading: int | str | None = None, top: int = 300
     ) -> Review:
-        """Rank what is still undecided. The members of `siblings` serve as rejections."""
+        """Rank what is still undecided. The `siblings` and `reading` given here hold for this call only."""
         from suchlike.dictionary.review import review
 
         if self.library is None:
             raise DictionaryError(
                 "A review needs a library. Open the dictionary as Dictionary(path, library)."
             )
-        foreign = [entry for sibling in siblings for entry in sibling.members]
-        return review(self.library, self.entries, foreign, reading, top)
+        contents = self.read()
+        foreign, notes = self.ruled_out(lambda path: Dictionary(self.path.parent / path))
+        foreign += (entry for sibling in siblings for entry in sibling.members)
+        reading = (contents.reading or None) if reading is None else reading
+        return review(self.library, contents.entries, foreign, reading, top, notes)
 
     def diff(self, newer: Dictionary) -> list[Difference]:
         return compare(self.entries, newer.entries)
 
-    def export(self, format: str = "txt", path: PathLike | None = None) -> str:
-        """The members as text in that format, also written to `path` if one is given."""
-        text = find_format(format).write(self.read())
+    def export(self, format: str = "txt", path: PathLike | None = None, *, force: bool = False) -> str:
+        """The members as text in that format, also saved to `path` if one is given.
+
+        A file that is not an earlier export is replaced only with `force`.
+        """
+        form, contents = find_format(format), self.read()
+        text = export_text(contents, form)
         if path is not None:
-            if is_dictionary(target := Path(path).expanduser()):
-                raise DictionaryError(
-                    f"{path} is a dictionary, which an export would destroy. Name another file."
-                )
-            target.write_bytes(text.encode())
+            save_export(Path(path).expanduser(), text.encode(), contents, form, force)
         return text
 
     @contextmanager
@@ -200,6 +319,19 @@ class Dictionary:
             contents = draft.finish()
             if draft.change:
                 self._file.write(contents)
+
+
+def _with_names(entry: Entry, name: str, added: Iterable[str], removed: Iterable[str]) -> Entry:
+    name, added = clean_name(name), list(map(clean_name, added))
+    gone = set(map(clean_name, removed))
+    aliases = aliases_for(name, [*(alias for alias in entry.aliases if alias not in gone), *added])
+    return replace(entry, name=name, aliases=aliases, typed_aliases=(*entry.typed_aliases, *added))
+
+
+def _check_unchanged(entry: Entry, seen: Mention | None, fields: Iterable[str]) -> None:
+    if seen and any(getattr(entry, field) != getattr(seen, field) for field in fields):
+        now = ", ".join((*entry.names, *entry.iris))
+        raise ConflictError(f"{seen.name} has been changed meanwhile, and is now: {now}. Nothing was saved.")
 
 
 def _several(names: str | Iterable[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from itertools import count
@@ -10,6 +10,7 @@ from typing import Literal, Protocol
 
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.expansion.names import name_key
+from suchlike.extraction.web_address import without_secrets
 from suchlike.plain_text import printable
 
 Status = Literal["seed", "accepted", "rejected", "skipped"]
@@ -23,6 +24,10 @@ class DictionaryError(SuchlikeError):
 
 class ExistsError(DictionaryError):
     """A new dictionary would replace a file."""
+
+
+class ConflictError(DictionaryError):
+    """Another edit got there first."""
 
 
 class Mention(Protocol):
@@ -50,6 +55,8 @@ class Entry:
     """Given when the entry is stored, and kept through every later edit."""
     no_iri: bool = False
     """The user said that no thing in a graph is meant, so it is never given an IRI."""
+    typed_aliases: tuple[str, ...] = ()
+    """Those of the aliases that the user gave. The others came from a library, and may be wrong."""
 
     @property
     def is_member(self) -> bool:
@@ -66,6 +73,21 @@ class Entry:
     @cached_property
     def keys(self) -> tuple[str, ...]:
         return tuple(map(name_key, self.names))
+
+    def is_called(self, name: str) -> bool:
+        """Whether the user gave it this name."""
+        return name_key(name) in map(name_key, (self.name, *self.typed_aliases))
+
+    def tidied(self) -> "Entry":
+        """As it may be stored and shown."""
+        return replace(
+            self,
+            iri=self.iri and without_secrets(self.iri),
+            same_as=tuple(map(without_secrets, self.same_as)),
+            origin=without_secrets(self.origin),
+            no_iri=self.no_iri and not self.iri,
+            typed_aliases=tuple(alias for alias in self.aliases if alias in self.typed_aliases),
+        )
 
 
 def clean_name(text: str) -> str:
@@ -102,22 +124,25 @@ class EntryIndex:
         for key in set(entry.keys[1:]):
             self._by_alias[key].append(entry)
 
-    def match(self, mention: Mention) -> Entry | None:
+    def matches(self, mention: Mention) -> list[Entry]:
         """Different IRIs keep namesakes apart, and a mere shared alias joins nothing."""
-        if mention.iri and mention.iri in self._by_identifier:
-            return self._by_identifier[mention.iri]
+        same = self._by_identifier.get(without_secrets(mention.iri)) if mention.iri else None
         key = name_key(mention.name)
         namesakes = [*self._by_name.get(key, ()), *self._by_alias.get(key, ())]
         for alias in mention.aliases:
             namesakes += self._by_name.get(name_key(alias), ())
-        return next((entry for entry in namesakes if not (mention.iri and entry.iri)), None)
+        return [*filter(None, [same]), *(entry for entry in namesakes if not (mention.iri and entry.iri))]
 
-    def find(self, text: str) -> Entry | None:
-        """The entry that a user means by an id, an IRI, a name or an alias."""
+    def match(self, mention: Mention) -> Entry | None:
+        return next(iter(self.matches(mention)), None)
+
+    def find(self, text: str, *, any_alias: bool = True) -> Entry | None:
+        """The entry that a user means by an id, an IRI, a name or an alias: any, or only a typed one."""
         if text and text in self._by_identifier:
             return self._by_identifier[text]
         key = name_key(printable(text))
         found = self._by_name.get(key) or self._by_alias.get(key, [])
+        found = [entry for entry in found if any_alias or entry.is_called(text)]
         if len(found) > 1:
             choices = ", ".join(f"{entry.id} ({entry.iri or entry.name})" for entry in found)
             raise DictionaryError(f"“{text}” names several entries. Give the id of one: {choices}.")

@@ -7,9 +7,12 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from suchlike.dictionary.entries import DictionaryError, Entry
+from suchlike.expansion.iris import is_iri, without_qualifier
+from suchlike.expansion.names import name_key
 from suchlike.plain_text import spreadsheet_cell
 
 if TYPE_CHECKING:
@@ -90,8 +93,6 @@ def _skos(contents: Contents) -> str:
 
     from rdflib import RDF, SKOS, Graph, Literal, URIRef
 
-    from suchlike.expansion.iris import is_iri
-
     graph, scheme = Graph(), URIRef(f"urn:uuid:{quote(contents.id)}")
     graph.add((scheme, RDF.type, SKOS.ConceptScheme))
     graph.add((scheme, SKOS.prefLabel, Literal(contents.label)))
@@ -142,6 +143,25 @@ FORMATS = {
     "skos": Format("SKOS", "A concept scheme, in Turtle", ".ttl", "text/turtle", _skos),
     "jieba": Format("jieba", "A user dictionary for Chinese", ".jieba.txt", "text/plain", _jieba),
 }
+
+
+def export_text(contents: Contents, form: Format) -> str:
+    """A rejected name is not exported as an alias that a library gave to another entry."""
+    rejected = {entry.keys[0] for entry in contents.entries if entry.status == "rejected"}
+
+    def is_kept(entry: Entry, alias: str) -> bool:
+        # `Georgia (U.S. state)` keeps its `Georgia`, though the country is rejected.
+        return (
+            name_key(alias) not in rejected
+            or entry.is_called(alias)
+            or alias == without_qualifier(entry.name)
+        )
+
+    members = tuple(
+        replace(entry, aliases=tuple(alias for alias in entry.aliases if is_kept(entry, alias)))
+        for entry in contents.members
+    )
+    return form.write(replace(contents, entries=members))
 
 
 def find_format(name: str) -> Format:

@@ -1,7 +1,7 @@
 """The file of a dictionary: JSON Lines of a header, the entries by name, and the latest changes."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
@@ -12,26 +12,33 @@ from filelock import FileLock, Timeout
 
 from suchlike.dictionary.changes import Change, Contents, in_order
 from suchlike.dictionary.entries import DictionaryError, Entry, Status, aliases_for, clean_name, new_id
+from suchlike.extraction.web_address import without_secrets
 from suchlike.plain_text import printable
 from suchlike.store.files import replace_file
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES = 256 << 20
 
 _MARK = "suchlike_dictionary"
 _WAIT_SECONDS = 30
 _OPENING_BYTES = 1024
-_HEADER_FIELDS = {_MARK: int, "id": str, "label": str}
+# Each field has the name of its attribute in `Contents` or `Entry`. A new one needs only a place here.
+_SETTINGS = {"label": str, "reading": str, "siblings": list}
+_HEADER_FIELDS = {_MARK: int, "id": str, **_SETTINGS}
 _ENTRY_FIELDS = {
     "name": str,
     "status": str,
     "aliases": list,
+    "typed_aliases": list,
     "iri": str,
+    "no_iri": bool,
     "same_as": list,
     "origin": str,
     "id": str,
 }
-_CHANGE_FIELDS = {"undo": str, "description": str, "added": list, "replaced": list, "label": str}
+_CHANGE_FIELDS = {"undo": str, "description": str, "added": list, "replaced": list, **_SETTINGS}
+_FORMAT_1_FIELDS = frozenset({"label", "name", "status", "aliases", "iri", "same_as", "origin", "id"})
+_TYPE_WORDS = {str: "text", list: "a list", bool: "true or false", int: "a number"}
 
 
 class DictionaryFile:
@@ -61,7 +68,7 @@ class DictionaryFile:
 
     def write(self, contents: Contents) -> None:
         """Callers hold the lock."""
-        header = _json({_MARK: FORMAT, "id": contents.id, "label": contents.label})
+        header = _json({_MARK: _least_format(contents), "id": contents.id} | _fields(contents, _SETTINGS))
         lines = [header, *map(_entry_line, contents.entries), *map(_change_line, contents.history), ""]
         content = "\n".join(lines).encode()
         replace_file(self.path, content)
@@ -89,24 +96,33 @@ def is_dictionary(path: Path) -> bool:
     return f'"{_MARK}"' in opening.decode(json.detect_encoding(opening), "replace")
 
 
+def _least_format(contents: Contents) -> int:
+    """A file that uses no newer field stays open to older releases."""
+    used = {*_fields(contents, _SETTINGS), *(name for change in contents.history for name in change.settings)}
+    entries = [*contents.entries, *(entry for change in contents.history for entry in change.replaced)]
+    newer = _ENTRY_FIELDS.keys() - _FORMAT_1_FIELDS
+    is_newer = used - _FORMAT_1_FIELDS or any(getattr(entry, name) for name in newer for entry in entries)
+    return FORMAT if is_newer else 1
+
+
 def _json(fields: dict[str, Any]) -> str:
-    return json.dumps({name: value for name, value in fields.items() if value}, ensure_ascii=False)
+    return json.dumps(fields, ensure_ascii=False)
 
 
-def _entry_fields(entry: Entry) -> dict[str, Any]:
-    return {name: value for name in _ENTRY_FIELDS if (value := getattr(entry, name))}
+def _fields(holder: object, names: Iterable[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(holder, name))}
 
 
 # An answer rewrites the file, in which nearly every line is as it was.
 @lru_cache(maxsize=8192)
 def _entry_line(entry: Entry) -> str:
-    return _json(_entry_fields(entry))
+    return _json(_fields(entry, _ENTRY_FIELDS))
 
 
 def _change_line(change: Change) -> str:
-    replaced = list(map(_entry_fields, change.replaced))
-    before = {"added": change.added, "replaced": replaced, "label": change.label}
-    return _json({"undo": change.id, "description": change.description} | before)
+    entries = {"added": change.added, "replaced": [_fields(one, _ENTRY_FIELDS) for one in change.replaced]}
+    before = {name: value for name, value in entries.items() if value}
+    return _json({"undo": change.id, "description": change.description, **before, **change.settings})
 
 
 def _parse(path: Path, content: bytes) -> Contents:
@@ -145,37 +161,43 @@ def _header(path: Path, line: str) -> Contents:
                 f"{path} has format {fields[_MARK]}, from a newer Suchlike; this one reads up to format "
                 f"{FORMAT}. Upgrade Suchlike to open it."
             )
-        _check(fields, _HEADER_FIELDS, "id", "label")
+        fields = _check(fields, _HEADER_FIELDS, "id", "label")
+        return Contents(**{name: _value(name, value) for name, value in fields.items() if name != _MARK})
     except (ValueError, LookupError, TypeError, RecursionError):
         raise DictionaryError(
             f"{path} does not start like a dictionary. To make one from a list of terms, "
             "use `suchlike dict new FILE --terms LIST`."
         ) from None
-    return Contents(printable(fields["id"]), printable(fields["label"]))
 
 
 def _entry(fields: Any) -> Entry:
     fields = _check(fields, _ENTRY_FIELDS, "name", "status")
     if fields["status"] not in get_args(Status):
         raise ValueError(f"the status must be one of {', '.join(get_args(Status))}")
-    name = clean_name(fields["name"])
-    texts = {key: printable(fields[key]) for key in ("iri", "origin", "id") if key in fields}
-    aliases = aliases_for(name, _texts(fields, "aliases"))
-    return Entry(name, fields["status"], aliases, same_as=_texts(fields, "same_as"), **texts)
+    values = {name: _value(name, value) for name, value in fields.items()}
+    values["name"] = clean_name(values["name"])
+    values["aliases"] = aliases_for(values["name"], values.get("aliases", ()))
+    return Entry(**values).tidied()
 
 
-def _change(fields: Any) -> Change:
-    fields = _check(fields, _CHANGE_FIELDS, "undo", "description")
-    replaced = tuple(map(_entry, fields.get("replaced", ())))
+def _change(line: dict[str, Any]) -> Change:
+    fields = _check(line, _CHANGE_FIELDS, "undo", "description")
     return Change(
-        fields["undo"], fields["description"], _texts(fields, "added"), replaced, fields.get("label")
+        fields["undo"],
+        without_secrets(fields["description"]),
+        _value("added", fields.get("added", [])),
+        tuple(map(_entry, fields.get("replaced", ()))),
+        # A setting that was empty before the change counts too.
+        {name: _value(name, fields.get(name, kind())) for name, kind in _SETTINGS.items() if name in line},
     )
 
 
-def _texts(fields: dict[str, Any], name: str) -> tuple[str, ...]:
-    if not all(isinstance(value, str) for value in fields.get(name, ())):
+def _value(name: str, value: Any) -> Any:
+    if not isinstance(value, list):
+        return printable(value) if isinstance(value, str) else value
+    if not all(isinstance(text, str) for text in value):
         raise ValueError(f"“{name}” must be a list of texts")
-    return tuple(map(printable, fields.get(name, ())))
+    return tuple(map(printable, value))
 
 
 def _check(fields: Any, types: Mapping[str, type], *required: str) -> dict[str, Any]:
@@ -187,5 +209,5 @@ def _check(fields: Any, types: Mapping[str, type], *required: str) -> dict[str, 
         if name not in types:
             raise ValueError(f"there is no field “{name}”")
         if not isinstance(fields.get(name), types[name]):
-            raise ValueError(f"“{name}” must be given, as {'a list' if types[name] is list else 'text'}")
+            raise ValueError(f"“{name}” must be given, as {_TYPE_WORDS[types[name]]}")
     return dict(fields)

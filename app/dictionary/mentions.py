@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from suchlike.dictionary.changes import Contents
 from suchlike.dictionary.entries import DictionaryError, Entry, aliases_for, clean_name
 from suchlike.expansion.errors import QueryError, SuchlikeError
+from suchlike.expansion.iris import is_iri, name_from_term, without_qualifier
 from suchlike.expansion.names import name_key
 from suchlike.plain_text import printable
 from suchlike.results import Candidate
@@ -29,12 +30,12 @@ _MOST_REMARKS = 10
 def entries_for(names: Names, contents: Contents, library: Library | None, notify: Notify) -> list[Entry]:
     """A typed name means an entry if there is one, else a candidate, else what the library knows by it."""
     given = [names] if isinstance(names, Name) else list(names)
-    found = {text: contents.index.find(text) for text in given if isinstance(text, str)}
+    found = {text: contents.index.find(text, any_alias=False) for text in given if isinstance(text, str)}
     if library and contents.members and not all(found.values()):
         from suchlike.dictionary.review import review
 
         with suppress(QueryError):
-            offered = review(library, contents.entries)
+            offered = review(library, contents.entries, reading=contents.reading or None)
             for text, entry in found.items():
                 if entry is None and (candidate := offered.find(text) or offered.find("", text)):
                     found[text] = _entry_of(candidate)
@@ -55,6 +56,40 @@ def entries_in(
         raise DictionaryError(f"{path}: {error}") from None
     origin = printable(path.name)
     return [replace(entry, origin=origin) for entry in _described(names, contents, library, notify)]
+
+
+def with_iri(entry: Entry, iri: str | None, library: Library | None) -> Entry:
+    """The aliases that came with the old IRI leave with it, and the new one brings its own."""
+    iri = iri and printable(iri).strip().strip("<>")
+    if iri == "" or (iri and not is_iri(iri) and not (library and _names_in_graph(iri, library))):
+        raise DictionaryError(f"“{iri}” is not an IRI. Give a whole one, as in http://example.org/Earth.")
+    if iri and iri == entry.iri:
+        return entry
+    # With no IRI at all, those of merged entries go too.
+    same_as = tuple(other for other in entry.same_as if iri and other != iri)
+    leaving = {
+        name_key(name)
+        for old in entry.iris
+        if old != iri and old not in same_as
+        for name in (
+            name_from_term(old),
+            without_qualifier(name_from_term(old)),
+            *_names_in_graph(old, library),
+        )
+    }
+    kept = [
+        alias for alias in entry.aliases if alias in entry.typed_aliases or name_key(alias) not in leaving
+    ]
+    aliases = aliases_for(entry.name, filter(name_key, [*kept, *_names_in_graph(iri, library)]))
+    return replace(entry, aliases=aliases, iri=iri, same_as=same_as, no_iri=iri is None)
+
+
+def _names_in_graph(iri: str | None, library: Library | None) -> tuple[str, ...]:
+    if not (iri and library):
+        return ()
+    from suchlike.dictionary.lookup import Lookup
+
+    return Lookup.of(library).names_of(iri)
 
 
 def _described(texts: list[str], contents: Contents, library: Library | None, notify: Notify) -> list[Entry]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from hashlib import sha256
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,8 @@ from suchlike.results import Candidate, Result
 
 if TYPE_CHECKING:
     from suchlike.library import Library
+
+_ID_DIGITS = 16
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,14 @@ class Review:
     """The expansion behind it, with its label, readings and notes."""
     question: Candidate | None
     """The candidate whose answer would teach the most, or else the best one."""
+    notes: tuple[str, ...] = ()
+    """The result's cautions, and any about the dictionary."""
+
+    @cached_property
+    def id(self) -> str:
+        """The same for two reviews only if they offer the same names, with the same cut."""
+        offered = [(one.name, one.iri, one.in_set) for one in max(self.members, self.ranking, key=len)]
+        return sha256(ascii(offered).encode()).hexdigest()[:_ID_DIGITS]
 
     def find(self, name: str, iri: str | None = None) -> Candidate | None:
         """The best candidate with this IRI or, if none is given, with this name."""
@@ -53,6 +64,7 @@ def review(
     foreign: Iterable[Entry] = (),
     reading: int | str | None = None,
     top: int = 300,
+    notes: Sequence[str] = (),
 ) -> Review:
     """Members are the seeds. Rejections are excluded, and so are the `foreign` entries not decided here."""
     lookup, decided = Lookup.of(library), EntryIndex(entries)
@@ -77,7 +89,8 @@ def review(
     offered = [one for one in max(result.members, result.ranking, key=len) if not decided.match(one)]
     unknown = [entry for entry, term in zip(members, terms, strict=True) if term is None]
     question = next((one for one in chain(result.questions, offered) if not decided.match(one)), None)
-    return Review([one for one in offered if one.in_set], offered[:top], unknown, result, question)
+    above_cut = [one for one in offered if one.in_set]
+    return Review(above_cut, offered[:top], unknown, result, question, (*notes, *result.notes))
 
 
 def seed_reports(library: Library, seeds: Sequence[Entry], offered: Review | None) -> list[Seed]:
@@ -86,6 +99,7 @@ def seed_reports(library: Library, seeds: Sequence[Entry], offered: Review | Non
     used = {seed.text: seed for seed in offered.result.seeds} if offered else {}
     for entry, by_name in zip(seeds, lookup.seeds(tuple(entry.name for entry in seeds)), strict=True):
         seed = used.get(lookup.term(entry) or "", by_name)
+        seed = replace(seed, iri=None) if entry.no_iri else seed
         senses = tuple(sorted(by_name.senses, key=lambda sense: sense.iri != seed.iri))
         reports.append(
             replace(seed, text=entry.name, status="ambiguous" if senses else seed.status, senses=senses)

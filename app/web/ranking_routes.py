@@ -31,18 +31,20 @@ def expand(here: Here, query: Query) -> Expansion:
         offered, problem = None, str(error)
     seeds = [entry for entry in entries if entry.status == "seed"]
     views = [
-        SeedView(id=entry.id or None, seed=seed, remark=seed.remark())
+        SeedView(id=entry.id or None, entry=entry, seed=seed, remark=seed.remark())
         for entry, seed in zip(seeds, seed_reports(here.library, seeds, offered), strict=True)
     ]
     about = None if query.dictionary is None else summary(query.dictionary, here.dictionary(query.dictionary))
     if offered is None:
         return Expansion(seeds=views, dictionary=about, problem=problem)
+    here.remember(offered)
     return Expansion(
+        id=offered.id,
         seeds=views,
         dictionary=about,
         label=offered.result.label,
         readings=offered.result.readings,
-        notes=offered.result.notes,
+        notes=offered.notes,
         set_size=len(offered.members),
         candidates=list(map(Row.model_validate, offered.ranking)),
         question=Row.model_validate(offered.question) if offered.question else None,

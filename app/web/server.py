@@ -14,6 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
 from suchlike import __version__
+from suchlike.dictionary.entries import ConflictError
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.plain_text import printable
 from suchlike.store.transaction import create_library
@@ -95,7 +96,9 @@ def _listen(host: str, port: int) -> socket.socket:
 async def _explain(request: Request, error: Exception) -> JSONResponse:
     """Every error is `{"detail": sentence}`."""
     status, cause = 400, str(error)
-    if isinstance(error, RequestValidationError):
+    if isinstance(error, ConflictError):
+        status = 409
+    elif isinstance(error, RequestValidationError):
         first = error.errors()[0]
         status, cause = 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
     elif isinstance(error, OSError):

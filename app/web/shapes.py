@@ -20,6 +20,15 @@ class Thing(Body):
 
     name: str
     iri: str | None = None
+    no_iri: bool = Field(default=False, description="No thing in a graph is meant.")
+
+
+class Seen(Body):
+    """An entry as the user saw it."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    iri: str | None = None
 
 
 class Query(Body):
@@ -41,20 +50,34 @@ class EvidenceRequest(Body):
 class NewDictionary(Body):
     label: str
     seeds: list[Thing]
+    reading: str | None = None
 
 
 class Decision(Body):
     status: Status
     names: list[Thing] = Field(default=[], description="Candidates, new names, or entries' ids.")
+    entries: list[str] = Field(default=[], description="Ids of entries, which must still be there.")
     above_cut: bool = Field(default=False, description="Also decide every candidate above the cut.")
     query: Query = Field(default=Query(), description="The query that offered the candidates.")
-
-
-class Renaming(Body):
-    name: str
-    aliases: list[str] | None = Field(
-        default=None, description="All aliases. If left out, the old name joins them."
+    shown: str | None = Field(
+        default=None, description="The id of the expansion that the user saw. Default: the present one."
     )
+
+
+class EntryEdit(Body):
+    """What is left out stays as it is."""
+
+    name: str | None = Field(default=None, description="Given alone, it makes the old name an alias.")
+    aliases: list[str] | None = Field(default=None, description="With `name` alone: replaces all aliases.")
+    add_aliases: list[str] = []
+    remove_aliases: list[str] = []
+    iri: str | None = None
+    no_iri: bool = False
+    seen: Seen | None = Field(default=None, description="A name or IRI changed since is a conflict.")
+
+
+class ReadingChoice(Body):
+    key: str | None = Field(description="One of the readings, or null for all.")
 
 
 class Merger(Body):
@@ -103,6 +126,8 @@ class Summary(BaseModel):
     members: int = 0
     rejected: int = 0
     skipped: int = 0
+    reading: str | None = None
+    siblings: list[str] = Field(default=[], description="Dictionaries whose members are ruled out.")
     latest: ChangeView | None = None
     problem: str | None = Field(default=None, description="Why the file cannot be opened.")
 
@@ -113,11 +138,13 @@ class DictionaryView(Summary):
 
 class SeedView(BaseModel):
     id: str | None = Field(description="The entry's id, in a dictionary.")
+    entry: Entry
     seed: Seed
     remark: str
 
 
 class Expansion(BaseModel):
+    id: str | None = Field(default=None, description="Names what is offered here, for a decision's `shown`.")
     seeds: list[SeedView]
     dictionary: Summary | None
     problem: str | None = Field(default=None, description="Why nothing could be ranked.")

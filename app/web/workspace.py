@@ -1,27 +1,29 @@
 """All that the server may touch: one library, and the dictionaries in one folder."""
 
 import re
+from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
+from threading import Lock
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
 from suchlike.dictionary.editing import Dictionary
-from suchlike.dictionary.entries import Entry, ExistsError, clean_name
+from suchlike.dictionary.entries import ConflictError, DictionaryError, Entry, ExistsError, clean_name
 from suchlike.dictionary.lookup import Lookup
-from suchlike.dictionary.mentions import Name
+from suchlike.dictionary.mentions import Name, with_iri
 from suchlike.dictionary.review import Review, review
 from suchlike.expansion.errors import QueryError
 from suchlike.library import Library
 from suchlike.plain_text import printable
-from suchlike.web.shapes import Query, Thing
+from suchlike.web.shapes import Decision, Query, Thing
 from suchlike.web.tasks import Tasks
 
-_SUFFIX = ".dict"
+SUFFIX = ".dict"
 _OPEN_DICTIONARIES = 64
 _REMEMBERED_REVIEWS = 40
 _RANKING_THREADS = 2
@@ -37,21 +39,28 @@ class Workspace:
         self._open = lru_cache(_OPEN_DICTIONARIES)(lambda path: Dictionary(path, library))
         # Evidence and answers refer to the ranking that the page was just given.
         self._review = lru_cache(_REMEMBERED_REVIEWS)(self._rank)
+        self._shown: OrderedDict[str, Review] = OrderedDict()
+        self._showing = Lock()
         # More rankings at once would be no faster, and each thread keeps the memory that it once used.
         self._rankers = ThreadPoolExecutor(_RANKING_THREADS)
 
     def names(self) -> list[str]:
-        names = (path.name.removesuffix(_SUFFIX) for path in self.folder.glob(f"*{_SUFFIX}"))
+        names = (path.name.removesuffix(SUFFIX) for path in self.folder.glob(f"*{SUFFIX}"))
         return sorted(filter(self._holds, names))
 
     def dictionary(self, name: str) -> Dictionary:
         if not self._holds(name):
             raise HTTPException(404, f"There is no dictionary “{name}” in this server's folder.")
-        return self._open(self.folder / f"{name}{_SUFFIX}")
+        return self._open(self.folder / f"{name}{SUFFIX}")
+
+    def _sibling(self, path: str) -> Dictionary:
+        if not (path.endswith(SUFFIX) and self._holds(path.removesuffix(SUFFIX))):
+            raise DictionaryError(f"{path} is not in this server's folder.")
+        return self._open(self.folder / path)
 
     def _holds(self, name: str) -> bool:
         """Links do not count, as they could lead out of the folder."""
-        path = self.folder / f"{name}{_SUFFIX}"
+        path = self.folder / f"{name}{SUFFIX}"
         with suppress(OSError):
             return (
                 name == printable(name)
@@ -66,7 +75,7 @@ class Workspace:
         stem = "-".join(re.findall(r"\w+", label.lower()))[:_LONGEST_STEM] or "dictionary"
         for number in count(1):
             name = stem if number == 1 else f"{stem}-{number}"
-            path = self.folder / f"{name}{_SUFFIX}"
+            path = self.folder / f"{name}{SUFFIX}"
             with suppress(ExistsError):
                 if not path.is_symlink():
                     Dictionary.new(path, seeds, label=label, library=self.library)
@@ -75,12 +84,21 @@ class Workspace:
 
     def entries(self, query: Query) -> tuple[Entry, ...]:
         stored = () if query.dictionary is None else self.dictionary(query.dictionary).entries
-        seeds = (Entry(clean_name(seed.name), "seed", iri=seed.iri) for seed in query.seeds)
+        seeds = (
+            Entry(clean_name(seed.name), "seed", iri=seed.iri, no_iri=seed.no_iri) for seed in query.seeds
+        )
         return (*stored, *seeds, *(Entry(clean_name(name), "rejected") for name in query.exclude))
 
     def review(self, query: Query, entries: tuple[Entry, ...]) -> Review:
-        foreign = tuple(entry for name in query.siblings for entry in self.dictionary(name).members)
-        return self._review(Lookup.of(self.library), entries, foreign, query.reading, query.top)
+        foreign, notes, reading = list[Entry](), list[str](), query.reading
+        if query.dictionary is not None:
+            dictionary = self.dictionary(query.dictionary)
+            foreign, notes = dictionary.ruled_out(self._sibling)
+            reading = reading or dictionary.read().reading or None
+        foreign += (entry for name in query.siblings for entry in self.dictionary(name).members)
+        return self._review(
+            Lookup.of(self.library), entries, tuple(foreign), reading, query.top, tuple(notes)
+        )
 
     def _rank(
         self,
@@ -89,24 +107,39 @@ class Workspace:
         foreign: tuple[Entry, ...],
         reading: str | None,
         top: int,
+        notes: tuple[str, ...],
     ) -> Review:
         """`state` makes the cache miss once the library has changed."""
-        return self._rankers.submit(review, self.library, entries, foreign, reading, top).result()
+        return self._rankers.submit(review, self.library, entries, foreign, reading, top, notes).result()
 
-    def picked(self, query: Query, things: list[Thing], above_cut: bool) -> list[Name]:
-        """The query's candidates where they are meant, as those know their aliases and origin."""
-        try:
-            offered = self.review(query, self.entries(query))
-        except QueryError:
-            return list(map(self.typed, things))
-        named = [offered.find(thing.name, thing.iri) or self.typed(thing) for thing in things]
-        return [*named, *offered.members] if above_cut else named
+    def remember(self, shown: Review) -> None:
+        with self._showing:
+            self._shown[shown.id] = shown
+            self._shown.move_to_end(shown.id)
+            if len(self._shown) > _REMEMBERED_REVIEWS:
+                self._shown.popitem(last=False)
+
+    def picked(self, query: Query, decision: Decision) -> list[Name]:
+        """The candidates that the user saw, where they are meant, as those know their aliases and origin."""
+        offered = self._shown.get(decision.shown or "")
+        if offered is None and (decision.names or decision.above_cut):
+            with suppress(QueryError):
+                offered = self.review(query, self.entries(query))
+        if decision.above_cut and decision.shown not in (None, offered and offered.id):
+            raise ConflictError("The names above the cut have changed, so none was decided. Look again.")
+        picked: list[Name] = []
+        for thing in decision.names:
+            candidate = offered.find(thing.name, thing.iri) if offered and not thing.no_iri else None
+            if decision.shown and not (candidate and candidate.iri == thing.iri):
+                picked.append(Entry(thing.name, iri=thing.iri, origin="ranked"))
+            else:
+                picked.append(candidate or self.typed(thing))
+        return [*picked, *offered.members] if offered and decision.above_cut else picked
 
     def typed(self, thing: Thing) -> str | Entry:
-        if thing.iri is None:
+        if thing.iri is None and not thing.no_iri:
             return thing.name
-        sense, seed = Lookup.of(self.library).describe([thing.iri], ())[0]
-        return Entry(thing.name, aliases=() if seed.status == "missing" else sense.names, iri=thing.iri)
+        return with_iri(Entry(clean_name(thing.name)), thing.iri, self.library)
 
 
 async def _workspace(request: Request) -> Workspace:

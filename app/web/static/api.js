@@ -20,7 +20,8 @@ export async function request(method, path, body) {
   });
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({}));
-  throw new Error(detail ?? `The server failed with status ${response.status}.`);
+  const error = new Error(detail ?? `The server failed with status ${response.status}.`);
+  throw Object.assign(error, { isConflict: response.status === 409 });
 }
 
 export async function api(method, path, body) {

@@ -1,8 +1,9 @@
 // The tabs, and what has been decided: adding, renaming, merging and taking back by hand.
 
+import { api } from "./api.js";
 import { byId, empty, fill, h, iconButton, number, place } from "./dom.js";
 import { closeSheet, openSheet, sheetForm } from "./messages.js";
-import { changeQuery, decide, edit, on, showTab, state } from "./session.js";
+import { decide, dictionaryPath, edit, on, seen, showTab, state } from "./session.js";
 
 const TABS = {
   suggested: { title: "Suggested", count: (view) => view.set_size },
@@ -38,17 +39,55 @@ function mergeForm(entry) {
   );
 }
 
+/** The things of this name in the graph, any other IRI, or none. */
+function iriField(entry) {
+  const attributes = { name: "iri", value: entry.iri ?? "", placeholder: "None", spellcheck: "false" };
+  const field = h("input", attributes);
+  const choices = h("div", { class: "choices grid senses" });
+  const none = { iri: "", name: "None of these", description: "Keep it as a plain name" };
+  function show(senses) {
+    const choice = ({ iri, name, description }) => {
+      function onclick() {
+        field.value = iri;
+        field.dispatchEvent(new Event("input"));
+      }
+      const attributes = { type: "button", class: "choice", "aria-pressed": String(iri === field.value) };
+      return h("button", { ...attributes, onclick }, h("strong", {}, name), h("span", {}, description || iri));
+    };
+    fill(choices, senses.length > 0 && [...senses, none].map(choice));
+  }
+  api("GET", dictionaryPath("entries", entry.id, "senses")).then(
+    (senses) => {
+      field.addEventListener("input", () => show(senses));
+      show(senses);
+    },
+    (error) => fill(choices, h("p", { class: "muted" }, error.message)),
+  );
+  field.addEventListener("input", () => (field.dataset.isTouched = true));
+  return [field, [h("label", {}, "IRI: which thing it is", field), choices]];
+}
+
+/** Only what the user changed is sent, so that what another tab changed meanwhile stays. */
+function changesTo(entry, { name, aliases, iri }, isIriTouched) {
+  const lines = aliases.split("\n").flatMap((line) => line.trim() || []);
+  return {
+    seen: seen(entry),
+    add_aliases: lines.filter((alias) => !entry.aliases.includes(alias)),
+    remove_aliases: entry.aliases.filter((alias) => !lines.includes(alias)),
+    ...(name.trim() !== entry.name && { name }),
+    ...(isIriTouched && { iri: iri.trim() || null, no_iri: !iri.trim() }),
+  };
+}
+
 function openEditor(entry) {
-  const rename = ({ name, aliases }) =>
-    edit("PATCH", ["entries", entry.id], {
-      name,
-      aliases: aliases.split("\n").filter((alias) => alias.trim()),
-    });
-  const forget = async () => (await edit("DELETE", ["entries", entry.id])) && closeSheet();
+  const [iriInput, iriChoice] = iriField(entry);
+  const save = (fields) =>
+    edit("PATCH", ["entries", entry.id], changesTo(entry, fields, "isTouched" in iriInput.dataset));
+  const forget = async () => (await edit("DELETE", ["entries", entry.id], seen(entry))) && closeSheet();
   openSheet(
     `Edit ${entry.name}`,
     sheetForm(
-      rename,
+      save,
       h(
         "label",
         {},
@@ -61,6 +100,7 @@ function openEditor(entry) {
         "Aliases, one on each line",
         h("textarea", { name: "aliases", rows: 3 }, entry.aliases.join("\n")),
       ),
+      iriChoice,
       h(
         "div",
         { class: "actions" },
@@ -73,8 +113,8 @@ function openEditor(entry) {
 }
 
 function row(entry) {
-  const { name, aliases, origin, status } = entry;
-  const turn = (to) => () => decide(to, [{ name: entry.id, iri: null }]);
+  const { name, aliases, iri, origin, status } = entry;
+  const turn = (to) => () => decide(to, { entries: [entry.id] });
   return h(
     "li",
     { class: "row entry" },
@@ -84,7 +124,7 @@ function row(entry) {
       h(status === "seed" ? "mark" : "bdi", { class: status }, name),
       aliases.length > 0 && h("small", {}, aliases.join(", ")),
     ),
-    h("span", { class: "origin" }, place(origin)),
+    h("span", { class: "origin" }, iri && h("span", { class: "iri" }, place(iri)), place(origin)),
     iconButton("edit", `Edit ${name}`, () => openEditor(entry)),
     !isMember(entry) && iconButton("yes", `Accept ${name}`, turn("accepted")),
     status !== "rejected" && iconButton("no", `Reject ${name}`, turn("rejected")),
@@ -94,7 +134,7 @@ function row(entry) {
 function addForm(status) {
   async function onsubmit(event) {
     event.preventDefault();
-    await decide(status, [{ name: event.target.elements.name.value, iri: null }]);
+    await decide(status, { names: [{ name: event.target.elements.name.value }] });
     byId("decided").querySelector("input")?.focus();
   }
   const label = status === "accepted" ? "Add a name by hand" : "Reject a name by hand";
@@ -109,14 +149,13 @@ function addForm(status) {
 }
 
 function siblings() {
-  const { dictionary: own, siblings: chosen } = state.query;
-  const boxes = state.dictionaries
-    .filter(({ name, problem }) => name !== own && !problem)
+  const chosen = state.view.dictionary?.siblings ?? [];
+  const others = state.dictionaries.filter(({ name, problem }) => name !== state.query.dictionary && !problem);
+  // One that is gone can still be unticked.
+  const gone = chosen.filter((name) => !name.includes("/") && !others.some((other) => other.name === name));
+  const boxes = [...others, ...gone.map((name) => ({ name, label: name }))]
     .map(({ name, label }) => {
-      const onchange = ({ target }) =>
-        changeQuery({
-          siblings: target.checked ? [...chosen, name] : chosen.filter((other) => other !== name),
-        });
+      const onchange = ({ target }) => edit(target.checked ? "PUT" : "DELETE", ["siblings", name]);
       return h(
         "label",
         {},

@@ -1,11 +1,12 @@
 // Downloads of the dictionary, in each format that the server offers.
 
 import { request } from "./api.js";
-import { byId, counted, h } from "./dom.js";
+import { byId, counted, h, singleClick } from "./dom.js";
 import { closeSheet, openSheet, toast } from "./messages.js";
 import { acceptAll, dictionaryPath, saveSeeds, state } from "./session.js";
 
 const KEPT_MS = 60000;
+const NAMES_SHOWN = 12;
 
 /** Fetched, not linked, because a link cannot carry the token. */
 async function download({ name, suffix }) {
@@ -19,24 +20,32 @@ async function download({ name, suffix }) {
 }
 
 function format(form) {
-  const onclick = () => download(form).catch((error) => toast(error.message, true));
+  const onclick = singleClick(() => download(form).catch((error) => toast(error.message, true)));
   return h("button", { class: "choice", onclick }, h("strong", {}, form.title), h("span", {}, form.purpose));
 }
 
-function openExport() {
-  const { dictionary, seeds, set_size: waiting } = state.view;
-  const include = h("button", { onclick: async () => (await acceptAll()) && openExport() }, "Accept them");
+function openExport(error) {
+  const { view } = state;
+  const { candidates, dictionary, seeds, set_size: waiting } = view;
+  const names = candidates.slice(0, Math.min(waiting, NAMES_SHOWN)).map(({ name }) => name);
+  const listing = `${names.join(", ")}${waiting > names.length ? ", …" : "."}`;
+  async function onclick() {
+    const isAccepted = await acceptAll(view);
+    if (state.view && byId("sheet").open) openExport(!isAccepted && byId("sheet-error").textContent);
+  }
+  const include = h("button", { onclick: singleClick(onclick) }, "Accept them");
   openSheet(
     `Export ${counted(dictionary?.members ?? seeds.length, "entry", "entries")}`,
     waiting > 0 &&
       h(
         "p",
         { class: "notice" },
-        `This leaves out ${counted(waiting, "suggestion")} above the cut.`,
+        `This leaves out ${counted(waiting, "suggestion")} above the cut: ${listing}`,
         include,
       ),
     h("div", { class: "choices grid" }, state.overview.formats.map(format)),
   );
+  if (error) toast(error, true);
 }
 
-byId("open-export").addEventListener("click", openExport);
+byId("open-export").addEventListener("click", () => openExport());

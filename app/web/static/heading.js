@@ -2,7 +2,7 @@
 
 import { byId, capitalised, counted, fill, h, icon, number, percent, singleClick } from "./dom.js";
 import { openSheet, sheetForm } from "./messages.js";
-import { acceptAll, changeQuery, edit, on, state, title, undo, undoable } from "./session.js";
+import { acceptAll, chooseReading, chosenReading, edit, on, state, title, undo, undoable } from "./session.js";
 
 function summary({ dictionary, label, problem, seeds, set_size: size }) {
   const likeness = label && label.toLowerCase() !== title().toLowerCase() && `Looks like: ${label}.`;
@@ -17,12 +17,12 @@ function summary({ dictionary, label, problem, seeds, set_size: size }) {
 }
 
 function reading({ key, label, probability, examples }, place) {
-  const isChosen = state.query.reading === key;
+  const isChosen = chosenReading() === key;
   const attributes = {
     class: "choice",
     title: label,
     "aria-pressed": String(isChosen),
-    onclick: () => changeQuery({ reading: isChosen ? null : key }),
+    onclick: () => chooseReading(isChosen ? null : key),
   };
   const name = h(
     "strong",
@@ -34,12 +34,8 @@ function reading({ key, label, probability, examples }, place) {
 }
 
 function readings({ readings: rivals }) {
-  const release = h(
-    "button",
-    { class: "pill", onclick: () => changeQuery({ reading: null }) },
-    "Consider all readings",
-  );
-  if (rivals.length === 0) return state.query.reading && release;
+  const release = h("button", { class: "pill", onclick: () => chooseReading(null) }, "Consider all readings");
+  if (rivals.length === 0) return chosenReading() && release;
   return [h("h2", {}, "Which do you mean?"), h("div", {}, rivals.map(reading))];
 }
 
@@ -60,7 +56,10 @@ on("view", () => {
   Object.assign(byId("undo"), { disabled: !change, title: change ? `Undo: ${change.description} (U)` : "" });
 });
 
-byId("accept-all").addEventListener("click", singleClick(acceptAll));
+byId("accept-all").addEventListener(
+  "click",
+  singleClick(() => acceptAll(state.view)),
+);
 byId("undo").addEventListener("click", undo);
 byId("relabel").addEventListener("click", () => {
   const field = h("input", { name: "label", value: title(), required: true });

@@ -3,7 +3,7 @@
 import { api } from "./api.js";
 import { byId, fill, h, icon, iconButton } from "./dom.js";
 import { closeSheet, openSheet } from "./messages.js";
-import { changeSeeds, on, state } from "./session.js";
+import { changeSeeds, changeSense, on, state } from "./session.js";
 
 export const COMMA = /[,;，、；]/;
 const input = byId("seed-input");
@@ -102,31 +102,23 @@ byId("seed-form").addEventListener("submit", async (event) => {
 });
 
 function chooseSense(view) {
-  const { seed } = view;
-  const choices = seed.senses.map((sense) => {
+  const { entry, seed } = view;
+  const none = { iri: null, name: "None of these", description: "Keep it as a plain name" };
+  const choices = [...seed.senses, none].map(({ iri, name, description }) => {
+    const isChosen = iri === null ? entry.no_iri : iri === (entry.iri ?? seed.iri) && !entry.no_iri;
     function onclick() {
       closeSheet();
-      if (sense.iri !== seed.iri) changeSeeds([{ name: seed.text, iri: sense.iri }], view);
+      changeSense(view, iri);
     }
-    const attributes = {
-      class: "choice",
-      "aria-pressed": String(sense.iri === seed.iri),
-      title: sense.iri,
-      onclick,
-    };
-    return h(
-      "button",
-      attributes,
-      h("strong", {}, sense.name),
-      h("span", {}, sense.description || sense.iri),
-    );
+    const attributes = { class: "choice", "aria-pressed": String(isChosen), title: iri, onclick };
+    return h("button", attributes, h("strong", {}, name), h("span", {}, description || iri));
   });
   openSheet(`Which “${seed.text}” do you mean?`, h("div", { class: "choices" }, choices));
 }
 
 function chip(view) {
   const { seed } = view;
-  const name = seed.name ?? seed.text;
+  const name = view.entry.no_iri ? seed.text : (seed.name ?? seed.text);
   const choose = { type: "button", class: "sense", title: `Choose another sense of ${seed.text}` };
   return h(
     "li",

@@ -7,6 +7,7 @@ import { toast } from "./messages.js";
 const ROWS = 150;
 const MOST_ROWS = 10000;
 const LONGEST_TITLE = 40;
+const NO_IRI = "none";
 
 export const state = {
   overview: null,
@@ -18,6 +19,7 @@ export const state = {
   selected: null,
   tab: "suggested",
   ownChanges: [],
+  undoing: null,
 };
 
 const events = new EventTarget();
@@ -27,6 +29,8 @@ const emit = (name) => events.dispatchEvent(new Event(name));
 export const isStarting = () => state.query.dictionary === null && state.query.seeds.length === 0;
 export const same = (one, other) => Boolean(one && other) && one.name === other.name && one.iri === other.iri;
 export const thing = ({ name, iri }) => ({ name, iri });
+export const seen = ({ name, aliases, iri }) => ({ name, aliases, iri });
+export const chosenReading = () => state.query.reading ?? state.view.dictionary?.reading ?? null;
 export const dictionaryPath = (...parts) => pathOf("dictionaries", state.query.dictionary, ...parts);
 
 export function title() {
@@ -35,10 +39,10 @@ export function title() {
   return label && label.length <= LONGEST_TITLE ? capitalised(label) : `${seeds[0].seed.text} and suchlike`;
 }
 
-export function addressOf({ dictionary = null, seeds = [], siblings = [], reading = null }) {
+export function addressOf({ dictionary = null, seeds = [], reading = null }) {
   const parameters = new URLSearchParams(dictionary === null ? {} : { dictionary });
-  for (const { name, iri } of seeds) parameters.append("seed", iri ? `${name}\t${iri}` : name);
-  for (const name of siblings) parameters.append("sibling", name);
+  for (const { name, iri, no_iri } of seeds)
+    parameters.append("seed", iri || no_iri ? `${name}\t${iri ?? NO_IRI}` : name);
   if (reading) parameters.set("reading", reading);
   return `#${parameters}`;
 }
@@ -50,8 +54,7 @@ function queryOf(address) {
     seeds: parameters
       .getAll("seed")
       .map((text) => text.split("\t"))
-      .map(([name, iri = null]) => ({ name, iri })),
-    siblings: parameters.getAll("sibling"),
+      .map(([name, iri = null]) => ({ name, iri: iri === NO_IRI ? null : iri, no_iri: iri === NO_IRI })),
     reading: parameters.get("reading"),
     top: ROWS,
   };
@@ -91,9 +94,9 @@ async function load(wanted = null) {
 }
 
 async function loadEntries() {
-  if (state.tab === "suggested" || state.query.dictionary === null) return;
+  if (state.tab === "suggested") return;
   [{ entries: state.entries }, state.dictionaries] = await Promise.all([
-    api("GET", dictionaryPath()),
+    state.query.dictionary === null ? { entries: [] } : api("GET", dictionaryPath()),
     api("GET", "dictionaries"),
   ]);
 }
@@ -105,7 +108,8 @@ function amend(changes, method = "replaceState") {
 
 export const followAddress = () =>
   enqueue(() => {
-    Object.assign(state, { query: queryOf(location.hash), tab: "suggested", ownChanges: [], overview: null });
+    const fresh = { tab: "suggested", ownChanges: [], undoing: null, overview: null };
+    Object.assign(state, fresh, { query: queryOf(location.hash) });
     return load();
   });
 
@@ -113,12 +117,6 @@ export const reload = () =>
   enqueue(() => {
     state.overview = null;
     return load(state.selected);
-  });
-
-export const changeQuery = (changes) =>
-  enqueue(() => {
-    amend(changes);
-    return load();
   });
 
 export const canShowMore = () =>
@@ -144,20 +142,23 @@ export function select(candidate) {
 /** The first decision makes the dictionary. */
 async function keep() {
   if (state.query.dictionary !== null) return;
-  const { seeds } = state.query;
-  const { name } = await api("POST", "dictionaries", { label: title(), seeds });
-  amend({ dictionary: name, seeds: [] });
+  const { seeds, reading } = state.query;
+  const { name } = await api("POST", "dictionaries", { label: title(), seeds, reading });
+  amend({ dictionary: name, seeds: [], reading: null });
 }
 
 async function send(method, parts, body) {
   await keep();
   const change = await api(method, dictionaryPath(...parts), body);
   if (change) state.ownChanges.push(change);
+  state.undoing = null;
   toast(change?.description ?? "Nothing changed");
 }
 
-const sendDecision = (status, names, aboveCut = false) =>
-  send("POST", ["decisions"], { status, names: names.map(thing), above_cut: aboveCut, query: state.query });
+async function sendDecision(status, what) {
+  await keep();
+  await send("POST", ["decisions"], { status, ...what, query: state.query });
+}
 
 /** Make the edit, and show the outcome even if it fails halfway. */
 function editing(action, wanted = null) {
@@ -171,43 +172,67 @@ function editing(action, wanted = null) {
 }
 
 export const edit = (method, parts, body) => editing(() => send(method, parts, body), state.selected);
-export const decide = (status, names) => editing(() => sendDecision(status, names));
-export const acceptAll = () => editing(() => sendDecision("accepted", [], true));
+export const decide = (status, what) => editing(() => sendDecision(status, what));
+/** `view` is what was on the screen: by now the server may have other names above the cut. */
+export const acceptAll = (view) => decide("accepted", { above_cut: true, shown: view.id });
 export const saveSeeds = () => editing(keep, state.selected);
 
 /** An answer to the question leads to the next question; one given in the list leads to the next row. */
 export function answer(status, candidate = state.selected) {
   if (waiting || !candidate) return;
-  const { candidates, question } = state.view;
+  const { candidates, id: shown, question } = state.view;
   const next = same(candidate, question)
     ? null
     : candidates[candidates.findIndex((row) => same(row, candidate)) + 1];
-  editing(() => sendDecision(status, [candidate]), next);
+  editing(() => sendDecision(status, { names: [thing(candidate)], shown }), next);
 }
 
 /** Own changes come first, so that undoing never surprises someone who works on the same file. */
-export const undoable = () => state.ownChanges.at(-1) ?? state.view?.dictionary?.latest;
+export const undoable = () => state.undoing ?? state.ownChanges.at(-1) ?? state.view?.dictionary?.latest;
 
+/** Until the server has said what became of a change, each try means that same change. */
 export const undo = () =>
   editing(async () => {
-    const change = undoable();
+    const change = (state.undoing = undoable());
     if (!change) return;
-    state.ownChanges.pop();
-    await api("POST", dictionaryPath("undo"), { change: change.id });
-    toast(`Undone: ${change.description}`);
+    const refusal = await api("POST", dictionaryPath("undo"), { change: change.id }).then(
+      () => null,
+      (error) => (error.isConflict ? error : Promise.reject(error)),
+    );
+    state.ownChanges = state.ownChanges.filter(({ id }) => id !== change.id);
+    state.undoing = null;
+    toast(refusal?.message ?? `Undone: ${change.description}`, Boolean(refusal));
   });
+
+/** A dictionary keeps its reading. Until there is one, the address does. */
+export const chooseReading = (key) =>
+  editing(async () => {
+    const isKept = state.query.dictionary !== null;
+    amend({ reading: isKept ? null : key });
+    if (isKept) await send("PUT", ["reading"], { key });
+  });
+
+function amendSeeds(added, old) {
+  const seeds = state.query.seeds.flatMap((seed) => (old?.seed.text === seed.name ? added : [seed]));
+  const distinct = new Map([...seeds, ...added].map((seed) => [seed.name.toLowerCase(), seed]));
+  amend({ seeds: [...distinct.values()], reading: null }, "pushState");
+}
 
 /** Add seeds, take one away (`old`, from the view), or both. */
 export const changeSeeds = (added, old = null) =>
   enqueue(async () => {
-    if (state.query.dictionary === null) {
-      const seeds = state.query.seeds.flatMap((seed) => (old?.seed.text === seed.name ? added : [seed]));
-      const distinct = new Map([...seeds, ...added].map((seed) => [seed.name.toLowerCase(), seed]));
-      amend({ seeds: [...distinct.values()], reading: null }, "pushState");
-    } else {
-      amend({ reading: null });
-      if (old) await send("DELETE", ["entries", old.id]);
-      if (added.length) await sendDecision("seed", added);
+    try {
+      if (state.query.dictionary === null) return amendSeeds(added, old);
+      if (old) await send("DELETE", ["entries", old.id], seen(old.entry));
+      if (added.length) await sendDecision("seed", { names: added });
+    } finally {
+      await load();
     }
-    await load();
   });
+
+/** Say which thing a seed is. With a null `iri`, it is none of those in the graph. */
+export function changeSense(old, iri) {
+  const sense = { iri, no_iri: iri === null };
+  if (old.id === null) return changeSeeds([{ name: old.seed.text, ...sense }], old);
+  return edit("PATCH", ["entries", old.id], { ...sense, seen: seen(old.entry) });
+}

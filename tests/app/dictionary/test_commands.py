@@ -5,9 +5,10 @@ import subprocess
 import pytest
 from typer.testing import CliRunner
 
-from suchlike import Dictionary
+from suchlike import Dictionary, Library
 from suchlike.cli import app
-from tests.app.dictionary.shop import BRANDS, SEEDS, names
+from suchlike.dictionary.entries import Entry
+from tests.app.dictionary.shop import BRANDS, SEEDS, THING, names
 from tests.samples import SUCHLIKE, run
 
 
@@ -68,6 +69,40 @@ def test_a_sibling_is_not_offered(command, tools):
     Dictionary.new("other.dict", ["Ryobi"])
     command("review", "tools.dict", "--sibling", "other.dict", keys="a")
     assert "Ryobi" not in names(tools.entries) and len(tools.members) > len(SEEDS)
+
+
+def test_an_iri_is_seen_changed_and_removed(command, tools):
+    tools.accept("Milwaukee")
+    command("iri", "tools.dict", "Milwaukee", f"{THING}MilwaukeeCity")
+    rows = [line.split() for line in command("iri", "tools.dict", "Milwaukee").stdout.splitlines()]
+    assert rows == [
+        ["*", "Milwaukee", "City", f"{THING}MilwaukeeCity"],
+        ["Milwaukee", "Toolmaker", f"{THING}MilwaukeeTool"],
+    ]
+    assert command("iri", "tools.dict", "Milwaukee", "--none").stderr == "Gave Milwaukee no IRI.\n"
+    assert command("iri", "tools.dict", "Milwaukee").stderr == "Milwaukee has no IRI, by choice.\n"
+
+
+def test_diff_points_out_a_wrong_iri_and_changes_nothing(command, tools):
+    tools.accept([Entry("Milwaukee", iri=f"{THING}MilwaukeeCity"), "Hilti"])
+    before = tools.path.read_bytes()
+    marked = [line for line in command("diff", "tools.dict").stdout.splitlines() if line.startswith("!")]
+    assert marked == [f"! Milwaukee (nothing shows that it is <{THING}MilwaukeeCity>)"]
+    assert tools.path.read_bytes() == before
+
+
+def test_a_reading_and_what_is_ruled_out_hold_for_later_commands(command, monkeypatch):
+    demo = Library.demo()
+    monkeypatch.setenv("SUCHLIKE_LIBRARY", str(demo.path))
+    command("new", "sky.dict", "Mars", "Venus")
+    command("new", "asteroids.dict", "Ceres")
+    gods = next(line for line in command("reading", "sky.dict").stdout.splitlines() if "Roman gods" in line)
+    command("reading", "sky.dict", gods.split()[0])
+    assert "+ Ceres" in command("diff", "sky.dict").stdout
+    command("rule-out", "sky.dict", "asteroids.dict")
+    offered = command("diff", "sky.dict").stdout
+    assert "+ Juno" in offered and "Ceres" not in offered and "Earth" not in offered
+    assert command("reading", "sky.dict", "all").stderr == "Chose all readings.\n"
 
 
 def test_a_mistake_is_one_sentence(tmp_path):

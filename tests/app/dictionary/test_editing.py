@@ -83,6 +83,9 @@ def test_namesakes_are_told_apart_by_iri_and_id(plain):
         (lambda one: one.alias("Bosch", "RB", remove=True), "has no alias"),
         (lambda one: one.remove(["Bosch", "Hilti"]), "no entry “Hilti”"),
         (lambda one: one.decide("Hilti", "maybe"), "no status"),
+        (lambda one: one.set_iri("Bosch", "Bosch GmbH"), "not an IRI"),
+        (lambda one: one.rule_out(one), "itself"),
+        (lambda one: one.rule_out(one.path.with_name("none.dict")), "no dictionary"),
         (lambda one: one.undo(), "nothing to undo"),
         (lambda one: one.review(), "needs a library"),
         (lambda one: one.export("pdf"), "Choose from txt"),
@@ -106,8 +109,11 @@ def test_a_missing_dictionary_leaves_nothing_behind(tmp_path):
 
 
 NAMES = st.sampled_from([*SEEDS, "Hilti", "hilti", "Ikea", 'A "b"\u2028\\', "北京"])
-EDITS = st.tuples(st.sampled_from(["accept", "reject", "remove", "relabel"]), NAMES) | st.tuples(
-    st.sampled_from(["rename", "alias", "merge"]), NAMES, NAMES
+EDITS = (
+    st.tuples(st.sampled_from(["accept", "reject", "remove", "relabel"]), NAMES)
+    | st.tuples(st.sampled_from(["rename", "alias", "merge"]), NAMES, NAMES)
+    | st.tuples(st.just("set_iri"), NAMES, st.sampled_from([None, "urn:x:1", "urn:x:Ikea"]))
+    | st.tuples(st.just("choose_reading"), st.sampled_from([None, "a", "b"]))
 )
 
 
@@ -162,6 +168,62 @@ def test_an_accepted_candidate_remembers_its_page(tools):
     tools.accept("metabo")
     assert entry(tools, "Metabo").name == "Metabo"
     assert entry(tools, "Metabo").origin.startswith("https://shop")
+
+
+@pytest.mark.parametrize("status", ["rejected", "skipped"])
+@pytest.mark.parametrize("has_library", [True, False])
+def test_a_librarys_alias_overturns_no_decision(tools, status, has_library):
+    before, remarks = entry(tools, "Bosch"), []
+    assert before.aliases == ("Robert Bosch GmbH",)
+    editor = Dictionary(tools.path, tools.library if has_library else None, remarks.append)
+    assert editor.accept("robert bosch gmbh") is None
+    with pytest.raises(SuchlikeError, match="only an alias of Bosch"):
+        editor.remove("Robert Bosch GmbH")
+    editor.decide("Robert Bosch GmbH", status)
+    own = entry(tools, "Robert Bosch GmbH")
+    assert (entry(tools, "Bosch"), own.status, own.aliases, own.iri) == (before, status, (), None)
+    assert "Bosch is left as it was" in remarks[-1]
+    assert ("GmbH" in tools.export("spacy")) == (status == "skipped")
+    assert "Hilti" in names(tools.review().members)
+
+
+def test_accepting_an_alias_leaves_a_rejection_alone(tools):
+    tools.reject("Hilti")
+    tools.accept("Hilti AG")
+    assert [entry(tools, name).status for name in ("Hilti", "Hilti AG")] == ["rejected", "accepted"]
+
+
+def test_a_name_that_the_user_gave_means_its_entry(plain):
+    plain.alias("Bosch", "RB")
+    plain.rename("Makita", "Makita Corp")
+    assert plain.reject(["rb", "Makita"]).description == "Rejected Bosch, Makita Corp"
+
+
+def test_a_new_iri_changes_the_librarys_aliases_and_keeps_the_typed(tools):
+    tools.alias("Bosch", "RB")
+    change = tools.set_iri("Bosch", f"{THING}Hilti")
+    assert entry(tools, "Bosch").aliases == ("RB", "Hilti", "Hilti AG")
+    assert "took away “Robert Bosch GmbH”" in change.description
+    with pytest.raises(SuchlikeError, match="merge them"):
+        tools.set_iri("Makita", f"{THING}Hilti")
+
+
+def test_an_iri_takes_its_name_along_even_with_no_library(plain):
+    band = "http://example.org/resource/Earth,_Wind_&_Fire"
+    plain.accept(Entry("Earth", aliases=("Earth, Wind & Fire", "Terra"), iri=band))
+    plain.set_iri("Earth", None)
+    assert (entry(plain, "Earth").names, entry(plain, "Earth").iris) == (("Earth", "Terra"), ())
+
+
+def test_none_of_these_sticks(tools):
+    candidate = tools.review().find("Hilti")
+    tools.accept(candidate)
+    tools.set_iri("Hilti", None)
+    tools.reject("Hilti")
+    tools.accept([candidate, "hilti"])
+    assert (entry(tools, "Hilti").names, entry(tools, "Hilti").iri) == (("Hilti",), None)
+    assert "Hilti" not in names(tools.review().ranking)
+    assert [sense.iri for sense in tools.senses("Hilti")] == [candidate.iri]
 
 
 def test_a_list_of_terms_starts_as_accepted(tmp_path):

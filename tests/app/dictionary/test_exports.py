@@ -121,3 +121,12 @@ def test_an_alias_does_not_take_another_entrys_name(tmp_path):
     dictionary = Dictionary.new(tmp_path / "a.dict", places)
     assert re.findall('"pattern": "(.*?)"', dictionary.export("spacy")) == ["Paris", "Paris, Texas"]
     assert "=>" not in dictionary.export("solr")
+
+
+def test_a_rejected_name_is_no_alias_unless_it_is_a_namesake(tmp_path):
+    britain = Entry("Great Britain", aliases=("United Kingdom",), iri="urn:x:1")
+    state = Entry("Georgia (U.S. state)", aliases=("Georgia",), iri="urn:x:2")
+    dictionary = Dictionary.new(tmp_path / "a.dict", [britain, state])
+    dictionary.reject([Entry("United Kingdom", iri="urn:x:3"), Entry("Georgia", iri="urn:x:4")])
+    patterns = re.findall('"pattern": "(.*?)"', dictionary.export("spacy"))
+    assert patterns == ["Georgia (U.S. state)", "Georgia", "Great Britain"]

@@ -1,5 +1,6 @@
 """The file: its format, and that no confirmed decision is ever lost."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from suchlike import Dictionary, SuchlikeError
+from suchlike.dictionary.exports import FORMATS
 from tests.app.dictionary.shop import SEEDS, names
 from tests.samples import run
 
@@ -67,9 +69,40 @@ def test_format_1_opens_and_can_be_undone(tmp_path):
     assert (sample.label, names(sample.members)) == ("sample", ["Holland", "Netherlands", "Spain", "中国"])
 
 
+def test_a_file_has_format_2_only_while_it_needs_to(tmp_path):
+    sample = Dictionary(shutil.copy(FIXTURE, tmp_path))
+    sample.accept("Norway")
+    before = sample.path.read_bytes()
+    assert before.startswith(b'{"suchlike_dictionary": 1,')
+    for edit in (lambda: sample.set_iri("Spain", None), lambda: sample.choose_reading("key")):
+        edit()
+        assert sample.path.read_bytes().startswith(b'{"suchlike_dictionary": 2,')
+        Dictionary(sample.path).undo()
+        assert sample.path.read_bytes() == before
+    sample.undo()
+    assert sample.path.read_bytes() == FIXTURE.read_bytes()
+
+
+def test_stored_secrets_are_never_shown_and_go_with_the_next_edit(plain):
+    entry = {
+        "name": "Hilti",
+        "status": "accepted",
+        "iri": "https://ann:SECRET@shop.example/hilti",
+        "same_as": ["https://shop.example/h;jsessionid=SECRET"],
+        "origin": "https://shop.example/list?page=2&access_token=SECRET",
+    }
+    change = {"undo": "1", "description": f"Removed {entry['origin']}", "replaced": [entry | {"id": "a"}]}
+    with plain.path.open("a") as file:
+        print(json.dumps(entry), json.dumps(change), sep="\n", file=file)
+    assert "SECRET" not in "".join([*map(plain.export, FORMATS), repr(plain.read())])
+    assert plain.entry("Hilti").origin == "https://shop.example/list?page=2"
+    plain.set_iri("Bosch", "https://shop.example/bosch?access_token=SECRET")
+    assert "SECRET" not in plain.path.read_text()
+
+
 def test_a_newer_format_is_refused_by_name(plain):
-    plain.path.write_text('{"suchlike_dictionary": 2, "shape": "other"}\nanything\n')
-    with pytest.raises(SuchlikeError, match=r"plain\.dict has format 2, from a newer Suchlike"):
+    plain.path.write_text('{"suchlike_dictionary": 3, "shape": "other"}\nanything\n')
+    with pytest.raises(SuchlikeError, match=r"plain\.dict has format 3, from a newer Suchlike"):
         plain.accept("Hilti")
 
 

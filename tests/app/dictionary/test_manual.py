@@ -42,5 +42,5 @@ def test_the_examples_in_the_reference(tmp_path, monkeypatch, capsys):
 
 
 def test_every_command_and_format_is_in_the_reference():
-    wanted = [f"`{command.callback.__name__} FILE" for command in app.registered_commands]
+    wanted = [f"`{command.callback.__name__.replace('_', '-')} FILE" for command in app.registered_commands]
     assert [text for text in (*wanted, *(f"`{name}`" for name in FORMATS)) if text not in REFERENCE] == []

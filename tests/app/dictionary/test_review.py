@@ -76,6 +76,30 @@ def test_the_members_of_a_sibling_are_ruled_out_unless_accepted_here(tools, tmp_
     assert len(tools.entries) == len(SEEDS)
 
 
+def test_what_is_ruled_out_is_kept_and_moves_with_the_folder(tmp_path, shop):
+    (tmp_path / "old").mkdir()
+    tools = Dictionary.new(tmp_path / "old" / "tools.dict", SEEDS)
+    tools.rule_out(Dictionary.new(tmp_path / "old" / "garden.dict", ["Ryobi"]))
+    folder = (tmp_path / "old").rename(tmp_path / "new")
+    tools = Dictionary(folder / "tools.dict", shop)
+    assert "Ryobi" not in names(tools.review().ranking)
+    (folder / "garden.dict").unlink()
+    assert "garden.dict cannot be read" in tools.review().notes[0]
+    tools.rule_out(folder / "garden.dict", remove=True)
+    assert tools.read().siblings == () and "Ryobi" in names(tools.review().ranking)
+
+
+def test_a_chosen_reading_is_kept(tmp_path):
+    sky = Dictionary.new(tmp_path / "sky.dict", ["Mars", "Venus"], library=Library.demo())
+    labels = [reading.label for reading in sky.review().result.readings]
+    sky.choose_reading(labels.index("Roman gods") + 1)
+    sky.accept("Jupiter")
+    offered = names(Dictionary(sky.path, sky.library).review().members)
+    assert "Juno" in offered and "Earth" not in offered
+    with pytest.raises(SuchlikeError, match="no reading 9"):
+        sky.choose_reading(9)
+
+
 def test_a_rejection_that_the_library_takes_for_a_member_does_not_stop_the_review(tmp_path, pages_only):
     tools = Dictionary.new(
         tmp_path / "a.dict", [Entry("Bosch", iri="urn:x:firm"), "Makita"], library=pages_only

@@ -9,7 +9,7 @@ from suchlike.dictionary.exports import FORMATS
 from suchlike.reports import Progress
 from suchlike.web.tasks import Tasks
 from tests.app.dictionary.shop import BRANDS, SEEDS, THING, names, page
-from tests.app.web.servers import finished_task
+from tests.app.web.servers import finished_task, serving
 
 PLANETS = ["Mars", "Venus", "Saturn", "Jupiter", "Neptune"]
 
@@ -64,6 +64,30 @@ def test_decisions_reach_the_file_and_the_next_ranking(api, tools):
     assert api.post("dictionaries/tools/undo", json={"change": change["id"]}).json() == change
     tools.accept("Festool")
     assert set(BRANDS) - set(offered(api, dictionary="tools")) == {"Ryobi", "Festool"}
+
+
+def test_names_above_a_cut_that_the_server_has_forgotten_are_not_guessed(api, tools, library, folder):
+    body = {"status": "accepted", "above_cut": True}
+    body["shown"] = api.post("expand", json={"dictionary": "tools"}).json()["id"]
+    tools.reject("Ryobi")
+    with serving(library, folder) as restarted:
+        assert restarted.post("dictionaries/tools/decisions", json=body).status_code == 409
+        assert set(names(tools.members)) == set(SEEDS)
+        tools.undo()
+        restarted.post("dictionaries/tools/decisions", json=body)
+    assert set(names(tools.members)) == {*SEEDS, *BRANDS}
+
+
+def test_a_name_and_all_aliases_can_be_set(api, tools):
+    api.patch("dictionaries/tools/entries/Makita", json={"name": "Makita Corp"})
+    api.patch("dictionaries/tools/entries/Bosch", json={"name": "Bosch", "aliases": ["RB"]})
+    assert [one.names for one in tools.members] == [("Bosch", "RB"), ("DeWalt",), ("Makita Corp", "Makita")]
+
+
+def test_a_stored_sibling_outside_the_folder_is_not_read(api, tools, tmp_path):
+    tools.rule_out(Dictionary.new(tmp_path / "private.dict", ["Ryobi"]))
+    view = api.post("expand", json={"dictionary": "tools"}).json()
+    assert "Ryobi" in [row["name"] for row in view["candidates"]] and "not ruled out" in view["notes"][0]
 
 
 def test_a_dictionary_needs_no_seeds(api, tools):

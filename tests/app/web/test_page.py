@@ -1,70 +1,14 @@
 """The page in a real Chromium, used by the names of its controls."""
 
 import re
-from shutil import which
-
-import pytest
 
 from suchlike import Dictionary, Library
 from tests.app.dictionary import shop
 from tests.app.dictionary.shop import BRANDS, SEEDS, THING, names
+from tests.app.web.browsing import choose, expect, give, key, press, settle, visit
 from tests.app.web.servers import TOKEN, serving, site_of
 
-playwright = pytest.importorskip("playwright.sync_api", reason="needs Playwright")
-expect = playwright.expect
-
 MARKUP = '<img src=x onerror="document.title=1">'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := which("chromium") or which("chromium-browser") or which("google-chrome")):
-        pytest.skip("needs Chromium on the PATH")
-    expect.set_options(timeout=60_000)
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def page(browser):
-    errors = []
-    with browser.new_context() as context:
-        page = context.new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        yield page
-    assert errors == []
-
-
-def visit(page, api, fragment=""):
-    page.goto(f"{api.base_url.join('/')}#{fragment}")
-    settle(page)
-
-
-def settle(page):
-    page.wait_for_selector("body[class]:not([aria-busy])")
-
-
-def choose(page, name):
-    """Select a candidate. The evidence of the one before stays, dimmed, until its own arrives."""
-    page.locator("#candidates .name", has_text=name).click()
-    page.wait_for_selector("#panel .reasons:not(.stale)")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=isinstance(name, str)).click()
-    settle(page)
-
-
-def give(page, examples):
-    page.get_by_role("combobox").fill(examples)
-    page.keyboard.press("Enter")
-    expect(page.locator("#seeds")).to_contain_text(examples.split(", ")[-1])
-    settle(page)
-
-
-def key(page, name):
-    page.keyboard.press(name)
-    settle(page)
 
 
 def test_a_crawl_that_would_lose_much_asks_first(page, folder, tmp_path):
