@@ -9,16 +9,18 @@ import numpy as np
 
 from suchlike.expansion.adjacency import Array
 from suchlike.expansion.evidence import Evidence
+from suchlike.expansion.id_sets import unpack
 from suchlike.expansion.identity import Names, identify
 from suchlike.expansion.names import distinct_names, name_keys
+from suchlike.expansion.node_names import OWN_NAME
 from suchlike.expansion.ranker import Entity, Insight, Ranking, Sources
 from suchlike.expansion.seeds import Found, Seed, report_on, spelt
 from suchlike.expansion.surroundings import Surroundings
 from suchlike.expansion.vocabulary import MISSING
 from suchlike.results import Candidate
 
-# How many of the best candidates stand for the set when a name's identity is judged.
-_FEWEST_WITNESSES, _MOST_WITNESSES = 5, 100
+# How many of the members stand for the set when a name's identity is judged.
+_MOST_WITNESSES = 100
 
 
 class Asked(NamedTuple):
@@ -95,8 +97,8 @@ class Details:
         if graph is None or np.all(ranking.listed[positions] == MISSING):
             return guesses
         seeds = self._asked.found[: self._asked.seed_count][:_MOST_WITNESSES]
-        witnesses = np.clip(ranking.cut, _FEWEST_WITNESSES, _MOST_WITNESSES)
-        judged = np.union1d(positions, np.arange(min(witnesses, len(ranking.scores))))
+        witnesses = min(ranking.cut, _MOST_WITNESSES)
+        judged = np.union1d(positions, np.arange(witnesses))
         listed = ranking.listed[judged]
         names = Names(
             [*self._names(judged), *(seed.name for seed in seeds)],
@@ -118,10 +120,12 @@ class Details:
     def _other_names(self, name: str, listed: Sequence[int], node: int, guess: int) -> tuple[str, ...]:
         graph, names = self._sources.graph, [name]
         others = spelt(self._sources, self._asked.around, np.array(listed, np.int64)) if listed else []
-        if graph and others and guess not in (node, MISSING):
-            # Names that only the guess brought together are not each other's.
-            by_guess = np.isin(graph.keys.find(name_keys(others)), graph.keys_of(np.array([guess]))[1])
-            others = list(compress(others, ~by_guess))
+        if graph and others and guess != MISSING:
+            keys = graph.keys.find(name_keys(others))
+            of_guess = np.isin(keys, graph.keys_of(np.array([guess]))[1])
+            is_taken = np.isin(np.arange(len(keys)), unpack(graph.bearers(keys, OWN_NAME))[0])
+            # Neither what only a guess brought together, nor the own name of another thing than the IRI's.
+            others = list(compress(others, of_guess | ~is_taken if node == guess else ~of_guess))
         names += others
         if graph and node != MISSING:
             names += [graph.name(node), *graph.aliases(node)]

@@ -21,6 +21,10 @@ from suchlike.expansion.vocabulary import MISSING
 
 # Shares of a name's mentions. A node that bears the whole name needs some links, and any other many.
 _SOME_LINKS, _MANY_LINKS = 0.02, 0.4
+# Links to a set's own bearers, for each one to a longer title.
+_FACE_VALUE = 0.15
+# A share of a set's mentions too small to say what kind it is.
+_FEW_LINKS = 0.15
 # Kinship is a mean cosine with the witnesses.
 _LEAST_KINSHIP = 0.08
 # Of the set's usual kinship: what a bearer of the whole name needs, and a qualified namesake.
@@ -76,7 +80,7 @@ def identify(graph: KnowledgeGraph, around: Surroundings | None, names: Names) -
         return chosen
     kinship = _kinship(graph, senses, names.weights, around is None)
     fame = graph.facts.lengths(senses.nodes) + 1
-    is_kin = _is_kin(senses, kinship, names.texts) & _stands_out(senses, kinship.of_senses, fame)
+    is_kin = _is_kin(senses, kinship, names) & _stands_out(senses, kinship.of_senses, fame)
     if around is not None:
         # A name that nothing lists with the set, such as a stray "Franklin", may be one that the graph lacks.
         is_kin &= senses.whole | senses.hinted | (names.weights[senses.owners] > 0)
@@ -88,9 +92,9 @@ def identify(graph: KnowledgeGraph, around: Surroundings | None, names: Names) -
     return np.where(names.settled == MISSING, chosen, names.settled)
 
 
-def _is_kin(senses: _Senses, kinship: _Kinship, texts: Sequence[str]) -> Array:
-    is_likely = senses.whole | senses.hinted
-    is_one_word = np.array([len(text.split()) == 1 for text in texts])[senses.owners]
+def _is_kin(senses: _Senses, kinship: _Kinship, names: Names) -> Array:
+    is_likely = senses.whole | (senses.hinted & (names.weights[senses.owners] > 0))
+    is_one_word = np.array([len(text.split()) == 1 for text in names.texts])[senses.owners]
     coverage = np.select(
         [~is_likely, is_one_word], [_COVERAGE_IF_QUALIFIED, _COVERAGE_IF_ONE_WORD], _LEAST_COVERAGE
     )
@@ -165,17 +169,23 @@ def _senses(graph: KnowledgeGraph, around: Surroundings | None, names: Names) ->
     keys = graph.keys.find(name_keys(names.texts))
     known = np.flatnonzero(names.settled != MISSING)
     settled = pack(known, names.settled[known])
-    links = follow_links(graph, around, names.texts, names.listed)
+    links = follow_links(graph, around, names.texts, names.listed, names.weights)
     pairs = distinct(
         np.concatenate([graph.namesakes(keys), links.targets[links.shares >= _MANY_LINKS], settled])
     )
     owners, nodes = unpack(pairs)
     whole, shares = among(pairs, graph.bearers(keys, ALIAS)), lookup(links.targets, links.shares, pairs)
-    linked = shares >= np.where(whole, _SOME_LINKS, _MANY_LINKS)
-
-    confirmed = np.bincount(owners, whole & linked, len(keys)) > 0
-    misleading = (links.longer >= _MANY_LINKS) & ~confirmed
-    # Where most of a set's names lead to their bearers, one that leads to a longer title means no other kind.
-    at_face_value = names.weights @ confirmed > names.weights @ misleading
-    denied = misleading[owners] & (shares < _SOME_LINKS) & ~(whole & at_face_value)
-    return _Senses(owners, nodes, whole, among(pairs, settled), linked, shares >= _SOME_LINKS, denied)
+    hinted = shares >= _SOME_LINKS
+    confirmed = np.bincount(owners, whole & hinted, len(keys)) > 0
+    leads_on = links.longer >= _MANY_LINKS
+    # Where most of a set's names lead to longer titles, as "Boston" does to its team, a name's own bearer is
+    # of another kind, and a few links to it are strays. Elsewhere it is the longer title that is the stray.
+    to_bearers = (names.weights[owners] * whole) @ shares
+    to_longer = names.weights @ links.longer
+    at_face_value = to_bearers >= _FACE_VALUE * to_longer or to_longer < _FEW_LINKS * names.weights.sum()
+    linked = shares >= np.where(whole & at_face_value, _SOME_LINKS, _MANY_LINKS)
+    if at_face_value:
+        denied = leads_on[owners] & ~confirmed[owners] & ~whole & ~hinted
+    else:
+        denied = np.where(whole, ~linked, leads_on[owners] & ~hinted)
+    return _Senses(owners, nodes, whole, among(pairs, settled), linked, hinted, denied)

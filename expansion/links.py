@@ -25,11 +25,11 @@ class Links(NamedTuple):
 
 
 def follow_links(
-    graph: KnowledgeGraph, around: Surroundings | None, texts: Sequence[str], listed: Array
+    graph: KnowledgeGraph, around: Surroundings | None, texts: Sequence[str], listed: Array, weights: Array
 ) -> Links:
     if around is None:
         return Links(np.empty(0, np.int64), np.empty(0), np.zeros(len(texts)))
-    owners, links, shares = around.links(listed)
+    owners, links, shares = around.links(listed, weights)
     addresses = around.lists.links.texts(links)
     titles, names = list(map(name_from_term, addresses)), [texts[owner] for owner in owners.tolist()]
     shares = shares * ~np.array(list(map(_is_aspect, titles, names)), bool)
@@ -59,4 +59,8 @@ def _is_aspect(title: str, name: str) -> bool:
 
 
 def _is_longer(title: str, name: str) -> bool:
-    return " " in title and name in title and name != title
+    """Whether the title is a longer name, unlike "List of cities in Ohio" or "2012 Toronto FC season"."""
+    if " " not in title or name not in title or name == title:
+        return False
+    added = title.replace(name, "", 1).split()
+    return not title[0].isdigit() and sum(word.islower() for word in added) < 2

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from suchlike.expansion.adjacency import Array, spans
+from suchlike.expansion.auto.aliases import on_topic
 from suchlike.expansion.auto.list_search import gather_lists
 from suchlike.expansion.auto.proposals import Given, strongest
 from suchlike.expansion.id_sets import distinct, pack, places_in, starts_run, unpack
@@ -13,6 +14,8 @@ from suchlike.expansion.vocabulary import MISSING
 
 # With this share, the library's usual spelling stays, so that one list in capitals changes nothing.
 _USUAL_SPELLING_SHARE = 0.25
+# A name outside the set counts as also having a mention without a link, of this share of the best list's say.
+_DOUBT = 0.25
 _LEAST_SAY = 1e-9
 
 
@@ -33,11 +36,9 @@ class Surroundings:
         holders, self._entities, self._spellings, self._links = lists.members.take(
             gathered, "entity", "spelling", "link"
         )
-        self._say = say[holders] + _LEAST_SAY
-        hits = np.bincount(holders, np.isin(self._entities, self._seeds))[holders]
-        # A list with one seed of several may be about any namesake of that seed.
-        self._on_topic = hits >= min(2, len(self._seeds))
+        self._holders, self._say = holders, say[holders] + _LEAST_SAY
         self._is_seed = np.isin(self._entities, self._seeds)
+        self._on_topic = on_topic(holders, self._is_seed, len(self._seeds))
 
     def fellows(self, count: int) -> tuple[Array, Array]:
         """The names most often listed with the seeds, and the share of the say that each has."""
@@ -47,9 +48,18 @@ class Surroundings:
         best = strongest(votes, self.lists.tiebreak(entities), count)
         return entities[best], votes[best]
 
-    def links(self, entities: Array) -> Uses:
+    def links(self, entities: Array, weights: Array) -> Uses:
+        """The set is `entities`, by their `weights`. A list counts by how like that set it is.
+
+        Lists with few seeds or none speak only for the members that were found through them.
+        """
         distinct_entities, places = np.unique(entities, return_inverse=True)
-        uses = self._uses(distinct_entities, self._links, self._on_topic | ~self._is_seed)
+        held = np.append(weights, 0)[places_in(entities, self._entities)]
+        likeness = np.bincount(self._holders, held) ** 2 / np.bincount(self._holders)
+        counted = self._on_topic | ((held > 0) & ~self._is_seed)
+        # A stray "Franklin" is no county for being listed only with the counties of Texas and Oregon.
+        doubt = _DOUBT * likeness.max() ** 2 * (np.bincount(places, weights) == 0)
+        uses = self._uses(distinct_entities, self._links, likeness[self._holders] ** 2 * counted, doubt)
         owners, links, shares = (column[uses.values != MISSING] for column in uses)
         starts, stops = (np.searchsorted(owners, places, side) for side in ("left", "right"))
         taken = spans(starts, stops - starts)
@@ -58,17 +68,17 @@ class Surroundings:
     def names(self, entities: Array) -> list[str]:
         """Each as these lists spell it: `Warning` among exceptions, though most lists have `warning`."""
         spellings = self.lists.commonest_spellings[entities]
-        owners, values, shares = self._uses(entities, self._spellings, np.ones(len(self._say), bool))
+        owners, values, shares = self._uses(entities, self._spellings, self._say)
         merit = shares + ((values == spellings[owners]) & (shares >= _USUAL_SPELLING_SHARE))
         order = np.lexsort((self.lists.spellings.hashes[values], -merit.astype(np.float32), owners))
         best = order[starts_run(owners[order])]
         spellings[owners[best]] = values[best]
         return self.lists.spellings.texts(spellings)
 
-    def _uses(self, entities: Array, values: Array, counted: Array) -> Uses:
+    def _uses(self, entities: Array, values: Array, say: Array, doubt: Array | float = 0) -> Uses:
         owners = places_in(entities, self._entities)
-        kept = counted & (owners != MISSING)
+        kept = (say > 0) & (owners != MISSING)
         pairs, places = np.unique(pack(owners[kept], values[kept] - MISSING), return_inverse=True)
         owners, values = unpack(pairs)
-        say = np.bincount(places, self._say[kept], len(pairs))
-        return Uses(owners, values + MISSING, say / np.bincount(owners, say)[owners])
+        say = np.bincount(places, say[kept], len(pairs))
+        return Uses(owners, values + MISSING, say / (np.bincount(owners, say, len(entities)) + doubt)[owners])

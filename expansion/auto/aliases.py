@@ -16,6 +16,7 @@ from suchlike.expansion.vocabulary import MISSING
 # Two names that stand side by side in more than this share of the rarer one's lists are two things.
 _MOST_TOGETHER = 0.25
 _LEAST_CLAIM = 0.3
+_LEAST_SHARE_OF_HITS = 0.2
 _LEAST_USE = 0.02
 _USES_OF_AN_UNLIKE_ALIAS = 3
 
@@ -35,6 +36,13 @@ class Usage(NamedTuple):
     links: Array
     names: Array
     weights: Array
+
+
+def on_topic(holders: Array, is_seed: Array, seed_count: int) -> Array:
+    """For each item, whether its list is of the seeds' kind. One with few of them may hold namesakes."""
+    hits = np.bincount(holders, is_seed)
+    enough: Array = hits[holders] >= max(min(2, seed_count), _LEAST_SHARE_OF_HITS * hits.max())
+    return enough
 
 
 def link_usage(mentions: Mentions) -> Usage:
@@ -85,13 +93,19 @@ def keeping_neighbours_apart(mentions: Mentions, main: Array) -> Array:
     return main
 
 
-def is_credible(alias: str, name: str, uses: int) -> bool:
-    """Is a merged name worth showing? "at Boston", a stray link text or a run of names is not."""
+def is_credible(alias: str, name: str, uses: int, title: str = "") -> bool:
+    """Is a merged name worth showing? "at Boston", a stray link text or a run of names is not.
+
+    `title` is that of the page that it links to.
+    """
     if name[:1].isupper() and not (alias[:1].isupper() or alias[:1].isdigit() or not alias[:1].isascii()):
         return False
     alias, name = alias.casefold(), name.casefold()
     if alias.count(",") > name.count(",") + (name not in alias):
         return False
+    if alias != title.casefold() and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", alias):
+        # Words around the name are as often a remark or a second name: "Minnesota (ranked #4)", "Rock/Pop".
+        return uses >= _USES_OF_AN_UNLIKE_ALIAS and not re.search(r"[/(]", alias.replace(name, ""))
     shorter, longer = sorted((re.sub(r"\W", "", text) for text in (alias, name)), key=len)
     letters = iter(longer)
     abbreviates = shorter[:1] == longer[:1] and all(letter in letters for letter in shorter)

@@ -9,6 +9,7 @@ from suchlike.expansion.auto.aliases import (
     keeping_neighbours_apart,
     link_usage,
     main_names,
+    on_topic,
     usual_links,
 )
 from suchlike.expansion.auto.labels import list_labels
@@ -16,6 +17,7 @@ from suchlike.expansion.auto.list_search import gather_lists
 from suchlike.expansion.auto.proposals import Given, Proposals, strongest
 from suchlike.expansion.evidence import Evidence
 from suchlike.expansion.id_sets import places_in
+from suchlike.expansion.iris import name_from_term
 from suchlike.expansion.list_graph import ListGraph
 from suchlike.expansion.list_ranking import describe_list
 from suchlike.expansion.vocabulary import MISSING
@@ -40,9 +42,8 @@ class ListSets:
         names, given_names = np.split(names, [len(members)])
 
         self._mentions = Mentions(holders, names, links, say[holders] + 1e-6)
-        # Where a seed stands without the others it may be a namesake, and its link another thing's.
         is_seed = np.isin(members, given.seeds)
-        astray = is_seed & (np.bincount(holders, is_seed)[holders] < min(2, len(set(given.seeds.tolist()))))
+        astray = is_seed & ~on_topic(holders, is_seed, len(np.unique(given.seeds)))
         self._usage = link_usage(self._mentions._replace(links=np.where(astray, MISSING, links)))
         self._votes = np.bincount(names, self._mentions.weights, len(hashes))
         self._main = _keep_given(main_names(self._mentions, self._usage, self._votes), given_names)
@@ -87,9 +88,13 @@ class ListSets:
         merged, places = merged[shown], places[shown]
         texts = (self.graph.names(self._entities[names]) for names in (merged, self._main[merged]))
         uses = np.bincount(self._mentions.names, minlength=len(self._main))[merged]
+        links = usual_links(self._usage, merged, self.graph.links.hashes[self._usage.links])
+        titles = [
+            "" if link == MISSING else name_from_term(self.graph.links[link]) for link in links.tolist()
+        ]
         found: dict[int, list[int]] = {}
         for place, entity, *case in zip(
-            places.tolist(), self._entities[merged].tolist(), *texts, uses, strict=True
+            places.tolist(), self._entities[merged].tolist(), *texts, uses, titles, strict=True
         ):
             if is_credible(*case):
                 found.setdefault(place, []).append(entity)

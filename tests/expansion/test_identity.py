@@ -156,6 +156,17 @@ def test_a_name_added_by_hand_stays_as_typed(tmp_path, request, library):
     assert entries["Maine"] == (iri("Maine"), ())
 
 
+def test_a_link_in_a_list_unlike_the_set_gives_an_added_name_nothing(tmp_path):
+    counties = ["Texas", "Oregon", "Franklin", *(f"County{number}" for number in range(40))]
+    lists = [STATES, wiki(counties, **{name: f"{name} County" for name in counties})]
+    library = library_of(tmp_path, lists, KINDS | {"County": ["Franklin County"]})
+    states = Dictionary.new(tmp_path / "states.dict", STATES[:3], library=library)
+    states.accept("Franklin")
+    assert {entry.name: entry.iri for entry in states.entries} == {"Franklin": None} | {
+        name: iri(name) for name in STATES[:3]
+    }
+
+
 def test_terms_from_a_file_follow_the_same_rule(tmp_path, mixed):
     (tmp_path / "terms.txt").write_text("\n".join(COLOURS))
     colours = Dictionary.new(tmp_path / "colours.dict", terms=tmp_path / "terms.txt", library=mixed)

@@ -99,6 +99,10 @@ def test_names_side_by_side_stay_apart_though_they_share_a_link():
     [
         ("USA", "United States", 1, True),
         ("County Mayo", "Mayo", 1, True),
+        ("China PR", "China", 3, True),
+        ("Ford XB", "Ford", 1, False),
+        ("Rock/Pop", "Rock", 9, False),
+        ("Minnesota (ranked #4)", "Minnesota", 3, False),
         ("Holland", "Netherlands", 3, True),
         ("Demographics", "Missouri", 1, False),
         ("at Chicago Bears", "Chicago Bears", 9, False),
@@ -106,7 +110,7 @@ def test_names_side_by_side_stay_apart_though_they_share_a_link():
     ],
 )
 def test_only_credible_aliases_are_shown(alias, name, uses, credible):
-    assert is_credible(alias, name, uses) == credible
+    assert is_credible(alias, name, uses, title="County Mayo") == credible
 
 
 @pytest.mark.parametrize("seeds", [["Oslo", "Jupiter"], ["Oslo", "Jupiter", "Matt Damon", "Texas"]])
