@@ -1,6 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-FOLDERS := crawler data expansion extraction
 
 .PHONY: demo check lint types test
 
@@ -13,11 +12,8 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 
-# mypy cannot follow an editable install's folder mapping, so it reads a copy laid out like the wheel.
 types: .venv/installed-dev
-	copy=$$(mktemp -d) && trap 'rm -rf $$copy' EXIT && \
-	cp -R app $$copy/suchlike && cp -R $(FOLDERS) $$copy/suchlike && cd $$copy && \
-	"$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" -p suchlike
+	$(BIN)/mypy
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto

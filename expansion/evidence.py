@@ -2,10 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Source = Literal["lists", "graph"]
 MOST_EVIDENCE = 5
+
+
+class SourceKind(NamedTuple):
+    title: str
+    remedy: str
+    """What to do for a library that has none."""
+
+
+SOURCES: dict[Source, SourceKind] = {
+    "lists": SourceKind("Lists", "Add pages or tables first."),
+    "graph": SourceKind("Graph", "Add an RDF file or a table of triples first."),
+}
+"""The kinds of evidence. `Sources` has a field for each, and `Entity` an id, in this order."""
 
 
 @dataclass(frozen=True)
