@@ -36,8 +36,8 @@ _OUTSIDE_LINK = re.compile(r'href="(?:https?:)?//([^"#]*)')
 
 OURS = f"""
 import sys, pathlib
-from suchlike.crawler import CrawlOptions, Job, run_crawl
-job = Job.of(sys.argv[1], options=CrawlOptions(delay=0, max_pages={EVERYTHING}))
+from suchlike.crawler import CrawlOptions, CrawlJob, run_crawl
+job = CrawlJob.of(sys.argv[1], options=CrawlOptions(delay=0, max_pages={EVERYTHING}))
 run_crawl(job, pathlib.Path(sys.argv[2]))
 """
 STOCK = """

@@ -7,20 +7,29 @@ A file that has its final name never changes. One that holds an outdated page is
 
 import os
 import sqlite3
+import zlib
+from base64 import b32encode
+from datetime import UTC, datetime
+from hashlib import sha1
+from http.client import responses
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
+from uuid import uuid4
 
 from scrapy.http import Response
 
-from suchlike.crawler import warc
-from suchlike.crawler.client import header
-from suchlike.crawler.settings import software
-from suchlike.extraction.web_address import without_secrets
+from suchlike.crawler.fetch.client import header
+from suchlike.crawler.fetch.settings import software
+from suchlike.extraction.web_address import as_requested, without_secrets
 
 _FILE_BYTES = 16 << 20
+_GZIP = 16 + zlib.MAX_WBITS
+# A body is stored decoded, which makes the first three untrue. The others may carry a session.
+_LEFT_OUT = (b"content-length", b"content-encoding", b"transfer-encoding")
+_SECRET = (b"cookie", b"auth", b"token", b"session", b"key", b"secret")
 
 
-class Capture(NamedTuple):
+class ArchivedPage(NamedTuple):
     url: str
     file: int
     start: int
@@ -52,27 +61,27 @@ class Archive:
         """Those that can be fetched as they stand."""
         return [url for (url,) in self._database.execute("SELECT url FROM captures WHERE NOT needs_secret")]
 
-    def find(self, url: str) -> Capture | None:
+    def find(self, url: str) -> ArchivedPage | None:
         row = self._database.execute(
             "SELECT * FROM captures WHERE url = without_secrets(?)", [url]
         ).fetchone()
-        return Capture(*row) if row else None
+        return ArchivedPage(*row) if row else None
 
-    def body(self, capture: Capture) -> bytes:
-        return warc.payload_of(self._record(capture))
+    def body(self, capture: ArchivedPage) -> bytes:
+        return _payload_of(self._read(capture))
 
     def store(self, url: str, response: Response) -> bool:
         """Whether the page was new or changed."""
-        digest, old = warc.digest(response.body), self.find(url)
+        digest, old = _digest(response.body), self.find(url)
         shown = without_secrets(url)
         is_new = old is None or old.digest != digest
         if old is None or is_new:
             self.drop(url)
-            place = self._append(warc.page_record(shown, response, digest))
+            place = self._append(_page_record(shown, response, digest))
         else:
             place = old.file, old.start, old.size
         headers = (header(response, name) for name in ("Content-Type", "ETag", "Last-Modified"))
-        self._note(Capture._make([shown, *place, digest, *headers, shown != url]))
+        self._note(ArchivedPage._make([shown, *place, digest, *headers, shown != url]))
         return is_new
 
     def drop(self, url: str) -> bool:
@@ -100,8 +109,8 @@ class Archive:
         self.commit(finish_file=True)
         for (number,) in self._database.execute("SELECT number FROM files WHERE stale").fetchall():
             kept = self._database.execute("SELECT * FROM captures WHERE file = ? ORDER BY start", [number])
-            for capture in map(Capture._make, kept.fetchall()):
-                file, start, _ = self._append(self._record(capture))
+            for capture in map(ArchivedPage._make, kept.fetchall()):
+                file, start, _ = self._append(self._read(capture))
                 self._note(capture._replace(file=file, start=start))
             self._database.execute("DELETE FROM files WHERE number = ?", [number])
             self.commit()
@@ -130,12 +139,12 @@ class Archive:
         if self._open is None:
             self._number = self._database.execute("INSERT INTO files VALUES (NULL, 0, 0)").lastrowid or 0
             self._open = self._hidden(self._number).open("wb")
-            self._open.write(warc.info_record(self._final(self._number).name, software()))
+            self._open.write(_info_record(self._final(self._number).name))
         start = self._open.tell()
         self._open.write(record)
         return self._number, start, len(record)
 
-    def _record(self, capture: Capture) -> bytes:
+    def _read(self, capture: ArchivedPage) -> bytes:
         path = self._final(capture.file)
         if self._open and capture.file == self._number:
             self._open.flush()
@@ -144,7 +153,7 @@ class Archive:
             file.seek(capture.start)
             return file.read(capture.size)
 
-    def _note(self, capture: Capture) -> None:
+    def _note(self, capture: ArchivedPage) -> None:
         self._database.execute("REPLACE INTO captures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", capture)
 
     def _final(self, number: int) -> Path:
@@ -152,3 +161,50 @@ class Archive:
 
     def _hidden(self, number: int) -> Path:
         return self._folder / f".pages-{number:06}.open"
+
+
+def _digest(content: bytes) -> str:
+    return "sha1:" + b32encode(sha1(content, usedforsecurity=False).digest()).decode()
+
+
+def _info_record(filename: str) -> bytes:
+    block = f"software: {software()}\r\nformat: WARC File Format 1.1\r\nrobots: obey\r\n".encode()
+    return _record("warcinfo", {"WARC-Filename": filename, "Content-Type": "application/warc-fields"}, block)
+
+
+def _page_record(url: str, response: Response, payload_digest: str) -> bytes:
+    """No request record goes with it, so that no credential can reach the archive."""
+    fields = {"WARC-Target-URI": as_requested(url), "WARC-Payload-Digest": payload_digest}
+    if "playwright" in response.flags:
+        # What a browser built is not the server's response.
+        return _record("resource", fields | {"Content-Type": "text/html; charset=utf-8"}, response.body)
+    lines = [f"HTTP/1.1 {response.status} {responses.get(response.status, '')}".encode()]
+    for name, values in response.headers.items():
+        if name.lower() not in _LEFT_OUT and not any(word in name.lower() for word in _SECRET):
+            lines += [b"%s: %s" % (name, _shown(value)) for value in values]
+    lines += [b"Content-Length: %d" % len(response.body), b"", response.body]
+    fields["Content-Type"] = "application/http; msgtype=response"
+    return _record("response", fields, b"\r\n".join(lines))
+
+
+def _shown(header: bytes) -> bytes:
+    return without_secrets(header.decode("latin-1")).encode("latin-1")
+
+
+def _payload_of(record: bytes) -> bytes:
+    head, _, block = zlib.decompress(record, _GZIP)[:-4].partition(b"\r\n\r\n")
+    return block.partition(b"\r\n\r\n")[2] if b"\nWARC-Type: response\r" in head else block
+
+
+def _record(kind: str, fields: dict[str, str], block: bytes) -> bytes:
+    """A WARC 1.1 record, as a gzip member of its own."""
+    fields = {
+        "WARC-Type": kind,
+        "WARC-Record-ID": f"<urn:uuid:{uuid4()}>",
+        "WARC-Date": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}",
+        **fields,
+        "WARC-Block-Digest": _digest(block),
+        "Content-Length": str(len(block)),
+    }
+    head = "WARC/1.1\r\n" + "".join(f"{name}: {value}\r\n" for name, value in fields.items())
+    return zlib.compress(b"%s\r\n%s\r\n\r\n" % (head.encode(), block), level=1, wbits=_GZIP)

@@ -6,6 +6,7 @@ pipe closes, so it never outlives its parent.
 """
 
 import json
+import logging
 import subprocess
 import sys
 from collections.abc import Callable
@@ -13,25 +14,26 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from suchlike.crawler.job import Job
-from suchlike.crawler.options import CrawlError
-from suchlike.crawler.report import CrawlReport
+from suchlike.crawler.job import CrawlJob
+from suchlike.crawler.report import CrawlError, CrawlReport
 from suchlike.extraction.web_address import without_secrets
 
 # -P keeps the working directory, with whatever modules the user has there, off the child's path.
-CHILD = [sys.executable, "-P", "-m", "suchlike.crawler.child"]
+CHILD = [sys.executable, "-P", "-m", "suchlike.crawler.spider"]
 GRACE_SECONDS = 5.0
 """How long a child that is told to stop may take to put its files in order."""
 
 
-def run_crawl(job: Job, folder: Path, progress: Callable[[int, int, str], None] | None = None) -> CrawlReport:
+def run_crawl(
+    job: CrawlJob, folder: Path, progress: Callable[[int, int, str], None] | None = None
+) -> CrawlReport:
     """Archive pages as `folder/*.warc.gz`, going on with an unfinished crawl or renewing a finished one.
 
     `progress` gets the number of pages so far, the number expected, and the latest address.
     """
     with TemporaryFile("w+", errors="replace") as log:
         with subprocess.Popen(
-            [*CHILD, str(folder.absolute())],
+            [*CHILD, str(folder.absolute()), str(logging.getLogger(__package__).getEffectiveLevel())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
@@ -42,14 +44,18 @@ def run_crawl(job: Job, folder: Path, progress: Callable[[int, int, str], None] 
             try:
                 with suppress(BrokenPipeError):
                     print(job.to_json(), file=child.stdin, flush=True)
-                for kind, content in map(json.loads, child.stdout):
-                    if kind == "report":
-                        return CrawlReport.from_json(content)
-                    if kind == "error":
-                        raise CrawlError(without_secrets(content))
-                    if progress:
-                        done, expected, url = content
-                        progress(done, expected, without_secrets(url))
+                for line in map(json.loads, child.stdout):
+                    match line:
+                        case "report", report:
+                            return CrawlReport.from_json(report)
+                        case "error", message:
+                            raise CrawlError(without_secrets(message))
+                        case "bug", trace:
+                            raise RuntimeError(f"The crawler's process raised:\n{without_secrets(trace)}")
+                        case "log", [name, level, message]:
+                            logging.getLogger(name).log(level, "%s", without_secrets(message))
+                        case "progress", [done, expected, url] if progress:
+                            progress(done, expected, without_secrets(url))
             finally:
                 _stop(child)
         log.seek(0)

@@ -1,12 +1,15 @@
-"""What a crawl did, and why it stopped."""
+"""What a crawl did, what it left out, and why it stopped or failed."""
 
 import json
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from suchlike.expansion.errors import SuchlikeError
 from suchlike.extraction.inputs import Skips
-from suchlike.extraction.web_address import without_secrets
+
+NOT_A_PAGE = "not a web page"
+BROKEN_OFF = "the answer broke off"
 
 
 class Stop(StrEnum):
@@ -55,11 +58,12 @@ class CrawlReport:
     @classmethod
     def from_json(cls, text: str) -> "CrawlReport":
         fields = json.loads(text)
-        examples = {
-            why: list(map(without_secrets, urls)) for why, urls in fields["skipped"]["examples"].items()
-        }
-        skipped = Skips(Counter(fields["skipped"]["counts"]), examples)
+        skipped = Skips(Counter(fields["skipped"]["counts"]), fields["skipped"]["examples"])
         return cls(**fields | {"skipped": skipped, "stopped": Stop(fields["stopped"])})
+
+
+class CrawlError(SuchlikeError):
+    """A crawl cannot start, or got nothing."""
 
 
 class SkipError(Exception):

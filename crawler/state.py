@@ -1,9 +1,18 @@
-"""The database in which a crawl keeps its frontier and the place of each archived page."""
+"""What lasts between runs: a database of the frontier and the archived pages, and a backup of the folder.
 
+The backup is kept until the library has taken in the run. Finished WARC files never change, so a hard link
+saves one at no cost. Each step starts or ends with a rename, so a kill leaves a whole backup or none.
+"""
+
+import os
+import shutil
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
-from suchlike.crawler.options import CrawlError
+from filelock import FileLock
+
+from suchlike.crawler.report import CrawlError
 from suchlike.extraction.web_address import without_secrets
 
 _VERSION = 2
@@ -32,6 +41,8 @@ UPDATE OR REPLACE captures SET url = without_secrets(url), needs_secret = 1 WHER
 PRAGMA user_version = 2;
 COMMIT;
 """
+_KEPT, _RESTORING, _SCRAP = ".backup", ".restoring", ".scrap"
+WRITING_LOCK = ".writing"
 
 
 def open_state(folder: Path) -> sqlite3.Connection:
@@ -50,3 +61,51 @@ def open_state(folder: Path) -> sqlite3.Connection:
     if version < _VERSION:
         database.executescript(_UPGRADE)
     return database
+
+
+def back_up(folder: Path) -> None:
+    """A backup that a killed run left stays, since the library has taken in nothing after it."""
+    with FileLock(folder / WRITING_LOCK):
+        _finish_restoring(folder)
+        if not (folder / _KEPT).exists():
+            shutil.rmtree(folder / _SCRAP, ignore_errors=True)
+            (folder / _SCRAP).mkdir()
+            _copy(folder, folder / _SCRAP)
+            (folder / _SCRAP).rename(folder / _KEPT)
+
+
+def restore_backup(folder: Path) -> None:
+    with FileLock(folder / WRITING_LOCK):
+        if (folder / _KEPT).exists():
+            (folder / _KEPT).rename(folder / _RESTORING)
+        _finish_restoring(folder)
+
+
+def discard_backup(folder: Path) -> None:
+    _delete(folder / _KEPT)
+
+
+def _finish_restoring(folder: Path) -> None:
+    if (folder / _RESTORING).exists():
+        for path in _contents(folder):
+            path.unlink()
+        _copy(folder / _RESTORING, folder)
+        _delete(folder / _RESTORING)
+
+
+def _delete(backup: Path) -> None:
+    if backup.exists():
+        shutil.rmtree(backup.rename(backup.with_name(_SCRAP)))
+
+
+def _contents(folder: Path) -> list[Path]:
+    return [*folder.glob("*pages-*"), *folder.glob(".state.sqlite*")]
+
+
+def _copy(source: Path, target: Path) -> None:
+    for path in _contents(source):
+        if path.name.endswith(".warc.gz"):
+            with suppress(OSError):
+                os.link(path, target / path.name)
+                continue
+        shutil.copy2(path, target)

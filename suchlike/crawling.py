@@ -4,7 +4,8 @@ from concurrent.futures import as_completed
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from suchlike.crawler import CrawlError, CrawlReport, Job, Stop, backup, run_crawl
+from suchlike.crawler import CrawlError, CrawlJob, CrawlReport, Stop, run_crawl
+from suchlike.crawler.state import back_up, discard_backup, restore_backup
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.extraction.inputs import ReadOptions
 from suchlike.reports import LossError, OnProgress, Progress, list_skips, quiet
@@ -16,7 +17,7 @@ from suchlike.store.workers import cluster_executor
 
 
 def crawl_into(
-    root: Path, job: Job, cluster: str | None, accept_loss: bool, progress: OnProgress
+    root: Path, job: CrawlJob, cluster: str | None, accept_loss: bool, progress: OnProgress
 ) -> CrawlReport:
     jobs = job.by_site() if cluster else [job]
     settings = Settings(ReadOptions(), progress, cluster=cluster, accept_loss=accept_loss)
@@ -30,7 +31,7 @@ def crawl_into(
 
         with disk_errors(root):
             for folder in folders:
-                backup.save(folder)
+                back_up(folder)
         try:
             progress(Progress("Crawling", 0, None))
             reports = (
@@ -52,7 +53,9 @@ def crawl_into(
     return report
 
 
-def _crawl_on(cluster: str, jobs: list[Job], folders: list[Path], progress: OnProgress) -> list[CrawlReport]:
+def _crawl_on(
+    cluster: str, jobs: list[CrawlJob], folders: list[Path], progress: OnProgress
+) -> list[CrawlReport]:
     """One worker crawls each site, so its delay holds. Another takes over the frontier if that one dies."""
     with cluster_executor(cluster) as executor:
         crawls = [executor.submit(run_crawl, *task) for task in zip(jobs, folders, strict=True)]
@@ -62,7 +65,7 @@ def _crawl_on(cluster: str, jobs: list[Job], folders: list[Path], progress: OnPr
 
 
 def _take_in_all(
-    root: Path, settings: Settings, jobs: list[Job], folders: list[Path], reports: list[CrawlReport]
+    root: Path, settings: Settings, jobs: list[CrawlJob], folders: list[Path], reports: list[CrawlReport]
 ) -> CrawlReport:
     addition, fruitful = Addition(root, settings), {}
     for job, folder, done in zip(jobs, folders, reports, strict=True):
@@ -72,7 +75,7 @@ def _take_in_all(
             fruitful[job.name] = folder
         elif done.gone or not done.resumed:
             with disk_errors(root):
-                backup.restore(folder)
+                restore_backup(folder)
     report = CrawlReport.total(reports)
     if not fruitful:
         raise CrawlError(_why_nothing(report))
@@ -99,7 +102,7 @@ def _settle(root: Path, addition: Addition, folders: dict[str, Path]) -> None:
     refused = {refusal.source for refusal in addition.refusals}
     with disk_errors(root):
         for name, folder in folders.items():
-            (backup.restore if name in refused else backup.discard)(folder)
+            (restore_backup if name in refused else discard_backup)(folder)
     if addition.refusals:
         raise addition.refusals[0]
 

@@ -106,10 +106,10 @@ class Library:
 
         A renewal that would lose much raises `LossError` and changes nothing, unless `accept_loss` is set.
         """
-        from suchlike.crawler import CrawlOptions, Job
+        from suchlike.crawler import CrawlJob, CrawlOptions
         from suchlike.crawling import crawl_into
 
-        job = Job.of(urls, seeds=seeds, web=web, options=CrawlOptions(**options))
+        job = CrawlJob.of(urls, seeds=seeds, web=web, options=CrawlOptions(**options))
         return crawl_into(self.path, job, cluster, accept_loss, progress or quiet)
 
     def expand(

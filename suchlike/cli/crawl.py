@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from suchlike.cli.common import ClusterOption, LibraryOption, progress_bar, report
 from suchlike.cli.sources import AcceptLossOption
-from suchlike.crawler.options import CrawlError, CrawlOptions
+from suchlike.crawler import CrawlError, CrawlOptions, CrawlReport
+from suchlike.crawler.urls import read_addresses
 from suchlike.extraction.inputs import Skips
 from suchlike.plain_text import counted
 from suchlike.reports import list_skips
-
-if TYPE_CHECKING:
-    from suchlike.crawler import CrawlReport
 
 MaxPagesOption = Annotated[int, typer.Option(metavar="N", help="Stop crawling after this many pages.")]
 DelayOption = Annotated[
@@ -115,7 +113,7 @@ def _note_on_stopping() -> Iterator[None]:
         raise
 
 
-def print_crawl_report(done: "CrawlReport") -> None:
+def print_crawl_report(done: CrawlReport) -> None:
     fetched = f"Fetched {counted(done.fetched, 'page')}"
     if done.unchanged:
         fetched += f" ({done.unchanged:,} unchanged)"
@@ -134,8 +132,6 @@ def print_crawl_report(done: "CrawlReport") -> None:
 def _addresses(given: str) -> list[str]:
     if "://" in given or not (given.lower().endswith((".txt", ".csv", ".tsv")) or Path(given).is_file()):
         return [given]
-    from suchlike.crawler.address_file import read_addresses
-
     skips = Skips()
     addresses = read_addresses(Path(given), skips)
     report(*list_skips(skips))

@@ -12,7 +12,7 @@ from suchlike.cli.common import FirstRowOption, LibraryOption, MethodSettings, p
 from suchlike.cli.crawl import DelayOption, MaxPagesOption, RenderOption, SearchOption, print_crawl_report
 from suchlike.cli.result_output import ResultFormat, print_result, report_result
 from suchlike.cli.sources import AcceptLossOption, print_add_report
-from suchlike.crawler.options import CrawlOptions
+from suchlike.crawler import CrawlOptions
 from suchlike.expansion.registry import METHODS, find_method
 
 SourceOption = Annotated[

@@ -4,7 +4,7 @@ from functools import partial
 
 from fastapi import APIRouter, HTTPException, Request
 
-from suchlike.crawler import Job
+from suchlike.crawler import CrawlJob
 from suchlike.dictionary.exports import FORMATS
 from suchlike.plain_text import counted
 from suchlike.reports import OnProgress, list_skips
@@ -50,7 +50,7 @@ def add(here: Here, batch: str) -> Task:
 @router.post("/crawls", status_code=202)
 def crawl(here: Here, body: Crawl) -> Task:
     """Start a crawl from http or https addresses. Seeds steer it."""
-    job = Job.of(body.urls)
+    job = CrawlJob.of(body.urls)
 
     def work(progress: OnProgress) -> list[str]:
         crawled = here.library.crawl(

@@ -5,7 +5,8 @@
 
 from itertools import chain, repeat
 
-from suchlike.crawler import child, network
+from suchlike.crawler import spider
+from suchlike.crawler.fetch import resolver
 
 PUBLIC = "127.0.0.2"
 
@@ -17,6 +18,6 @@ if __name__ == "__main__":
             next(turncoat) if host == "turncoat.test" else "127.0.0.1" if host.endswith(".test") else host
         ]
 
-    network.look_up = look_up
-    network.is_private = lambda address: address != PUBLIC
-    child.main()
+    resolver.look_up = look_up
+    resolver.is_private = lambda address: address != PUBLIC
+    spider.main()

@@ -9,7 +9,7 @@ from threading import Thread
 
 from warcio.archiveiterator import ArchiveIterator
 
-from suchlike.crawler import CrawlOptions, Job, run_crawl
+from suchlike.crawler import CrawlJob, CrawlOptions, run_crawl
 
 
 @dataclass
@@ -113,7 +113,7 @@ def listing(*names):
 
 def crawl(folder, *urls, seeds=(), web=False, progress=None, **options):
     assert not web or options["search"].startswith("http://127.0.0."), "tests stay on loopback"
-    job = Job.of(urls, seeds=seeds, web=web, options=CrawlOptions(**{"delay": 0} | options))
+    job = CrawlJob.of(urls, seeds=seeds, web=web, options=CrawlOptions(**{"delay": 0} | options))
     return run_crawl(job, folder, progress)
 
 

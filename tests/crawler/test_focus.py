@@ -1,7 +1,7 @@
 from itertools import product
 
 from suchlike.crawler import Stop
-from suchlike.crawler.members import Members
+from suchlike.crawler.focus.members import Members
 from suchlike.extraction.records import ExtractedList
 from tests.crawler.sites import archived_paths, crawl, links, listing
 

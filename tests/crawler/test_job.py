@@ -2,10 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suchlike.crawler import CrawlError, CrawlOptions, Job
-from suchlike.crawler.address_file import read_addresses
-from suchlike.crawler.pages import read_sitemap
-from suchlike.crawler.urls import origin_of
+from suchlike.crawler import CrawlError, CrawlJob, CrawlOptions
+from suchlike.crawler.parsing import read_sitemap
+from suchlike.crawler.urls import origin_of, read_addresses
 from suchlike.extraction.inputs import Skips
 from suchlike.extraction.web_address import as_requested, normalise
 
@@ -22,7 +21,7 @@ from suchlike.extraction.web_address import as_requested, normalise
     ],
 )
 def test_addresses_as_people_type_them(typed, meant):
-    assert Job.of(typed).urls == [meant]
+    assert CrawlJob.of(typed).urls == [meant]
 
 
 @pytest.mark.parametrize(
@@ -30,7 +29,7 @@ def test_addresses_as_people_type_them(typed, meant):
 )
 def test_what_is_no_web_address_is_refused_without_its_password(typed):
     with pytest.raises(CrawlError, match="not a web address") as raised:
-        Job.of(typed)
+        CrawlJob.of(typed)
     assert "secret" not in str(raised.value)
 
 
@@ -60,11 +59,13 @@ def test_bad_options_are_refused(options):
     ],
 )
 def test_where_to_search(search, api):
-    assert Job.of(seeds=["Oslo"], web=True, options=CrawlOptions(search=search)).search == api
+    assert CrawlJob.of(seeds=["Oslo"], web=True, options=CrawlOptions(search=search)).search == api
 
 
 def test_a_crawl_is_known_by_its_start_addresses_in_any_order():
-    one, both, swapped = (Job.of(urls) for urls in (["a.test"], ["a.test", "b.test"], ["b.test", "a.test"]))
+    one, both, swapped = (
+        CrawlJob.of(urls) for urls in (["a.test"], ["a.test", "b.test"], ["b.test", "a.test"])
+    )
     assert (both.key, both.name) == (swapped.key, swapped.name)
     assert one.key != both.key
     assert one.name != both.name
@@ -72,8 +73,11 @@ def test_a_crawl_is_known_by_its_start_addresses_in_any_order():
 
 def test_credentials_may_gain_tls_but_not_lose_it():
     options = CrawlOptions(headers={"X-Key": "k"})
-    assert set(Job.of("http://a.test", options=options).credentials) == {"http://a.test", "https://a.test"}
-    assert set(Job.of("https://a.test", options=options).credentials) == {"https://a.test"}
+    assert set(CrawlJob.of("http://a.test", options=options).credentials) == {
+        "http://a.test",
+        "https://a.test",
+    }
+    assert set(CrawlJob.of("https://a.test", options=options).credentials) == {"https://a.test"}
 
 
 def test_a_query_is_written_in_its_pages_encoding():
@@ -118,4 +122,7 @@ def test_a_broken_sitemap_gives_addresses_or_nothing(parts):
 )
 def test_files_of_addresses(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
-    assert Job.of(read_addresses(tmp_path / name, Skips())).urls == ["http://a.test/x,y", "https://b.test/"]
+    assert CrawlJob.of(read_addresses(tmp_path / name, Skips())).urls == [
+        "http://a.test/x,y",
+        "https://b.test/",
+    ]

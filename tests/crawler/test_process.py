@@ -1,4 +1,5 @@
 import asyncio
+import logging
 import os
 import random
 import resource
@@ -17,7 +18,7 @@ PAGES = 300
 CRAWL = """
 import sys, pathlib
 from suchlike.crawler import *
-job = Job.of([sys.argv[1]], options=CrawlOptions(delay=float(sys.argv[3])))
+job = CrawlJob.of([sys.argv[1]], options=CrawlOptions(delay=float(sys.argv[3])))
 run_crawl(job, pathlib.Path(sys.argv[2]))
 """
 
@@ -111,6 +112,24 @@ def test_a_child_that_cannot_start_says_why(tmp_path, monkeypatch):
     monkeypatch.setattr(process, "CHILD", [sys.executable, "-c", "import no_such_module"])
     with pytest.raises(CrawlError, match="no_such_module"):
         crawl(tmp_path, "http://127.0.0.1/")
+
+
+def test_a_bug_in_the_child_is_raised_with_its_traceback(serve, tmp_path, monkeypatch):
+    faulty = "from suchlike.crawler import spider, fetch; fetch.client._is_whole = None; spider.main()"
+    monkeypatch.setattr(process, "CHILD", [sys.executable, "-P", "-c", faulty])
+    with pytest.raises(RuntimeError, match=r"(?s)Traceback.*process_response.*TypeError"):
+        crawl(tmp_path, serve({"/robots.txt": "", "/": "<p>x"}).url)
+
+
+@pytest.mark.parametrize(("level", "lines"), [(logging.WARNING, 0), (logging.INFO, 1), (logging.DEBUG, 2)])
+def test_the_child_logs_at_its_parents_level_and_without_secrets(serve, tmp_path, caplog, level, lines):
+    caplog.set_level(level, "suchlike")
+    site = serve({"/": links("/lost?access_token=abc")})
+    crawl(tmp_path, site.url, sitemaps=False)
+    assert (
+        caplog.messages[::-1]
+        == [f"Skipped {site.url}/lost: HTTP 404", f"Fetched {site.url}/: HTTP 200"][:lines]
+    )
 
 
 def test_importing_the_crawler_does_not_import_scrapy():

@@ -10,9 +10,9 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from scrapy.settings import Settings
 
-from suchlike.crawler import Job
-from suchlike.crawler.network import is_private
-from suchlike.crawler.settings import scrapy_settings
+from suchlike.crawler import CrawlJob
+from suchlike.crawler.fetch.resolver import is_private
+from suchlike.crawler.fetch.settings import scrapy_settings
 from tests.crawler.sites import Reply, archived_paths, crawl, links, redirect, skipped
 
 
@@ -111,6 +111,6 @@ def test_certificates_are_verified(serve, certificate, tmp_path, monkeypatch):
 
 
 def test_scrapy_runs_no_console_and_speaks_only_http():
-    settings = Settings(scrapy_settings(Job.of(["http://127.0.0.1/"])))
+    settings = Settings(scrapy_settings(CrawlJob.of(["http://127.0.0.1/"])))
     assert not settings.getwithbase("EXTENSIONS")
     assert set(settings.getwithbase("DOWNLOAD_HANDLERS")) == {"http", "https"}

@@ -5,7 +5,7 @@ from time import time
 import pytest
 
 from suchlike.crawler import Stop
-from suchlike.crawler.manners import retry_after
+from suchlike.crawler.fetch.politeness import retry_after
 from tests.crawler.sites import Reply, archived_paths, crawl, links, redirect, skipped, text
 
 RULES = """\ufeffUser-agent: SUCHLIKE

@@ -5,13 +5,13 @@ from itertools import combinations, islice
 from typing import Any
 from urllib.parse import urlencode
 
-from suchlike.crawler.client import Client, Target
-from suchlike.crawler.frontier import Entry
-from suchlike.crawler.lanes import Lanes
-from suchlike.crawler.manners import Manners
-from suchlike.crawler.options import CrawlError
-from suchlike.crawler.plan import Plan
-from suchlike.crawler.report import CrawlReport, SkipError, Stop
+from suchlike.crawler.fetch.client import Target
+from suchlike.crawler.fetch.politeness import Politeness
+from suchlike.crawler.fetch.resolver import Resolver
+from suchlike.crawler.frontier.policy import SelectionPolicy
+from suchlike.crawler.frontier.queue import QueuedUrl
+from suchlike.crawler.frontier.scheduler import Scheduler
+from suchlike.crawler.report import CrawlError, CrawlReport, SkipError, Stop
 from suchlike.crawler.urls import host_of
 from suchlike.extraction.web_address import normalise
 
@@ -24,21 +24,23 @@ _ALLOW_JSON = "in SearXNG's settings.yml, add json to search.formats"
 _NOT_AN_API = "its answer is not a search result; give a wiki's api.php or a SearXNG address"
 
 
-class Search:
+class WebSearch:
     """Queries go one at a time, as Wikimedia asks. robots.txt governs the hits, but not the API."""
 
-    def __init__(self, api: str, client: Client, manners: Manners) -> None:
-        self._api, self._client, self._manners = api, client, manners
+    def __init__(self, api: str, resolver: Resolver, politeness: Politeness) -> None:
+        self._api, self._resolver, self._politeness = api, resolver, politeness
         self._is_wiki = api.endswith("/api.php")
 
-    async def run(self, seeds: list[str], plan: Plan, lanes: Lanes, report: CrawlReport) -> Stop:
+    async def run(
+        self, seeds: list[str], policy: SelectionPolicy, scheduler: Scheduler, report: CrawlReport
+    ) -> Stop:
         """Search for the seeds, fetch the hits, and search again for the best members that those hold."""
-        assert plan.focus
+        assert policy.focus
         queries, asked = _seed_queries(seeds), set[str]()
         for _ in range(_ROUNDS):
             for names in queries:
                 try:
-                    plan.add_hits(await self._hits(names))
+                    policy.add_hits(await self._hits(names))
                 except SkipError as error:
                     if not report.searches:
                         raise CrawlError(f"Cannot search {self._api}: {error}.") from error
@@ -46,24 +48,23 @@ class Search:
                     return Stop.UNAVAILABLE
                 report.searches += 1
                 asked.update(names)
-            finds = plan.focus.finds
-            await lanes.drain()
-            if not lanes.has_room():
+            finds = policy.focus.finds
+            await scheduler.drain()
+            if not scheduler.has_room():
                 return Stop.PAGE_BUDGET
-            queries = _member_queries(seeds, [key for key in plan.focus.members.beliefs if key not in asked])
+            queries = _member_queries(
+                seeds, [key for key in policy.focus.members.beliefs if key not in asked]
+            )
             # A resumed crawl has the hits of its first rounds already.
-            if not queries or (plan.focus.finds == finds and report.fetched):
+            if not queries or (policy.focus.finds == finds and report.fetched):
                 return Stop.SET_COMPLETE
         return Stop.SEARCHED
 
-    async def _hits(self, names: tuple[str, ...]) -> list[Entry]:
+    async def _hits(self, names: tuple[str, ...]) -> list[QueuedUrl]:
         # Quotes keep a name whole, and keep `!`, `:` and `-` in it from acting as search syntax.
         query = " ".join('"{}"'.format(name.replace('"', " ").replace("\\", " ")) for name in names)
         parameters = _wiki_parameters(query) if self._is_wiki else {"q": query, "format": "json"}
-        _, response = await self._client.follow(
-            Target(f"{self._api}?{urlencode(parameters)}", trusted=True),
-            lambda hop: self._manners.in_turn(hop, self._client.send),
-        )
+        response = await self._politeness.get(Target(f"{self._api}?{urlencode(parameters)}", trusted=True))
         if response.status == 403:
             raise SkipError(f"HTTP 403; {_GIVE_CONTACT if self._is_wiki else _ALLOW_JSON}")
         if response.status != 200:
@@ -74,14 +75,12 @@ class Search:
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise SkipError(_NOT_AN_API) from None
         urls = (normalise(url, self._api) for url in found[:_HITS] if isinstance(url, str))
-        return [Entry(url, "hit", 0, self._is_trusted(url)) for url in urls if url]
+        return [QueuedUrl(url, "hit", 0, self._is_trusted(url)) for url in urls if url]
 
     def _is_trusted(self, url: str) -> bool:
         """A private SearXNG passes on what public engines say, so it vouches for its own host only."""
         hosts = {host_of(url), host_of(self._api)}
-        return (len(hosts) == 1 or hosts <= _THIS_MACHINE) and self._client.network.is_private(
-            host_of(self._api)
-        )
+        return (len(hosts) == 1 or hosts <= _THIS_MACHINE) and self._resolver.is_private(host_of(self._api))
 
 
 def _seed_queries(seeds: list[str]) -> list[tuple[str, ...]]:
@@ -96,15 +95,10 @@ def _member_queries(seeds: list[str], members: list[str]) -> list[tuple[str, ...
     return [(seeds[n // 2 % len(seeds)], *pair) if n % 2 else tuple(pair) for n, pair in enumerate(pairs)]
 
 
-def _wiki_parameters(query: str) -> dict[str, str | int]:
+def _wiki_parameters(query: str) -> dict[str, object]:
     """A generator gives the hits and their addresses in one request. `maxlag` yields to a busy database."""
-    search: dict[str, str | int] = {
-        "generator": "search",
-        "gsrsearch": query,
-        "gsrwhat": "text",
-        "gsrlimit": _HITS,
-    }
-    output: dict[str, str | int] = {"prop": "info", "inprop": "url", "format": "json", "formatversion": 2}
+    search = {"generator": "search", "gsrsearch": query, "gsrwhat": "text", "gsrlimit": _HITS}
+    output = {"prop": "info", "inprop": "url", "format": "json", "formatversion": 2}
     return {"action": "query", **search, **output, "maxlag": 5}
 
 

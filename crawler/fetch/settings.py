@@ -1,9 +1,10 @@
 """Scrapy's settings. Its components are listed in full, so that a new default cannot switch itself on."""
 
 from importlib.metadata import version
+from shutil import which
 from typing import Any
 
-from suchlike.crawler.job import Job
+from suchlike.crawler.job import CrawlJob
 from suchlike.extraction.readers.limits import PAGE_BYTES
 
 PRODUCT = "Suchlike"
@@ -12,29 +13,38 @@ CONNECTIONS_PER_HOST = 8
 TIMEOUT_SECONDS = 30
 
 _HTTP = "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler"
+_PLAYWRIGHT = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
+_NO_NETWORK = (
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+)
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
 def software() -> str:
     return f"{PRODUCT}/{version('suchlike')}"
 
 
-def user_agent(job: Job) -> str:
+def user_agent(job: CrawlJob) -> str:
     headers = job.public_headers
     contact = f"; {headers['From']}" if "From" in headers else ""
     ours = f"{software()} (list-finding bot{contact}) Scrapy/{version('scrapy')}"
     return headers.get("User-Agent", ours)
 
 
-def scrapy_settings(job: Job) -> dict[str, Any]:
+def scrapy_settings(job: CrawlJob) -> dict[str, Any]:
     settings = {
         # The extensions include a telnet console and a server that runs whatever Python is posted to it.
         "EXTENSIONS_BASE": {},
         "SPIDER_MIDDLEWARES_BASE": {},
-        "DOWNLOAD_HANDLERS_BASE": {"http": _HTTP, "https": _HTTP},
+        "DOWNLOAD_HANDLERS_BASE": dict.fromkeys(
+            ("http", "https"), _PLAYWRIGHT if job.options.render else _HTTP
+        ),
         # Redirects, retries, robots.txt and delays are ours, as each hop has to pass the same rules.
         "DOWNLOADER_MIDDLEWARES_BASE": {
             "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
-            "suchlike.crawler.client.WholeBodies": 595,
+            "suchlike.crawler.fetch.client.WholeBodies": 595,
             "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": 700,
             "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
         },
@@ -48,7 +58,13 @@ def scrapy_settings(job: Job) -> dict[str, Any]:
         "LOG_LEVEL": "ERROR",
     }
     if job.options.render:
-        from suchlike.crawler.browser import browser_settings
-
-        settings |= browser_settings(user_agent(job))
+        settings |= {
+            "PLAYWRIGHT_LAUNCH_OPTIONS": {
+                "executable_path": next(filter(None, map(which, _BROWSERS)), None),
+                "args": _NO_NETWORK,
+            },
+            "PLAYWRIGHT_DEFAULT_NAVIGATION_TIMEOUT": TIMEOUT_SECONDS * 1000,
+            "PLAYWRIGHT_PROCESS_REQUEST_HEADERS": None,
+            "USER_AGENT": user_agent(job),
+        }
     return settings

@@ -1,16 +1,18 @@
-"""A running guess at the seeds' set, cheap enough to renew after every page.
+"""A running guess at the seeds' set and at the words that go with it, cheap enough to renew after each page.
 
 A list counts by the square of its number of seeds. The library's ranking, made afterwards, is the answer;
 this one only steers.
 """
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from math import sqrt
+from heapq import nlargest
+from math import log, log1p, sqrt
 
 import numpy as np
 
-from suchlike.expansion.names import name_keys
+from suchlike.expansion.names import name_key, name_keys
 from suchlike.expansion.threshold import otsu_cut
 from suchlike.extraction.records import ExtractedList
 
@@ -18,6 +20,15 @@ _HALF_WORTH = 4
 """A list with this many known members is worth a half. A seed counts as two."""
 _CONVINCING_SCORE = 2.0
 """More than one list with one seed in it can give."""
+_WORDS = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W_]{2,}").findall
+_STEM = 5
+_REACH = 150
+"""Characters on each side of a mention."""
+_MENTIONS = 5
+_SAMPLE = 20_000
+"""Characters of each page that tell common words from rare ones."""
+_KEPT = 300
+_CONVINCING_WEIGHT = 8.0
 
 
 class Members:
@@ -74,3 +85,53 @@ class Members:
             keys[place]: belief for place, belief in zip(best.tolist(), beliefs.tolist(), strict=True)
         }
         self.ever.update(self.beliefs)
+
+
+def stems(text: str) -> set[str]:
+    """Cutting words short lets "India" meet "Indian", in any language that inflects at the end."""
+    return {word[:_STEM] for word in _WORDS(name_key(text))}
+
+
+class Topic:
+    """The words that go with the seeds, learned from wherever pages mention them."""
+
+    def __init__(self, seeds: Iterable[str]) -> None:
+        self._seeds = sorted(seeds)
+        self._near: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        """For each word and seed: how much they were seen together."""
+        self._pages_with: Counter[str] = Counter()
+        self._pages = 0
+        self.weights: dict[str, float] = {}
+        """From 0 to 1. A word counts most if it is rare, and found near several seeds."""
+
+    def read(self, title: str, text: str) -> float:
+        """Returns the share of the seeds that the page mentions."""
+        self._pages += 1
+        self._pages_with.update(stems(text[:_SAMPLE]))
+        text = text.casefold()
+        contexts = {seed: found for seed in self._seeds if (found := _context(seed, text))}
+        for seed, context in contexts.items():
+            for word in stems(f"{title} {context}"):
+                self._near[word][seed] += len(contexts)
+        if contexts:
+            self._weigh()
+        return len(contexts) / len(self._seeds)
+
+    def _weigh(self) -> None:
+        weights = {
+            word: sum(map(log1p, near.values())) * log((self._pages + 2) / (self._pages_with[word] + 1))
+            for word, near in self._near.items()
+        }
+        top = max([*weights.values(), _CONVINCING_WEIGHT])
+        self.weights = {word: weights[word] / top for word in nlargest(_KEPT, weights, weights.__getitem__)}
+
+
+def _context(seed: str, text: str) -> str:
+    windows: list[str] = []
+    end = 0
+    while len(windows) < _MENTIONS and (start := text.find(seed, end)) >= 0:
+        end = start + len(seed)
+        # Not every script sets its words apart.
+        if not (seed.isascii() and any(map(str.isalnum, text[start - 1 : start] + text[end : end + 1]))):
+            windows.append(text[max(start - _REACH, 0) : end + _REACH])
+    return " ".join(windows)

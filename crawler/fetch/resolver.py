@@ -36,7 +36,7 @@ async def look_up(host: str) -> list[str]:
 
 
 @implementer(IHostnameResolver)
-class Network:
+class Resolver:
     """The reactor's name resolver, in front of `fallback`, which still finds the proxy."""
 
     def __init__(self, fallback: Any) -> None:
@@ -45,14 +45,14 @@ class Network:
         self._private: set[str] = set()
 
     @classmethod
-    def installed(cls) -> "Network":
+    def installed(cls) -> "Resolver":
         # Importing the reactor any sooner would install another than the one that Scrapy chooses.
         from twisted.internet import reactor
 
         running: Any = reactor
-        network = cls(running.nameResolver)
-        running.installNameResolver(network)
-        return network
+        resolver = cls(running.nameResolver)
+        running.installNameResolver(resolver)
+        return resolver
 
     async def check(self, host: str, trusted: bool) -> None:
         """`trusted` says that only the user and private hosts had a hand in choosing this host."""

@@ -1,49 +1,44 @@
 """Decides what to fetch next from what has been fetched. It does no downloading."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from suchlike.crawler.frontier import LAST, URGENT, Entry, Frontier, Kind
-from suchlike.crawler.job import Job
-from suchlike.crawler.pages import HtmlPage
-from suchlike.crawler.scope import Scope
-from suchlike.crawler.traps import NOTHING_NEW, Traps
+from suchlike.crawler.frontier.queue import LAST, URGENT, Frontier, Kind, QueuedUrl
+from suchlike.crawler.frontier.scope import NOTHING_NEW, Scope, Traps
+from suchlike.crawler.job import CrawlJob
+from suchlike.crawler.parsing import HtmlPage
 from suchlike.crawler.urls import site_of
 from suchlike.extraction.inputs import Skips
 from suchlike.extraction.web_address import normalise
-
-if TYPE_CHECKING:
-    from suchlike.crawler.focus import Focus
 
 _SITEMAP_DEPTH = 2
 """A sitemap is one step from the start, so its pages are two."""
 _MOST_VERDICTS = 500_000
 
 
-class Plan:
+class SelectionPolicy:
     """Start addresses, search hits and listings go first. Then the focus chooses, or else the depth."""
 
-    def __init__(self, job: Job, frontier: Frontier, skips: Skips) -> None:
+    def __init__(self, job: CrawlJob, frontier: Frontier, skips: Skips) -> None:
         self.scope, self._traps = Scope(job), Traps()
         self._skips = skips
         self._frontier = frontier
         self._wants_sitemaps = job.options.sitemaps and job.options.max_depth >= _SITEMAP_DEPTH
         self._mapped: set[str] = set()
         self._admitted: dict[str, bool] = {}
-        self.focus: Focus | None = None
+        self.focus = None
         if job.seeds:
             # This brings in NumPy, which a plain crawl can start without.
-            from suchlike.crawler import focus
+            from suchlike.crawler.focus.links import Focus
 
-            self.focus = focus.Focus(job.seeds)
+            self.focus = Focus(job.seeds)
 
-    def take(self, origin: str) -> Entry | None:
+    def take(self, origin: str) -> QueuedUrl | None:
         while (entry := self._take(origin)) and self._traps.is_trapped(entry):
             self._skips.add(NOTHING_NEW, entry.url)
             self._frontier.mark_passed(entry.url)
         return entry
 
-    def learn(self, entry: Entry, page: HtmlPage, trusted: bool) -> None:
+    def learn(self, entry: QueuedUrl, page: HtmlPage, trusted: bool) -> None:
         """Queue what `page`, which answered `entry`, leads to. `trusted` is for those addresses."""
         barren = entry.barren + 1 if self._traps.is_barren(page) else 0
         if entry.kind == "hit":
@@ -52,21 +47,21 @@ class Plan:
         links = self._admit(url for url in page.links if url != page.next_url)
         is_wanted = self.focus is None or self.focus.read(entry.url, page, links)
         for url in self._admit([page.next_url] if page.next_url else []):
-            following = Entry(url, "link", entry.depth, trusted, barren)
+            following = QueuedUrl(url, "link", entry.depth, trusted, barren)
             self._frontier.add([(following, URGENT if is_wanted else entry.depth)])
             if self.focus and not is_wanted:
                 self.focus.offer_next_page(url)
         depth = entry.depth + 1
-        self._frontier.add((Entry(url, "link", depth, trusted, barren), depth) for url in links)
+        self._frontier.add((QueuedUrl(url, "link", depth, trusted, barren), depth) for url in links)
 
-    def _learn_hit(self, hit: Entry, page: HtmlPage) -> None:
+    def _learn_hit(self, hit: QueuedUrl, page: HtmlPage) -> None:
         """Of a search hit's links, only a listing that holds some of the set is followed."""
         assert self.focus
         held_some = self.focus.read(hit.url, page, [])
         if held_some and page.next_url and site_of(page.next_url) == site_of(page.url):
             self.add_hits([hit._replace(url=page.next_url)])
 
-    def learn_sitemap(self, entry: Entry, pages: list[str], sitemaps: list[str], trusted: bool) -> None:
+    def learn_sitemap(self, entry: QueuedUrl, pages: list[str], sitemaps: list[str], trusted: bool) -> None:
         self._add_from_sitemap(
             [url for url in sitemaps if self._accepts(url, included=True)], "sitemap", entry.depth, trusted
         )
@@ -87,10 +82,10 @@ class Plan:
     def _add_from_sitemap(self, urls: list[str], kind: Kind, depth: int, trusted: bool) -> None:
         # What a site links to comes before what only its sitemap knows, unless we started at the sitemap.
         rank = LAST - 1 if depth else 0
-        self._frontier.add((Entry(url, kind, depth, trusted), rank) for url in urls)
+        self._frontier.add((QueuedUrl(url, kind, depth, trusted), rank) for url in urls)
         self.offer(urls)
 
-    def add_hits(self, hits: Iterable[Entry]) -> None:
+    def add_hits(self, hits: Iterable[QueuedUrl]) -> None:
         self._frontier.add([(hit, URGENT) for hit in hits if self._accepts(hit.url, any_site=True)])
 
     def offer(self, urls: Iterable[str]) -> None:
@@ -99,7 +94,7 @@ class Plan:
             for url in urls:
                 self.focus.offer(url)
 
-    def _take(self, origin: str) -> Entry | None:
+    def _take(self, origin: str) -> QueuedUrl | None:
         if self.focus is None:
             return self._frontier.take_first(origin)
         entry = self._frontier.take_first(origin, URGENT)

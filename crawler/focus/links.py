@@ -4,18 +4,18 @@ A link is described by the words of its text and address, its folder, and the pa
 Each fetched page teaches what those features are worth; until then, hints stand in.
 """
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from urllib.parse import unquote
 
 import numpy as np
 
-from suchlike.crawler.link_scores import LinkScores
-from suchlike.crawler.members import Members
-from suchlike.crawler.pages import HtmlPage
-from suchlike.crawler.topic import Topic, stems
+from suchlike.crawler.focus.members import Members, Topic, stems
+from suchlike.crawler.parsing import HtmlPage
 from suchlike.crawler.urls import origin_of, shape_of
+from suchlike.expansion.adjacency import Array
 
 _LIST_WORDS = (
     "list lists index all directory catalogue category browse overview sitemap"
@@ -29,6 +29,9 @@ _HINTED_MEMBERS = 200
 _SHORTLIST = 64
 _CELLS_PER_PAGE = 100_000
 _PATIENCE = 60
+_HINT_PAGES = 2
+"""What is expected of a feature counts for as much as this many pages fetched."""
+_CURIOSITY = 0.03
 
 
 class Focus:
@@ -121,3 +124,61 @@ def _index_likeness(new_links: dict[str, str], text: str) -> float:
     """Near 1 for a page that consists of links not seen before. Such a page is worth finding too."""
     share = sum(map(len, new_links.values())) / max(len(" ".join(text.split())), 1) if new_links else 0.0
     return min(share, 1.0) ** 2 * len(new_links) / (len(new_links) + 10)
+
+
+class LinkScores:
+    """Predicts a link's yield from that of links with the same features, in a sparse table that grows."""
+
+    def __init__(self) -> None:
+        self.urls: list[str] = []
+        self._rows: dict[str, int] = {}
+        self._columns: dict[str, int] = {}
+        self._features: list[list[int]] = []
+        self._cell_rows, self._cell_columns = array("i"), array("i")
+        self._bonus = array("d")
+        self._tries, self._yields = array("d"), array("d")
+        self._pages = self._total = 0.0
+
+    def __contains__(self, url: str) -> bool:
+        return url in self._rows
+
+    @property
+    def size(self) -> int:
+        return len(self._cell_rows)
+
+    def add(self, url: str, features: Iterable[str]) -> None:
+        row = self._rows[url] = len(self.urls)
+        columns = [self._columns.setdefault(feature, len(self._columns)) for feature in features]
+        self.urls.append(url)
+        self._features.append(columns)
+        self._bonus.append(0.0)
+        self._cell_rows.extend([row] * len(columns))
+        self._cell_columns.extend(columns)
+        for counts in (self._tries, self._yields):
+            counts.extend([0.0] * (len(self._columns) - len(counts)))
+
+    def favour(self, url: str, bonus: float) -> None:
+        row = self._rows[url]
+        self._bonus[row] = max(self._bonus[row], bonus)
+
+    def learn(self, url: str, worth: float) -> None:
+        self._pages += 1
+        self._total += worth
+        for column in self._features[self._rows[url]] if url in self._rows else ():
+            self._tries[column] += 1
+            self._yields[column] += worth
+
+    def scores(self, hints: Mapping[str, float]) -> Array:
+        """One score for each of `urls`. `hints` are what is expected of features before they are tried."""
+        rows, columns = np.array(self._cell_rows), np.array(self._cell_columns)
+        tries, mean = np.array(self._tries), self._total / max(self._pages, 1)
+        expected = np.zeros(len(tries))
+        for feature, hint in hints.items():
+            if feature in self._columns:
+                expected[self._columns[feature]] = hint
+        # Trying a feature that many links share teaches the most.
+        expected += _CURIOSITY * np.log(np.bincount(columns, minlength=len(tries)))
+        weights = (np.array(self._yields) - tries * mean + _HINT_PAGES * expected) / (tries + _HINT_PAGES)
+        sums = np.bincount(rows, weights[columns], len(self.urls))
+        scores: Array = sums / np.sqrt(np.bincount(rows)) + np.array(self._bonus)
+        return scores

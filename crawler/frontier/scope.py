@@ -1,13 +1,24 @@
-"""Notices a series of pages that never ends and says nothing new, such as a calendar or `?page=N`."""
+"""Which addresses a crawl leaves alone: those out of its scope, and those in a crawler trap."""
 
 import re
 from collections import Counter, defaultdict
 
-from suchlike.crawler.frontier import Entry
-from suchlike.crawler.pages import HtmlPage
-from suchlike.crawler.urls import origin_of, shape_of
+from suchlike.crawler.frontier.queue import QueuedUrl
+from suchlike.crawler.job import CrawlJob
+from suchlike.crawler.parsing import HtmlPage
+from suchlike.crawler.report import NOT_A_PAGE
+from suchlike.crawler.urls import origin_of, shape_of, site_of
 from suchlike.extraction.next_page import SAYS_PAGE
 
+OTHER_SITE = "on another site"
+_FILE_TYPES = (
+    "7z|apk|avi|avif|bmp|bz2|css|deb|dmg|docx?|epub|exe|flac|gif|ico|iso|jpe?g|m4[av]|mkv|mov|mp[34]|msi|od[pst]"
+    "|og[gv]|pdf|png|pptx?|rar|rpm|svg|tar|tgz|tiff?|ttf|wav|web[mp]|woff2?|xlsx?|xz|zip"
+)
+_IS_FILE = re.compile(rf"\w+://[^/]+/[^?]*\.(?:{_FILE_TYPES})(?:\?|$)", re.IGNORECASE).match
+_ACTS = re.compile(
+    r"[/?&=_](?:(?:log|sign)[-_]?(?:out|off)|add[-_]?to[-_]?cart)(?![\w-])", re.IGNORECASE
+).search
 NOTHING_NEW = "in a series of pages that added nothing new"
 # Six barren pages in a chain use this up, or 36 side by side. A short gap in a real series does not.
 _PATIENCE = 36
@@ -16,7 +27,28 @@ _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _HAS_DIGIT = re.compile(r"\d").search
 
 
+class Scope:
+    def __init__(self, job: CrawlJob) -> None:
+        self._sites = set(map(site_of, job.urls))
+        self._include = [re.compile(pattern) for pattern in job.options.include]
+        self._exclude = [re.compile(pattern) for pattern in job.options.exclude]
+
+    def objection(self, url: str, *, any_site: bool = False, included: bool = False) -> str | None:
+        """Why not to fetch `url`, if there is a reason. With `included`, it need match no include pattern."""
+        if not any_site and site_of(url) not in self._sites:
+            return OTHER_SITE
+        if any(pattern.search(url) for pattern in self._exclude):
+            return "excluded by a pattern"
+        if self._include and not included and not any(pattern.search(url) for pattern in self._include):
+            return "not included by any pattern"
+        if _IS_FILE(url):
+            return NOT_A_PAGE
+        return "a way to log out or to fill a cart" if _ACTS(url) else None
+
+
 class Traps:
+    """Notices a series of pages that never ends and says nothing new, such as a calendar or `?page=N`."""
+
     def __init__(self) -> None:
         self._words: set[int] = set()
         self._items: set[int] = set()
@@ -32,7 +64,7 @@ class Traps:
         self._barren_run[shape] = self._barren_run[shape] + 1 if barren else 0
         return barren
 
-    def is_trapped(self, entry: Entry) -> bool:
+    def is_trapped(self, entry: QueuedUrl) -> bool:
         # A series whose addresses share no shape is known by its chain alone.
         return entry.barren * self._barren_run.get(shape_of(entry.url), entry.barren) >= _PATIENCE
 

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from suchlike.crawler.job import Job
+from suchlike.crawler.job import CrawlJob
 from suchlike.crawler.urls import origin_of
 
 Kind = Literal["start", "hit", "link", "sitemap", "guess", "recheck"]
@@ -15,7 +15,7 @@ LAST = 1 << 30
 _COLUMNS = "url, kind, depth, trusted, barren"
 
 
-class Entry(NamedTuple):
+class QueuedUrl(NamedTuple):
     url: str
     kind: Kind
     depth: int
@@ -30,8 +30,8 @@ class Frontier:
     One that is still `taken` when a run ends waits again in the next.
     """
 
-    def __init__(self, database: sqlite3.Connection, job: Job) -> None:
-        """Go on with the round that was under way, if it had the same course and its budget has room."""
+    def __init__(self, database: sqlite3.Connection, job: CrawlJob) -> None:
+        """Go on with the round that was under way, if it had the same key and its budget has room."""
         self._database = database
         self._refilled: dict[str, None] = {}
         # An entry that is too deep waits, as a shorter way to it may turn up.
@@ -40,14 +40,14 @@ class Frontier:
         # A round is `spent` once a run has ended it. A kill may come between its last page and that.
         has_room = self.pages < job.options.max_pages
         under_way = "SELECT 1 FROM round WHERE course = ? AND NOT finished AND (? OR NOT spent)"
-        if not (self.pages and database.execute(under_way, [job.course, has_room]).fetchone()):
+        if not (self.pages and database.execute(under_way, [job.frontier_key, has_room]).fetchone()):
             self.pages = 0
             database.execute("DELETE FROM frontier")
         database.execute("UPDATE frontier SET state = 'waiting' WHERE state = 'taken'")
         database.execute("DELETE FROM round")
-        database.execute("INSERT INTO round VALUES (?, 0, 0)", [job.course])
+        database.execute("INSERT INTO round VALUES (?, 0, 0)", [job.frontier_key])
 
-    def add(self, ranked: Iterable[tuple[Entry, int]]) -> None:
+    def add(self, ranked: Iterable[tuple[QueuedUrl, int]]) -> None:
         """Lower ranks go first, and equal ones in the order added. A waiting entry keeps the best of both."""
         rows = [(*entry, origin_of(entry.url), rank) for entry, rank in ranked]
         self._refilled.update(dict.fromkeys(row[-2] for row in rows))
@@ -79,17 +79,17 @@ class Frontier:
         origins, self._refilled = list(self._refilled), {}
         return origins
 
-    def take_first(self, origin: str, up_to_rank: int = LAST) -> Entry | None:
+    def take_first(self, origin: str, up_to_rank: int = LAST) -> QueuedUrl | None:
         return self._take("origin = ? AND rank <= ? ORDER BY rank, rowid LIMIT 1", [origin, up_to_rank])
 
-    def take(self, url: str) -> Entry | None:
+    def take(self, url: str) -> QueuedUrl | None:
         return self._take("url = ?", [url])
 
     def is_archived(self, url: str) -> bool:
         query = "SELECT 1 FROM frontier WHERE url = without_secrets(?) AND state = 'archived'"
         return bool(self._database.execute(query, [url]).fetchone())
 
-    def mark_archived(self, entry: Entry) -> None:
+    def mark_archived(self, entry: QueuedUrl) -> None:
         """The entry may be new to the frontier, as the end of a redirect."""
         self.pages += 1
         self._database.execute(
@@ -103,9 +103,9 @@ class Frontier:
             "UPDATE frontier SET state = 'passed' WHERE url = ? AND state = 'taken'", [url]
         )
 
-    def archived(self) -> list[Entry]:
+    def archived(self) -> list[QueuedUrl]:
         rows = self._database.execute(f"SELECT {_COLUMNS} FROM frontier WHERE turn ORDER BY turn")
-        return list(map(Entry._make, rows))
+        return list(map(QueuedUrl._make, rows))
 
     def end_round(self, *, can_go_on: bool) -> None:
         """With `can_go_on`, the next run resumes the round if its page budget has room."""
@@ -118,9 +118,9 @@ class Frontier:
             AND (state IN ('passed', 'archived') OR (SELECT finished FROM round))"""
         )
 
-    def _take(self, condition: str, values: list[object]) -> Entry | None:
+    def _take(self, condition: str, values: list[object]) -> QueuedUrl | None:
         query = f"SELECT {_COLUMNS} FROM frontier WHERE {self._is_due} AND {condition}"
         if row := self._database.execute(query, values).fetchone():
             self._database.execute("UPDATE frontier SET state = 'taken' WHERE url = ?", row[:1])
-            return Entry._make(row)
+            return QueuedUrl._make(row)
         return None

@@ -11,9 +11,9 @@ from time import monotonic, time
 from protego import Protego
 from scrapy.http import Response
 
-from suchlike.crawler.client import Client, Target, header
+from suchlike.crawler.fetch.client import Client, Target, header
+from suchlike.crawler.fetch.settings import PRODUCT
 from suchlike.crawler.report import SkipError, UnavailableError
-from suchlike.crawler.settings import PRODUCT
 from suchlike.crawler.urls import host_of, origin_of, site_of
 
 DISALLOWED = f"robots.txt does not allow {PRODUCT}"
@@ -45,14 +45,14 @@ class _Pace:
         self.held_until = max(self.held_until, monotonic() + seconds)
 
 
-class Manners:
+class Politeness:
     def __init__(self, client: Client, delay: float) -> None:
         self._client = client
         self._paces: dict[str, _Pace] = defaultdict(lambda: _Pace(delay, delay + _LONGEST_WAIT))
         self._rules: dict[str, tuple[float, asyncio.Task[Protego]]] = {}
 
     async def rules(self, target: Target) -> Protego:
-        await self._client.network.check(host_of(target.url), target.trusted)
+        await self._client.resolver.check(host_of(target.url), target.trusted)
         origin = origin_of(target.url)
         if origin not in self._rules or self._rules[origin][0] < monotonic():
             reading = asyncio.create_task(self._read_rules(Target(f"{origin}/robots.txt", target.trusted)))
@@ -62,6 +62,10 @@ class Manners:
     async def check(self, target: Target) -> None:
         if not (await self.rules(target)).can_fetch(target.url, PRODUCT):
             raise SkipError(DISALLOWED)
+
+    async def get(self, target: Target) -> Response:
+        """Follow redirects, each hop in its turn. For what robots.txt does not govern: itself, and an API."""
+        return (await self._client.follow(target, lambda hop: self.in_turn(hop, self._client.send)))[1]
 
     async def in_turn(self, target: Target, send: Callable[[Target], Awaitable[Response]]) -> Response:
         """Call `send` when the site is due, and again after a fault that may pass."""
@@ -89,7 +93,7 @@ class Manners:
     async def _read_rules(self, target: Target) -> Protego:
         """Missing rules allow everything. Rules that cannot be reached allow nothing."""
         try:
-            _, response = await self._client.follow(target, lambda hop: self.in_turn(hop, self._client.send))
+            response = await self.get(target)
         except SkipError as error:
             raise type(error)(f"robots.txt cannot be read: {error}") from error
         if response.status >= 500:

@@ -7,9 +7,7 @@ that a page makes is caught, sent by our client, and answered from there.
 import asyncio
 from contextlib import suppress
 from functools import partial
-from shutil import which
 from time import monotonic
-from typing import Any
 
 from playwright.async_api import Error, Page, Route
 from scrapy import Request
@@ -17,22 +15,14 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy_playwright.page import PageMethod
 
-from suchlike.crawler.client import Client, Target, header
-from suchlike.crawler.manners import Manners
-from suchlike.crawler.options import CrawlError
-from suchlike.crawler.report import SkipError
-from suchlike.crawler.settings import TIMEOUT_SECONDS
+from suchlike.crawler.fetch.client import Client, Target, header
+from suchlike.crawler.fetch.politeness import Politeness
+from suchlike.crawler.fetch.settings import TIMEOUT_SECONDS
+from suchlike.crawler.report import CrawlError, SkipError
 from suchlike.extraction.decoding import decode_page
 from suchlike.extraction.inputs import Skips
 from suchlike.extraction.web_address import normalise
 
-_HANDLER = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
-_CUT_OFF = (
-    "--host-resolver-rules=MAP * ~NOTFOUND",
-    "--no-proxy-server",
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-)
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 _NEEDED = ("script", "stylesheet", "xhr", "fetch")
 _OURS_TO_SET = ("host", "cookie", "user-agent", "accept-encoding", "content-length", "connection")
 _TABS = 4
@@ -48,22 +38,9 @@ _STAY = """navigation.addEventListener("navigate", (event) => {
 });"""
 
 
-def browser_settings(user_agent: str) -> dict[str, Any]:
-    return {
-        "DOWNLOAD_HANDLERS_BASE": {"http": _HANDLER, "https": _HANDLER},
-        "PLAYWRIGHT_LAUNCH_OPTIONS": {
-            "executable_path": next(filter(None, map(which, _PROGRAMS)), None),
-            "args": _CUT_OFF,
-        },
-        "PLAYWRIGHT_DEFAULT_NAVIGATION_TIMEOUT": TIMEOUT_SECONDS * 1000,
-        "PLAYWRIGHT_PROCESS_REQUEST_HEADERS": None,
-        "USER_AGENT": user_agent,
-    }
-
-
 class Browser:
-    def __init__(self, crawler: Crawler, client: Client, manners: Manners, skips: Skips) -> None:
-        self._crawler, self._client, self._manners, self._skips = crawler, client, manners, skips
+    def __init__(self, crawler: Crawler, client: Client, politeness: Politeness, skips: Skips) -> None:
+        self._crawler, self._client, self._politeness, self._skips = crawler, client, politeness, skips
         self._tabs = asyncio.Semaphore(_TABS)
         self._cache: dict[Target, Response] = {}
 
@@ -119,7 +96,7 @@ class Browser:
         await route.fulfill(status=response.status, headers=kind, body=response.body)
 
     async def _send(self, route: Route, first_url: str, hop: Target) -> Response:
-        await self._manners.check(hop)
+        await self._politeness.check(hop)
         if hop.url != first_url:
             # What a script sent to one address, a token perhaps, does not follow a redirect.
             return await self._client.send(hop)

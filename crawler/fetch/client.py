@@ -1,6 +1,7 @@
 """Sends requests through Scrapy's downloader. Every request of a crawl, a browser's too, passes here."""
 
 import asyncio
+import logging
 import sys
 import zlib
 from collections.abc import Awaitable, Callable, Mapping
@@ -11,10 +12,10 @@ from scrapy import Request, exceptions, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 
-from suchlike.crawler.job import Job
-from suchlike.crawler.network import Network
-from suchlike.crawler.report import SkipError, UnavailableError
-from suchlike.crawler.settings import CONNECTIONS, TIMEOUT_SECONDS, user_agent
+from suchlike.crawler.fetch.resolver import Resolver
+from suchlike.crawler.fetch.settings import CONNECTIONS, TIMEOUT_SECONDS, user_agent
+from suchlike.crawler.job import CrawlJob
+from suchlike.crawler.report import BROKEN_OFF, SkipError, UnavailableError
 from suchlike.crawler.urls import host_of, origin_of
 from suchlike.extraction.readers.limits import PAGE_BYTES, megabytes
 from suchlike.extraction.readers.streams import GZIP_MAGIC
@@ -25,8 +26,8 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-NOT_A_PAGE = "not a web page"
-BROKEN_OFF = "the answer broke off"
+logger = logging.getLogger(__name__)
+
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MOST_HOPS = 10
 _PAGE_TYPES = (b"html", b"xml", b"gzip", b"text/plain", b"octet-stream")
@@ -43,8 +44,8 @@ class Target(NamedTuple):
 
 
 class Client:
-    def __init__(self, crawler: Crawler, job: Job, network: Network) -> None:
-        self._crawler, self._job, self.network = crawler, job, network
+    def __init__(self, crawler: Crawler, job: CrawlJob, resolver: Resolver) -> None:
+        self._crawler, self._job, self.resolver = crawler, job, resolver
         self._headers = {"Accept": _ACCEPT, "User-Agent": user_agent(job), **job.public_headers}
         self._connections = asyncio.Semaphore(CONNECTIONS)
         crawler.signals.connect(_stop_unless_page, signals.headers_received)
@@ -59,7 +60,7 @@ class Client:
         body: bytes = b"",
     ) -> Response:
         """One request, with no redirect or retry."""
-        await self.network.check(host_of(target.url), target.trusted)
+        await self.resolver.check(host_of(target.url), target.trusted)
         credentials = self._job.credentials.get(origin_of(target.url), {})
         # The cookie jar would replace the user's own Cookie header.
         meta: dict[str, Any] = {"pages_only": pages_only, "dont_merge_cookies": "Cookie" in credentials}
@@ -71,7 +72,11 @@ class Client:
             try:
                 request = Request(target.url, method=method, headers=sent, body=body, meta=meta)
                 return await self._crawler.engine.download_async(request)
+            except (TypeError, AttributeError, NameError, LookupError, AssertionError):
+                raise
+            # Those are bugs. The network's faults, which Twisted and OpenSSL raise, have no common class.
             except Exception as error:
+                logger.debug("Cannot fetch %s: %r", target.url, error)
                 raise _explain(error) from error
 
     async def follow(
@@ -89,7 +94,7 @@ class Client:
         raise SkipError("too many redirects")
 
     def trusts_links_of(self, target: Target) -> bool:
-        return target.trusted and self.network.is_private(host_of(target.url))
+        return target.trusted and self.resolver.is_private(host_of(target.url))
 
 
 class WholeBodies:

@@ -1,0 +1,1 @@
+"""How one address is fetched: safely, politely, and if need be through a browser."""

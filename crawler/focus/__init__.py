@@ -1,0 +1,1 @@
+"""Steers a crawl that has seeds towards lists of their kind."""

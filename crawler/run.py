@@ -1,0 +1,202 @@
+"""One run of a crawl: each address is fetched, archived and learned from until the work or a budget ends."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from time import monotonic
+
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from suchlike.crawler.archive import Archive
+from suchlike.crawler.fetch.client import Client, Target, header
+from suchlike.crawler.fetch.politeness import Politeness
+from suchlike.crawler.fetch.resolver import Resolver
+from suchlike.crawler.frontier.policy import SelectionPolicy
+from suchlike.crawler.frontier.queue import LAST, URGENT, Frontier, QueuedUrl
+from suchlike.crawler.frontier.scheduler import Scheduler
+from suchlike.crawler.frontier.scope import NOTHING_NEW, OTHER_SITE
+from suchlike.crawler.frontier.search import WebSearch
+from suchlike.crawler.job import CrawlJob
+from suchlike.crawler.parsing import HtmlPage, is_html, read_sitemap
+from suchlike.crawler.report import BROKEN_OFF, NOT_A_PAGE, CrawlReport, SkipError, Stop, UnavailableError
+from suchlike.crawler.state import open_state
+from suchlike.crawler.urls import origin_of, site_of
+
+logger = logging.getLogger(__name__)
+
+_COMMIT_SECONDS = 0.25
+_ENDS = re.compile(rb"</html\s*>", re.IGNORECASE).search
+_GONE = (404, 410)
+_MOVED = (301, 308)
+_REPEAT = "the same page as another address, by a redirect or a session id"
+
+
+class CrawlRun:
+    def __init__(
+        self, crawler: Crawler, job: CrawlJob, folder: Path, progress: Callable[[int, int, str], None]
+    ) -> None:
+        self._job, self._progress, self._report = job, progress, CrawlReport()
+        database = open_state(folder)
+        self._archive = Archive(folder, database)
+        self._frontier = Frontier(database, job)
+        self._report.resumed = self._frontier.pages
+        self._policy = SelectionPolicy(job, self._frontier, self._report.skipped)
+        self._client = Client(crawler, job, Resolver.installed())
+        self._politeness = Politeness(self._client, job.options.delay)
+        self._browser = None
+        if job.options.render:
+            from suchlike.crawler.fetch.browser import Browser
+
+            self._browser = Browser(crawler, self._client, self._politeness, self._report.skipped)
+        self._scheduler = Scheduler(
+            self._frontier, job.options, self._policy.take, self._visit, self._checkpoint
+        )
+        self._committed = 0.0
+
+    async def run(self) -> CrawlReport:
+        try:
+            async with asyncio.timeout(self._job.options.max_minutes * 60):
+                await self._crawl()
+        except TimeoutError:
+            self._report.stopped = Stop.TIME_BUDGET
+        except asyncio.CancelledError:
+            self._close()
+            raise
+        else:
+            stop = self._report.stopped = self._why_stopped()
+            # A site that stays down must not hold the round open for ever.
+            was_cut_off = stop is Stop.UNAVAILABLE and self._report.fetched and self._frontier.waiting(1)
+            self._frontier.end_round(can_go_on=stop is Stop.PAGE_BUDGET or bool(was_cut_off))
+        for url in self._frontier.left(too_deep=True):
+            self._report.skipped.add("deeper than --max-depth", url)
+        self._close()
+        self._report.archived = len(self._archive)
+        self._report.members = len(self._policy.focus.members.beliefs) if self._policy.focus else 0
+        return self._report
+
+    def _close(self) -> None:
+        self._frontier.forget_secrets()
+        self._archive.close()
+
+    async def _crawl(self) -> None:
+        self._frontier.add((QueuedUrl(url, "start", 0, trusted=True), URGENT) for url in self._job.urls)
+        if self._policy.focus:
+            await self._replay()
+        if self._job.search:
+            search = WebSearch(self._job.search, self._client.resolver, self._politeness)
+            self._report.stopped = await search.run(
+                self._job.seeds, self._policy, self._scheduler, self._report
+            )
+        await self._scheduler.drain()
+        if self._frontier.pages and self._scheduler.has_room():
+            await self._recheck()
+
+    async def _recheck(self) -> None:
+        """Pages of earlier rounds that nothing links to now may have been taken down."""
+        starts = [Target(url, trusted=True) for url in self._job.urls]
+        private = {site_of(start.url) for start in starts if self._client.trusts_links_of(start)}
+        known = (url for url in self._archive.urls() if not self._policy.scope.objection(url))
+        self._frontier.add((QueuedUrl(url, "recheck", 0, site_of(url) in private), LAST) for url in known)
+        await self._scheduler.drain()
+
+    async def _replay(self) -> None:
+        """The focus keeps nothing on disk. It learns again from the pages that the round has so far."""
+        for entry in self._frontier.archived():
+            if capture := self._archive.find(entry.url):
+                body = self._archive.body(capture)
+                page = HtmlPage(entry.url, body, capture.content_type, rendered=self._job.options.render)
+                self._policy.learn(entry, page, entry.trusted)
+            await asyncio.sleep(0)
+        self._policy.offer(self._frontier.left())
+
+    def _checkpoint(self, entry: QueuedUrl) -> None:
+        if monotonic() - self._committed > _COMMIT_SECONDS:
+            self._archive.commit()
+            self._committed = monotonic()
+            pages = self._frontier.pages
+            expected = pages + self._frontier.waiting(self._job.options.max_pages - pages)
+            self._progress(pages, expected, entry.url)
+
+    def _why_stopped(self) -> Stop:
+        if self._frontier.waiting(1):
+            if not self._scheduler.has_room():
+                return Stop.PAGE_BUDGET
+            focus = self._policy.focus
+            return Stop.SET_COMPLETE if focus and focus.is_complete else Stop.UNAVAILABLE
+        if any(self._scheduler.failures[origin_of(url)] for url in self._job.urls):
+            return Stop.UNAVAILABLE
+        return Stop.NOTHING_NEW if NOTHING_NEW in self._report.skipped.counts else self._report.stopped
+
+    async def _visit(self, entry: QueuedUrl) -> bool:
+        """Whether the site answered. If it did not, the entry is left for the next run."""
+        try:
+            await self._fetch(entry)
+        except SkipError as error:
+            logger.info("Skipped %s: %s", entry.url, error)
+            if entry.kind != "guess":
+                self._report.skipped.add(
+                    str(error), f"{entry.url} -> {error.target}" if error.target else entry.url
+                )
+                if isinstance(error, UnavailableError):
+                    return False
+        self._frontier.mark_passed(entry.url)
+        return True
+
+    async def _fetch(self, entry: QueuedUrl) -> None:
+        if entry.kind == "start":
+            start = Target(entry.url, entry.trusted)
+            named = (await self._politeness.rules(start)).sitemaps
+            self._policy.add_sitemaps_of(origin_of(start.url), named, self._client.trusts_links_of(start))
+        target, response = await self._client.follow(
+            Target(entry.url, entry.trusted), partial(self._hop, entry)
+        )
+        old = self._archive.find(target.url) if response.status == 304 else None
+        if old is None and response.status not in (200, 203):
+            raise SkipError(f"HTTP {response.status}")
+        body = self._archive.body(old) if old else response.body
+        content_type = old.content_type if old else header(response, "Content-Type")
+        trusted = self._client.trusts_links_of(target)
+        if not is_html(body, content_type) or entry.kind in ("sitemap", "guess"):
+            pages, sitemaps = read_sitemap(target.url, body) if entry.kind != "hit" else ([], [])
+            if not pages and not sitemaps:
+                raise SkipError(NOT_A_PAGE)
+            self._policy.learn_sitemap(entry, pages, sitemaps, trusted)
+            return
+        # With no length to go by, a lost connection looks like the end of the page.
+        if "partial" in response.flags and not old and not _ENDS(body):
+            earlier = self._archive.find(target.url)
+            if earlier and _ENDS(self._archive.body(earlier)):
+                raise UnavailableError(BROKEN_OFF)
+        page = HtmlPage(target.url, body, content_type)
+        if self._browser:
+            response = await self._browser.render(target, response)
+            page = HtmlPage(target.url, response.body, header(response, "Content-Type"), rendered=True)
+        # Nothing is awaited from here on, so a commit holds all of this page or none of it.
+        if self._frontier.is_archived(target.url):
+            raise SkipError(_REPEAT)
+        logger.debug("Fetched %s: HTTP %d", target.url, response.status)
+        self._report.fetched += 1
+        self._report.unchanged += old is not None or not self._archive.store(target.url, response)
+        self._frontier.mark_archived(entry._replace(url=target.url, trusted=trusted))
+        self._policy.learn(entry, page, trusted)
+
+    async def _hop(self, entry: QueuedUrl, hop: Target) -> Response:
+        if self._frontier.is_archived(hop.url):
+            raise SkipError(_REPEAT)
+        if hop.url != entry.url and (
+            objection := self._policy.scope.objection(hop.url, any_site=entry.kind == "hit", included=True)
+        ):
+            remedy = "; to go there, make it a start address" if objection == OTHER_SITE else ""
+            raise SkipError(f"the end of its redirect is {objection}{remedy}", hop.url)
+        await self._politeness.check(hop)
+        # A page that scripts fill can change while its own text does not.
+        old = None if self._browser else self._archive.find(hop.url)
+        send = partial(self._client.send, headers=old.conditions if old else None, pages_only=True)
+        response = await self._politeness.in_turn(hop, send)
+        if response.status in (*_GONE, *_MOVED) and not self._frontier.is_archived(hop.url):
+            self._report.gone += self._archive.drop(hop.url)
+        return response
