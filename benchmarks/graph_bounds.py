@@ -13,7 +13,7 @@ from suchlike.expansion.adjacency import Array
 from suchlike.expansion.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.paths import MpEse
 from suchlike.expansion.ranker import Entity, Query, Sources
-from suchlike.store.layers import open_snapshot
+from suchlike.store.index import open_snapshot
 from suchlike.store.manifest import read_manifest
 
 

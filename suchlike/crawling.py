@@ -9,7 +9,7 @@ from suchlike.crawler.state import back_up, discard_backup, restore_backup
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.extraction.inputs import ReadOptions
 from suchlike.reports import LossError, OnProgress, Progress, list_skips, quiet
-from suchlike.store.adding import Addition, Settings
+from suchlike.store.adding import Addition, AddSettings
 from suchlike.store.manifest import read_manifest
 from suchlike.store.transaction import disk_errors
 from suchlike.store.upkeep import crawl_folder
@@ -20,7 +20,7 @@ def crawl_into(
     root: Path, job: CrawlJob, cluster: str | None, accept_loss: bool, progress: OnProgress
 ) -> CrawlReport:
     jobs = job.by_site() if cluster else [job]
-    settings = Settings(ReadOptions(), progress, cluster=cluster, accept_loss=accept_loss)
+    settings = AddSettings(ReadOptions(), progress, cluster=cluster, accept_loss=accept_loss)
     with ExitStack() as held:
         folders = [held.enter_context(crawl_folder(root, part.name, part.key, progress)) for part in jobs]
         counts: list[int] = []
@@ -34,11 +34,10 @@ def crawl_into(
                 back_up(folder)
         try:
             progress(Progress("Crawling", 0, None))
-            reports = (
-                _crawl_on(cluster, jobs, folders, progress)
-                if cluster
-                else [run_crawl(job, folders[0], watch)]
-            )
+            if cluster:
+                reports = _crawl_on(cluster, jobs, folders, progress)
+            else:
+                reports = [run_crawl(job, folders[0], watch)]
             report = _take_in_all(root, settings, jobs, folders, reports)
         except SuchlikeError:
             raise
@@ -48,8 +47,9 @@ def crawl_into(
                 _take_in_stopped(root, job.name, folders[0], fetched, progress)
             raise
     names = {part.name for part in jobs}
-    sources = [source for source in read_manifest(root).sources if source.name in names]
-    report.lists = sum(segment.lists for source in sources for segment in source.segments)
+    report.lists = sum(
+        source.count("lists") for source in read_manifest(root).sources if source.name in names
+    )
     return report
 
 
@@ -65,7 +65,7 @@ def _crawl_on(
 
 
 def _take_in_all(
-    root: Path, settings: Settings, jobs: list[CrawlJob], folders: list[Path], reports: list[CrawlReport]
+    root: Path, settings: AddSettings, jobs: list[CrawlJob], folders: list[Path], reports: list[CrawlReport]
 ) -> CrawlReport:
     addition, fruitful = Addition(root, settings), {}
     for job, folder, done in zip(jobs, folders, reports, strict=True):
@@ -89,7 +89,7 @@ def _take_in_stopped(root: Path, name: str, folder: Path, pages: int, progress: 
         # The callback may be what stops the crawl, each time that it is called.
         with suppress(BaseException):
             progress(Progress("Keeping the pages so far", 0, None))
-        addition = Addition(root, Settings(ReadOptions(), quiet))
+        addition = Addition(root, AddSettings(ReadOptions(), quiet))
         addition.include_crawl(name, folder, pages, unfinished=True)
         with suppress(SuchlikeError):
             _settle(root, addition, {name: folder})

@@ -15,10 +15,11 @@ from suchlike.expansion.evidence import Source
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Sources
 from suchlike.expansion.spellings import completions
-from suchlike.reports import AddReport, CheckReport, Info, OnProgress, quiet
+from suchlike.reports import AddReport, CheckReport, Info, OnProgress, SourceInfo, quiet
 from suchlike.results import Result
-from suchlike.store.layers import Snapshot, open_snapshot
-from suchlike.store.manifest import INDEX_VERSION, MANIFEST, SEGMENTS, DamagedError, read_manifest
+from suchlike.store.files import folder_size
+from suchlike.store.index import Snapshot, open_snapshot
+from suchlike.store.manifest import INDEX_VERSION, MANIFEST, read_manifest, segment_errors
 
 if TYPE_CHECKING:
     from rdflib import Graph
@@ -80,11 +81,11 @@ class Library:
         A source that would lose much of what it gave before stays as it was, unless `accept_loss` is set.
         """
         from suchlike.extraction.inputs import ReadOptions
-        from suchlike.store.adding import Addition, Settings
+        from suchlike.store.adding import Addition, AddSettings
 
         options = ReadOptions(item_selector=item_selector, name_selector=name_selector, tables=tables)
         addresses = Path(url_map) if url_map else None
-        settings = Settings(
+        settings = AddSettings(
             options, progress or quiet, addresses, _names(languages or ()), workers, cluster, accept_loss
         )
         addition = Addition(self.path, settings)
@@ -147,20 +148,33 @@ class Library:
 
     def documents(self) -> Iterator[Document]:
         """Every stored page or file with its lists and records, as extracted: duplicates included."""
-        from pyarrow import ArrowInvalid
-
         from suchlike.extraction.segments import read_documents
 
-        for segment in (segment for segment in read_manifest(self.path).segments if segment.pages):
-            try:
-                yield from read_documents(self.path / SEGMENTS / segment.id)
-            except (OSError, ArrowInvalid) as error:
-                raise DamagedError(self.path, "a segment cannot be read") from error
+        with segment_errors(self.path, OSError):
+            for segment in read_manifest(self.path).segments:
+                yield from read_documents(segment.folder(self.path)) if segment.pages else ()
 
     def info(self) -> Info:
-        from suchlike.store.summary import summarise
-
-        return summarise(self.path, self._open()[1])
+        snapshot = self._open()[1]
+        manifest, lists, graph = snapshot.manifest, snapshot.sources.lists, snapshot.sources.graph
+        sources = tuple(
+            SourceInfo(one.name, one.count("pages"), one.count("lists"), one.count("triples"), one.unfinished)
+            for one in manifest.sources
+        )
+        counts = None if graph is None else graph.counts()
+        return Info(
+            path=str(self.path),
+            format=manifest.format,
+            sources=sources,
+            pages=lists.page_count if lists else sum(source.pages for source in sources),
+            lists=lists.list_count if lists else 0,
+            entities=lists.entity_count if lists else 0,
+            graph_entities=counts.entities if counts else 0,
+            facts=counts.facts if counts else 0,
+            relations=counts.relations if counts else 0,
+            languages=tuple(manifest.languages),
+            bytes=folder_size(self.path),
+        )
 
     def remove(self, sources: PathLike | Iterable[PathLike], progress: OnProgress | None = None) -> list[str]:
         """Take sources out, by their paths or their names in `info`. A crawl's archives are deleted."""

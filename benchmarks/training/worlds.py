@@ -13,7 +13,7 @@ from suchlike.expansion.list_graph import ListGraph
 from suchlike.extraction.graph_index import build_graph_layer
 from suchlike.extraction.list_index import build_standing
 from suchlike.extraction.segments import read_triples
-from suchlike.store.layers import load_layer
+from suchlike.store.index import load_layer
 from suchlike.store.manifest import SEGMENTS, read_manifest
 
 SOURCES = {

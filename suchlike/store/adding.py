@@ -1,11 +1,11 @@
 """Turns sources into segments, and commits them."""
 
+import logging
 import os
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +16,25 @@ from suchlike.extraction.jobs import Job, Outcome, write_triples
 from suchlike.extraction.readers import find_files
 from suchlike.extraction.web_address import without_secrets
 from suchlike.reports import AddReport, LossError, OnProgress, Problem, Progress, list_skips
-from suchlike.store.manifest import SEGMENTS, LibraryError, Manifest, Segment, Source, read_manifest
-from suchlike.store.planning import Ledger, Plan, job_size
+from suchlike.store.manifest import (
+    SEGMENTS,
+    LibraryError,
+    Manifest,
+    Segment,
+    StoredSource,
+    read_manifest,
+    segment_errors,
+)
+from suchlike.store.planning import Ledger, ReadPlan, job_size
 from suchlike.store.replacement import check_loss
-from suchlike.store.transaction import commit, segment_errors, writing
-from suchlike.store.workers import core_count, run_jobs
+from suchlike.store.transaction import commit, writing
+from suchlike.store.workers import run_jobs, worker_count
 
-# Below this, starting worker processes takes longer than the work.
-_SMALLEST_SHARED_WORK = 6 << 20
-_CLUSTER_WORKERS = 64
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Settings:
+class AddSettings:
     options: ReadOptions
     progress: OnProgress
     url_map: Path | None = None
@@ -41,7 +47,7 @@ class Settings:
 class Addition:
     """Collect sources, then `run` once."""
 
-    def __init__(self, root: Path, settings: Settings) -> None:
+    def __init__(self, root: Path, settings: AddSettings) -> None:
         if settings.options.item_selector or settings.options.name_selector:
             from suchlike.extraction.markup import check_selectors
 
@@ -50,14 +56,23 @@ class Addition:
         self._settings = settings
         self._report = AddReport()
         self._skips = Skips()
-        self._plans: dict[str, Plan] = {}
+        self._plans: dict[str, ReadPlan] = {}
         self.refusals: list[LossError] = []
         self._graphs: list[Any] = []
+        self._held: dict[str, StoredSource] = {}
+        with suppress(LibraryError):
+            self._held = {source.name: source for source in read_manifest(root).sources}
 
     def include(self, sources: Any) -> None:
         """A path, an rdflib graph, or several."""
         if isinstance(sources, str | os.PathLike):
-            self._include_path(os.fspath(sources))
+            if (given := os.fspath(sources)).startswith(("http:", "https:")):
+                shown = without_secrets(re.sub(":/+", "://", given, count=1))
+                self._fail(shown, "This is an address. Fetch it with `suchlike crawl`.")
+            elif given:
+                self._include_path(given)
+            else:
+                self._fail('""', "The path is empty. For this folder, give a dot.")
         elif hasattr(sources, "triples"):
             self._graphs.append(sources)
         elif isinstance(sources, Iterable):
@@ -67,39 +82,25 @@ class Addition:
             raise ReadError(f"Cannot add {sources!r}. Give paths or rdflib graphs.")
 
     def include_crawl(self, name: str, folder: Path, pages_asked: int, unfinished: bool) -> None:
-        source = Source(name, [], crawl=folder.name, unfinished=unfinished)
-        self._plans[name] = Plan(self._root, folder, source, find_files(folder, self._skips), pages_asked)
+        source = StoredSource(name, [], crawl=folder.name, unfinished=unfinished)
+        self._plans[name] = ReadPlan(self._root, folder, source, find_files(folder, self._skips), pages_asked)
 
     def _include_path(self, given: str) -> None:
-        if given.startswith(("http:", "https:")):
-            shown = without_secrets(re.sub(":/+", "://", given, count=1))
-            self._report.failed.append(Problem(shown, "This is an address. Fetch it with `suchlike crawl`."))
-            return
-        if not given:
-            self._report.failed.append(Problem('""', "The path is empty. For this folder, give a dot."))
-            return
         typed = Path(given).expanduser().absolute()
         path = Path(os.path.realpath(typed))
         link = os.path.normpath(typed)
-        source = Source(str(path), [], link=None if link == str(path) else link)
+        source = StoredSource(str(path), [], link=None if link == str(path) else link)
         url_map = self._settings.url_map or self._earlier_url_map(source)
+        source = replace(source, url_map=str(url_map.absolute()) if url_map else None)
         try:
             parts = find_files(path, self._skips, url_map)
+            self._plans[source.name] = ReadPlan(self._root, path, source, parts)
         except ReadError as error:
-            self._report.failed.append(Problem(str(path), str(error)))
-        else:
-            source = replace(source, url_map=str(url_map.absolute()) if url_map else None)
-            self._plans[source.name] = Plan(self._root, path, source, parts)
+            self._fail(str(path), str(error))
 
-    def _earlier_url_map(self, source: Source) -> Path | None:
-        old = next(iter(_predecessors(source, self._held)), None)
-        return Path(old.url_map) if old and old.url_map and Path(old.url_map).is_file() else None
-
-    @cached_property
-    def _held(self) -> dict[str, Source]:
-        with suppress(LibraryError):
-            return {source.name: source for source in read_manifest(self._root).sources}
-        return {}
+    def _earlier_url_map(self, source: StoredSource) -> Path | None:
+        maps = (Path(old.url_map) for old in _predecessors(source, self._held) if old.url_map)
+        return next(filter(Path.is_file, maps), None)
 
     def run(self) -> AddReport:
         report = self._report
@@ -117,11 +118,11 @@ class Addition:
         sources = {source.name: source for source in manifest.sources}
         for plan in self._plans.values():
             plan.compare(next(iter(_predecessors(plan.source, sources)), None), self._settings.options)
-        for plan, finished in self._read_files():
-            with segment_errors(self._root):
-                self._replace(sources, self._gather(plan, finished), plan.pages_asked)
-        for graph in self._graphs:
-            with segment_errors(self._root):
+        read = self._read_files()
+        with segment_errors(self._root):
+            for plan in self._plans.values():
+                self._replace(sources, self._gather(plan, read[plan.source.name]), plan.pages_asked)
+            for graph in self._graphs:
                 self._replace(sources, self._read_graph(graph, sources))
         updated = replace(manifest, sources=list(sources.values()))
         languages = [tag.lower() for tag in self._settings.languages or manifest.languages]
@@ -131,7 +132,7 @@ class Addition:
             commit(self._root, updated, self._settings.progress)
 
     def _replace(
-        self, sources: dict[str, Source], new: Source | None, pages_asked: int | None = None
+        self, sources: dict[str, StoredSource], new: StoredSource | None, pages_asked: int | None = None
     ) -> None:
         if new is None:
             return
@@ -157,26 +158,25 @@ class Addition:
                 del sources[old.name]
         sources[new.name] = new
 
-    def _read_files(self) -> list[tuple[Plan, list[tuple[Job, Outcome]]]]:
+    def _read_files(self) -> dict[str, list[tuple[Job, Outcome]]]:
         settings, plans = self._settings, self._plans.values()
         total = sum(plan.size(part) for plan in plans for part in plan.unread)
-        workers = _CLUSTER_WORKERS if settings.cluster else settings.workers
-        workers = workers or (core_count() if total >= _SMALLEST_SHARED_WORK else 1)
+        workers = worker_count(total, settings.workers, settings.cluster)
         work = [(plan, job) for plan in plans for job in plan.jobs(job_size(total, workers))]
         work.sort(key=lambda entry: -sum(map(entry[0].size, entry[1].parts)))
         finished: dict[str, list[tuple[Job, Outcome]]] = {name: [] for name in self._plans}
+        logger.info("Reading %d bytes as %d jobs, with %d workers", total, len(work), workers)
         done = 0
         settings.progress(Progress("Reading", done, total))
-        for number, outcome in run_jobs(
-            [job for _, job in work], self._root / SEGMENTS, workers, settings.cluster
-        ):
+        jobs = [job for _, job in work]
+        for number, outcome in run_jobs(jobs, self._root / SEGMENTS, workers, settings.cluster):
             plan, job = work[number]
             finished[plan.source.name].append((job, outcome))
             done += sum(map(plan.size, job.parts))
             settings.progress(Progress("Reading", done, total, job.parts[-1].path.name))
-        return [(plan, finished[name]) for name, plan in self._plans.items()]
+        return finished
 
-    def _gather(self, plan: Plan, finished: list[tuple[Job, Outcome]]) -> Source | None:
+    def _gather(self, plan: ReadPlan, finished: list[tuple[Job, Outcome]]) -> StoredSource | None:
         """None leaves the source as it was: nothing in it could be read."""
         finished.sort(key=lambda entry: (entry[0].parts[0].path, entry[0].parts[0].start))
         failures = {path: why for _, outcome in reversed(finished) for path, why in outcome.failures.items()}
@@ -190,12 +190,10 @@ class Addition:
             return replace(plan.source, segments=[*plan.current, *salvaged])
         if not problems:
             kept = " What it gave before is kept until you remove it." * bool(plan.outdated)
-            self._report.failed.append(
-                Problem(plan.source.name, f"It holds no pages, lists or triples to add.{kept}")
-            )
+            self._fail(plan.source.name, f"It holds no pages, lists or triples to add.{kept}")
         return None
 
-    def _read_graph(self, graph: Any, sources: dict[str, Source]) -> Source | None:
+    def _read_graph(self, graph: Any, sources: dict[str, StoredSource]) -> StoredSource | None:
         """An rdflib graph is known by its IRI, or else by its content."""
         from rdflib import URIRef
 
@@ -204,12 +202,15 @@ class Addition:
         digest = f"{sum(xxh3_64(repr(triple).encode()).intdigest() for triple in graph) % 2**64:016x}"
         name = f"rdflib:{graph.identifier if isinstance(graph.identifier, URIRef) else digest}"
         if not len(graph):
-            self._report.failed.append(Problem(name, "The graph is empty."))
+            self._fail(name, "The graph is empty.")
             return None
         if name in sources and sources[name].options == {"digest": digest}:
             return sources[name]
         outcome = write_triples(read_rdflib(graph), self._root / SEGMENTS)
-        return Source(name, [self._count(Ledger().seal(outcome))], {"digest": digest})
+        return StoredSource(name, [self._count(Ledger().seal(outcome))], {"digest": digest})
+
+    def _fail(self, place: str, message: str) -> None:
+        self._report.failed.append(Problem(place, message))
 
     def _count(self, segment: Segment) -> Segment:
         self._report.pages += segment.pages
@@ -218,9 +219,8 @@ class Addition:
         return segment
 
 
-def _predecessors(new: Source, sources: dict[str, Source]) -> list[Source]:
+def _predecessors(new: StoredSource, sources: dict[str, StoredSource]) -> list[StoredSource]:
     """What `new` replaces: the source of its name, and whatever its link led to before."""
-    relinked = (
-        [old for old in sources.values() if old.link == new.link and old.name != new.name] if new.link else []
-    )
+    linked = (old for old in sources.values() if new.link and old.link == new.link)
+    relinked = [old for old in linked if old.name != new.name]
     return [sources[new.name], *relinked] if new.name in sources else relinked

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -35,13 +36,9 @@ def seal(folder: Path) -> None:
         _sync(path)
 
 
-def sealed_names(folder: Path) -> list[str]:
-    return list(_read_seal(folder))
-
-
 def find_damage(folder: Path) -> str | None:
     try:
-        for name, checksum in _read_seal(folder).items():
+        for name, checksum in read_checksums(folder).items():
             if _checksum(folder / name) != checksum:
                 return f"{name} has changed"
     except FileNotFoundError as error:
@@ -51,7 +48,17 @@ def find_damage(folder: Path) -> str | None:
     return None
 
 
-def _read_seal(folder: Path) -> Any:
+def folder_size(folder: Path) -> int:
+    size = 0
+    # A writer may be clearing files away meanwhile.
+    with suppress(FileNotFoundError):
+        for path in folder.rglob("*"):
+            with suppress(FileNotFoundError):
+                size += path.stat().st_size
+    return size
+
+
+def read_checksums(folder: Path) -> Any:
     return json.loads((folder / _SEAL).read_bytes())
 
 

@@ -1,9 +1,11 @@
 """The one file that says what a library holds. Replacing it is the commit."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.extraction.web_address import without_secrets
@@ -29,6 +31,17 @@ class DamagedError(LibraryError):
         super().__init__(f"The library at {root} is damaged ({cause}). Run: suchlike check --library {root}")
 
 
+@contextmanager
+def segment_errors(root: Path, damage: type[OSError] = FileNotFoundError) -> Iterator[None]:
+    """For a writer, any other `OSError` may be a full disk."""
+    from pyarrow import ArrowInvalid
+
+    try:
+        yield
+    except (ArrowInvalid, damage) as error:
+        raise DamagedError(root, "a segment cannot be read") from error
+
+
 @dataclass(frozen=True)
 class Segment:
     id: str
@@ -36,9 +49,12 @@ class Segment:
     lists: int
     triples: int
 
+    def folder(self, root: Path) -> Path:
+        return root / SEGMENTS / self.id
+
 
 @dataclass(frozen=True)
-class Source:
+class StoredSource:
     name: str
     segments: list[Segment]
     options: dict[str, Any] = field(default_factory=dict)
@@ -50,6 +66,9 @@ class Source:
     url_map: str | None = None
     mounts: list[str] = field(default_factory=list)
     """Its subfolders at which a drive has been mounted."""
+
+    def count(self, what: Literal["pages", "lists", "triples"]) -> int:
+        return sum(getattr(segment, what) for segment in self.segments)
 
 
 @dataclass(frozen=True)
@@ -70,7 +89,7 @@ class Index:
 class Manifest:
     format: int = FORMAT
     languages: list[str] = field(default_factory=lambda: ["en"])
-    sources: list[Source] = field(default_factory=list)
+    sources: list[StoredSource] = field(default_factory=list)
     index: Index = field(default_factory=Index)
 
     @property
@@ -113,7 +132,7 @@ def _parse(root: Path, stored: dict[str, Any]) -> Manifest:
             f"The library at {root} has format {stored['format']}, from a newer Suchlike; this one reads "
             f"up to format {FORMAT}. Upgrade Suchlike to open it."
         )
-    sources = [Source(**_with_segments(source)) for source in stored["sources"]]
+    sources = [StoredSource(**_with_segments(source)) for source in stored["sources"]]
     if stored["format"] == 1:
         sources = _without_secrets(sources)
     index = stored["index"]
@@ -127,7 +146,7 @@ def _parse(root: Path, stored: dict[str, Any]) -> Manifest:
     )
 
 
-def _without_secrets(sources: list[Source]) -> list[Source]:
+def _without_secrets(sources: list[StoredSource]) -> list[StoredSource]:
     """Format 1 named a crawl by its whole address. Two that differ only by a token stay two."""
     names, renamed = {source.name for source in sources}, []
     for source in sources:

@@ -13,7 +13,7 @@ from suchlike.extraction.readers import split
 from suchlike.extraction.web_address import without_secrets
 from suchlike.reports import Problem
 from suchlike.store.files import seal
-from suchlike.store.manifest import LEDGER, SEGMENTS, Segment, Source
+from suchlike.store.manifest import LEDGER, SEGMENTS, Segment, StoredSource
 from suchlike.store.replacement import Whereabouts
 
 _SMALLEST_JOB = 2 << 20
@@ -53,10 +53,10 @@ class Ledger:
 
 
 @dataclass
-class Plan:
+class ReadPlan:
     root: Path
     path: Path
-    source: Source
+    source: StoredSource
     """As it will be, but for its segments."""
     parts: list[Part]
     pages_asked: int | None = None
@@ -72,10 +72,12 @@ class Plan:
     def size(self, part: Part) -> int:
         return (part.end or int(self.stamps[self.file_key(part.path)][0])) - part.start
 
-    def compare(self, old: Source | None, options: ReadOptions) -> None:
+    def compare(self, old: StoredSource | None, options: ReadOptions) -> None:
         """Keep the old segments whose files are all unchanged. Every other file is unread."""
         self.options = ReadOptions(**old.options) if old and options == ReadOptions() else options
-        ledgers = {segment: Ledger.read(self._folder(segment)) for segment in (old.segments if old else [])}
+        ledgers = {
+            segment: Ledger.read(segment.folder(self.root)) for segment in (old.segments if old else [])
+        }
         # An address outlasts the map that gave it.
         urls = {
             key: without_secrets(stamp[-1] or "")
@@ -153,7 +155,7 @@ class Plan:
             if kept and kept.keys() == ledger.files.keys():
                 segments.append(segment)
             elif kept:
-                outcome, moved = copy_rows(self._folder(segment), kept, self.root / SEGMENTS)
+                outcome, moved = copy_rows(segment.folder(self.root), kept, self.root / SEGMENTS)
                 files = {key: ledger.files[key] for key in kept}
                 segments.append(replace(ledger, files=files, rows=moved).seal(outcome))
         return segments, [Problem(str(path), why) for path, why in sorted(problems.items())]
@@ -162,10 +164,9 @@ class Plan:
         if ledger.rows is not None:
             return ledger.rows
         paths = {key: self.path / key for key in ledger.files}
-        return rows_by_origin(self._folder(segment), paths, segment.pages, segment.triples) if paths else {}
-
-    def _folder(self, segment: Segment) -> Path:
-        return self.root / SEGMENTS / segment.id
+        return (
+            rows_by_origin(segment.folder(self.root), paths, segment.pages, segment.triples) if paths else {}
+        )
 
     def _stamp(self, part: Part) -> list[Any]:
         try:

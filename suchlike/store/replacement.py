@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from suchlike.reports import LossError
-from suchlike.store.manifest import LEDGER, SEGMENTS, Segment, Source
+from suchlike.store.manifest import LEDGER, Segment, StoredSource
 
 _LARGE_SHARE = 0.5
 
@@ -31,7 +31,7 @@ class Holdings(NamedTuple):
 _SMALLEST_LOSS_OF_FILES = Holdings(pages=3, lists=5, names=20, triples=20)
 
 
-def check_loss(root: Path, old: Source, new: Source, pages_asked: int | None = None) -> None:
+def check_loss(root: Path, old: StoredSource, new: StoredSource, pages_asked: int | None = None) -> None:
     """Refuse `new` if it lacks over half of what was read again. A crawl may ask for only some pages."""
     if set(old.segments) <= set(new.segments):
         return
@@ -55,12 +55,12 @@ def _holdings(root: Path, segments: list[Segment]) -> Holdings:
     from suchlike.extraction.segments import read_table
 
     # `check` takes the ledger from a segment that is damaged, and so has nothing left to lose.
-    sound = [segment for segment in segments if (root / SEGMENTS / segment.id / LEDGER).exists()]
+    sound = [segment for segment in segments if (segment.folder(root) / LEDGER).exists()]
     lists: set[int] = set()
     names = []
     for segment in sound:
         if segment.lists:
-            items = read_table(root / SEGMENTS / segment.id, "lists", ["items"])["items"]
+            items = read_table(segment.folder(root), "lists", ["items"])["items"]
             lists.update(map(hash, pc.binary_join(items, "\n").to_pylist()))
             names.append(pc.unique(pc.list_flatten(items)).cast(pa.large_string()))
     return Holdings(

@@ -9,15 +9,16 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from suchlike.reports import OnProgress, Progress
+from suchlike.store.index import update_index
 from suchlike.store.manifest import (
     INDEX,
     MANIFEST,
     SEGMENTS,
     SPARE_MANIFEST,
-    DamagedError,
     LibraryError,
     Manifest,
     read_manifest,
+    segment_errors,
     write_manifest,
 )
 
@@ -71,23 +72,11 @@ def locked(root: Path, progress: OnProgress) -> Iterator[None]:
 
 
 def commit(root: Path, manifest: Manifest, progress: OnProgress) -> None:
-    from suchlike.store.indexing import update_index
-
     progress(Progress("Indexing", 0, None))
     manifest = replace(manifest, sources=sorted(manifest.sources, key=lambda source: source.name))
     with segment_errors(root):
         index = update_index(root, manifest)
     write_manifest(root, replace(manifest, index=index))
-
-
-@contextmanager
-def segment_errors(root: Path) -> Iterator[None]:
-    from pyarrow import ArrowInvalid
-
-    try:
-        yield
-    except (ArrowInvalid, FileNotFoundError) as error:
-        raise DamagedError(root, "a segment cannot be read") from error
 
 
 @contextmanager

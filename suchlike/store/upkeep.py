@@ -25,7 +25,7 @@ from suchlike.store.manifest import (
     Index,
     LibraryError,
     Manifest,
-    Source,
+    StoredSource,
     read_manifest,
     write_manifest,
 )
@@ -46,7 +46,7 @@ def crawl_folder(root: Path, name: str, key: str, progress: OnProgress) -> Itera
             folder.mkdir(parents=True, exist_ok=True)
             held.enter_context(_alone_in(folder, name))
             if old is None:
-                source = Source(name, [], crawl=key, unfinished=True)
+                source = StoredSource(name, [], crawl=key, unfinished=True)
                 write_manifest(root, replace(manifest, sources=[*manifest.sources, source]))
         try:
             yield folder
@@ -79,11 +79,9 @@ def remove_sources(root: Path, names: Sequence[str], progress: OnProgress) -> li
             for other in manifest.sources:
                 if other.name not in doomed and _holds(root, other, Path(source.name)):
                     raise LibraryError(_part_of(source.name, "also came in", other))
-        gone = [segment for source in doomed.values() for segment in source.segments]
         # A base could mask the removed lists, but users expect the data to leave the disk.
-        index = (
-            replace(manifest.index, lists=[]) if any(segment.pages for segment in gone) else manifest.index
-        )
+        has_pages = any(source.count("pages") for source in doomed.values())
+        index = replace(manifest.index, lists=[]) if has_pages else manifest.index
         manifest = replace(manifest, sources=[kept for kept in manifest.sources if kept.name not in doomed])
         # The mark tells a removed crawl from an unfinished one, should we be killed after the commit.
         for source in doomed.values():
@@ -99,13 +97,13 @@ def _clear_removed_crawls(root: Path, manifest: Manifest) -> None:
     kept = {source.crawl for source in manifest.sources}
     for mark in (root / CRAWLS).glob(f"*/{_DOOMED}"):
         if mark.parent.name not in kept:
-            for path in set(mark.parent.iterdir()) - {mark}:
-                if path.is_file():
-                    path.unlink()
+            # The mark goes last.
+            for path in filter(Path.is_file, set(mark.parent.rglob("*")) - {mark}):
+                path.unlink()
             shutil.rmtree(mark.parent)
 
 
-def _find_source(manifest: Manifest, name: str) -> Source:
+def _find_source(manifest: Manifest, name: str) -> StoredSource:
     if not name.strip():
         raise LibraryError("The name of the source is empty. `suchlike info` lists them.")
     typed, shown = Path(name).expanduser().absolute(), without_secrets(name)
@@ -121,16 +119,16 @@ def _find_source(manifest: Manifest, name: str) -> Source:
     raise LibraryError(f"The library has no source named {shown}. `suchlike info` lists them.")
 
 
-def _holds(root: Path, source: Source, path: Path) -> bool:
+def _holds(root: Path, source: StoredSource, path: Path) -> bool:
     """Whether a file at or under `path` was read as part of `source`."""
     if not path.is_relative_to(source.name):
         return False
-    ledgers = (Ledger.read(root / SEGMENTS / segment.id) for segment in source.segments)
+    ledgers = (Ledger.read(segment.folder(root)) for segment in source.segments)
     keys = (key for ledger in ledgers for key in (ledger.files if ledger.rows is None else ledger.rows))
     return any(Path(source.name, key).is_relative_to(path) for key in keys)
 
 
-def _part_of(name: str, verb: str, folder: Source) -> str:
+def _part_of(name: str, verb: str, folder: StoredSource) -> str:
     return (
         f"{name} {verb} as part of {folder.name}, so nothing was removed. Remove that as well, "
         "or take it out of the folder and add the folder again."
@@ -157,13 +155,13 @@ def check_library(root: Path, rebuild: bool, progress: OnProgress) -> CheckRepor
         owned = [(source, segment) for source in manifest.sources for segment in source.segments]
         for done, (source, segment) in enumerate(owned):
             progress(Progress("Checking", done, total))
-            if damage := find_damage(root / SEGMENTS / segment.id):
+            if damage := find_damage(segment.folder(root)):
                 remedy = f"{'crawl' if source.crawl else 'add'} {source.name} again, or remove it"
                 report.problems.append(
                     Problem(f"{SEGMENTS}/{segment.id}", f"{damage}. To mend it, {remedy}.")
                 )
                 # Without a ledger, the next `add` reads the segment's files again.
-                (root / SEGMENTS / segment.id / LEDGER).unlink(missing_ok=True)
+                (segment.folder(root) / LEDGER).unlink(missing_ok=True)
         damaged = [
             Problem(f"{INDEX}/{name}", damage)
             for name in manifest.index_folders

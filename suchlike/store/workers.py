@@ -13,8 +13,16 @@ from typing import Any
 from suchlike.extraction.jobs import Job, Outcome, run_job
 from suchlike.store.manifest import LibraryError
 
+# Below this, starting worker processes takes longer than the work.
+_SMALLEST_SHARED_WORK = 6 << 20
+_CLUSTER_WORKERS = 64
 
-def core_count() -> int:
+
+def worker_count(work_bytes: int, asked: int | None, cluster: str | None) -> int:
+    if cluster:
+        return _CLUSTER_WORKERS
+    if asked or work_bytes < _SMALLEST_SHARED_WORK:
+        return asked or 1
     from loky import cpu_count
 
     return int(cpu_count())
