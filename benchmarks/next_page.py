@@ -9,7 +9,7 @@ from urllib.parse import urldefrag
 from selectolax.lexbor import LexborHTMLParser
 
 from suchlike.extraction.decoding import decode_page
-from suchlike.extraction.next_page import find_next_page
+from suchlike.extraction.html.next_page import find_next_page
 
 
 def read(path: Path) -> str:

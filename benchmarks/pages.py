@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-from suchlike.extraction.markup import extract_lists
+from suchlike.extraction.html import extract_lists
 
 GOLD_FILES = ("pages-published.jsonl", "pages-modern.jsonl")
 

@@ -12,10 +12,10 @@ from w3lib.encoding import html_to_unicode
 from suchlike.crawler.report import SkipError
 from suchlike.crawler.urls import origin_of
 from suchlike.extraction.decoding import decode_page
+from suchlike.extraction.html import extract_page
+from suchlike.extraction.html.next_page import find_next_page
+from suchlike.extraction.html.tree import check_nesting
 from suchlike.extraction.inputs import Page, ReadError, ReadOptions
-from suchlike.extraction.markup import extract_page
-from suchlike.extraction.markup.limits import check_nesting
-from suchlike.extraction.next_page import find_next_page
 from suchlike.extraction.records import Document
 from suchlike.extraction.web_address import normalise
 

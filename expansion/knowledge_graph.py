@@ -1,4 +1,4 @@
-"""A typed graph of named entities, read from the layers that `extraction.graph_index` builds."""
+"""A typed graph of named entities, read from the layers that `extraction.index.graph` builds."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

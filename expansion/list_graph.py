@@ -25,7 +25,7 @@ class ListGraph:
     A list of weight zero is a duplicate or was replaced, and counts nowhere.
     """
 
-    def __init__(self, layers: Sequence[Layer], standing: Layer) -> None:
+    def __init__(self, layers: Sequence[Layer], statistics: Layer) -> None:
         self.keys = Vocabulary(layers, "entity")
         self.spellings = Vocabulary(layers, "spelling")
         self.links = Vocabulary(layers, "link")
@@ -36,17 +36,17 @@ class ListGraph:
         """A row per entity, with the columns `list` and `link`."""
         self.contents = Column(layers, "list.content")
         """A hash of each list's set of entities."""
-        self.weights = standing["list.weight"]
-        self.copies = standing["list.copies"]
-        self.text_uses = standing["text.uses"]
+        self.weights = statistics["list.weight"]
+        self.copies = statistics["list.copies"]
+        self.text_uses = statistics["text.uses"]
         """How many lists have each text as their heading, column or title."""
-        self.degrees = standing["entity.degree"]
-        self.norms = standing["entity.norm"]
+        self.degrees = statistics["entity.degree"]
+        self.norms = statistics["entity.norm"]
         """The length of each entity's vector of edge weights."""
-        self.page_count, self.list_count, self.entity_count = standing["counts"].tolist()
+        self.page_count, self.list_count, self.entity_count = statistics["counts"].tolist()
         self._layers = layers
-        self.commonest_spellings = standing["entity.spelling"]
-        self._occurrence = standing["list.occurrence"]
+        self.commonest_spellings = statistics["entity.spelling"]
+        self._occurrence = statistics["list.occurrence"]
 
     def find(self, keys: Sequence[str]) -> Array:
         return self.only_live(self.keys.find(keys))

@@ -42,7 +42,7 @@ class Outcome:
 
 def read_part(part: Part, options: ReadOptions, skips: Skips) -> Iterator["Document | pa.RecordBatch"]:
     """A file's documents and triples. A page that is refused inside an archive is skipped."""
-    from suchlike.extraction.markup import extract_page
+    from suchlike.extraction.html import extract_page
     from suchlike.extraction.readers import read
 
     for found in read(part, options, skips):

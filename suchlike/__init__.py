@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from suchlike.dictionary.editing import Dictionary
     from suchlike.expansion.errors import SuchlikeError
     from suchlike.expansion.options import Options
-    from suchlike.extraction.markup import extract_lists
+    from suchlike.extraction.html import extract_lists
     from suchlike.library import Library
     from suchlike.reading import read_lists
     from suchlike.results import Candidate, Result
@@ -38,7 +38,7 @@ _HOMES = {
     "Options": "expansion.options",
     "Result": "results",
     "SuchlikeError": "expansion.errors",
-    "extract_lists": "extraction.markup",
+    "extract_lists": "extraction.html",
     "read_lists": "reading",
 }
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from suchlike.extraction.html import check_selectors
 from suchlike.extraction.inputs import NotReadableError, ReadError, ReadOptions, Skips
 from suchlike.extraction.jobs import read_part
-from suchlike.extraction.markup import check_selectors
 from suchlike.extraction.readers import find_files
 from suchlike.extraction.records import Document
 

@@ -13,8 +13,9 @@ from warcio.warcwriter import WARCWriter
 
 from suchlike.expansion.list_graph import ListGraph
 from suchlike.expansion.ranker import Entity, Query
+from suchlike.extraction.index.lists import build_list_layer
+from suchlike.extraction.index.statistics import build_statistics
 from suchlike.extraction.jobs import new_folder
-from suchlike.extraction.list_index import build_list_layer, build_standing
 from suchlike.extraction.records import Document, ExtractedList
 from suchlike.extraction.segments import SegmentWriter
 
@@ -45,7 +46,7 @@ def graph_of_documents(documents):
     with tempfile.TemporaryDirectory() as scratch:
         segments = [write_segment(Path(scratch), documents)]
         layers = [build_list_layer(segments, [], segments)]
-        return ListGraph(layers, build_standing(layers, segments))
+        return ListGraph(layers, build_statistics(layers, segments))
 
 
 def graph_of_lists(lists):

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from suchlike import Library
 from suchlike.expansion.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.list_graph import ListGraph
-from suchlike.extraction.graph_index import build_graph_layer
-from suchlike.extraction.list_index import build_standing
+from suchlike.extraction.index.graph import build_graph_layer
+from suchlike.extraction.index.statistics import build_statistics
 from suchlike.extraction.segments import read_triples
 from suchlike.store.index import load_layer
 from suchlike.store.manifest import SEGMENTS, read_manifest
@@ -35,7 +35,7 @@ class World:
 
     def lists(self, segments: list[Path] | None = None) -> ListGraph:
         """With only the pages of `segments`, if given. Ids are the same either way."""
-        return ListGraph(self._layers, build_standing(self._layers, segments or self.segments))
+        return ListGraph(self._layers, build_statistics(self._layers, segments or self.segments))
 
     def graph(self, removed: float = 0, seed: int = 0) -> KnowledgeGraph:
         """Without a share of the facts and types. Labels and the taxonomy stay."""

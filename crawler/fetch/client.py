@@ -17,7 +17,7 @@ from suchlike.crawler.fetch.settings import CONNECTIONS, TIMEOUT_SECONDS, user_a
 from suchlike.crawler.job import CrawlJob
 from suchlike.crawler.report import BROKEN_OFF, SkipError, UnavailableError
 from suchlike.crawler.urls import host_of, origin_of
-from suchlike.extraction.readers.limits import PAGE_BYTES, megabytes
+from suchlike.extraction.limits import PAGE_BYTES, megabytes
 from suchlike.extraction.readers.streams import GZIP_MAGIC
 from suchlike.extraction.web_address import normalise
 

@@ -5,7 +5,7 @@ from shutil import which
 from typing import Any
 
 from suchlike.crawler.job import CrawlJob
-from suchlike.extraction.readers.limits import PAGE_BYTES
+from suchlike.extraction.limits import PAGE_BYTES
 
 PRODUCT = "Suchlike"
 CONNECTIONS = 32

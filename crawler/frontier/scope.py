@@ -8,7 +8,7 @@ from suchlike.crawler.job import CrawlJob
 from suchlike.crawler.parsing import HtmlPage
 from suchlike.crawler.report import NOT_A_PAGE
 from suchlike.crawler.urls import origin_of, shape_of, site_of
-from suchlike.extraction.next_page import SAYS_PAGE
+from suchlike.extraction.html.next_page import SAYS_PAGE
 
 OTHER_SITE = "on another site"
 _FILE_TYPES = (

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from suchlike.extraction.inputs import Page
+from suchlike.extraction.limits import HEADER_BYTES
 from suchlike.extraction.readers.captures import CUT_OFF, Capture, seconds
-from suchlike.extraction.readers.limits import HEADER_BYTES
 from suchlike.extraction.readers.source import Source
 from suchlike.extraction.readers.streams import UNPACKING_ERRORS
 from suchlike.extraction.readers.wire import Block

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from suchlike.extraction.inputs import Page
-from suchlike.extraction.readers.limits import HEADER_BYTES, NESTING, PAGE_BYTES, megabytes
-from suchlike.extraction.readers.source import Source, printable
+from suchlike.extraction.limits import HEADER_BYTES, NESTING, PAGE_BYTES, megabytes
+from suchlike.extraction.readers.source import Source
 from suchlike.extraction.readers.wire import DECODING_ERRORS, Block, decode, read_headers
+from suchlike.extraction.text import is_html, is_html_type, without_surrogates
 
 _TOO_LARGE = f"pages larger than {megabytes(PAGE_BYTES)}"
 _NOT_HTML = "images, scripts and other responses that are not pages"
@@ -16,10 +17,6 @@ PARTIAL = "responses saved only in part"
 UNDECODABLE = "responses that cannot be decoded"
 CUT_OFF = "archives that are cut off or damaged, read up to that point"
 
-_HTML_TYPES = ("text/html", "application/xhtml+xml")
-_HTML_OPENING = re.compile(
-    rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body|!--|div|table|ul|p|h1)\b", re.I
-)
 _STATUS_LINE = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
 
 
@@ -37,7 +34,7 @@ class Capture:
 
     @property
     def origin(self) -> str:
-        return f"{self.source.origin}#{printable(self.url)}"
+        return f"{self.source.origin}#{without_surrogates(self.url)}"
 
     def skip(self, reason: str) -> None:
         self.source.skips.add(reason, self.origin)
@@ -50,7 +47,7 @@ class Capture:
             self.skip(PARTIAL)
         elif not 200 <= status < 300:
             self.skip("error pages (such as 404 and 500)")
-        elif self.content_type and not self.content_type.lstrip().lower().startswith(_HTML_TYPES):
+        elif self.content_type and not is_html_type(self.content_type):
             self.skip(_NOT_HTML)
         elif size > PAGE_BYTES:
             self.skip(_TOO_LARGE)
@@ -63,13 +60,13 @@ class Capture:
             self.skip(_TOO_LARGE)
         elif not body:
             self.skip("responses saved without a body")
-        elif not self.content_type and not _HTML_OPENING.match(_opening(body)):
+        elif not is_html(self.content_type, body):
             self.skip(_NOT_HTML)
         else:
             if self.is_truncated and isinstance(body, bytes):
                 # The text after the last tag may be half a name.
                 body = body[: body.rfind(b"<")]
-            url = printable(self.url) if re.match("https?://", self.url, re.IGNORECASE) else None
+            url = without_surrogates(self.url) if re.match("https?://", self.url, re.IGNORECASE) else None
             yield Page(body, self.origin, url, self.captured, self.content_type, self.is_renewable)
 
     def http_page(self, response: Block) -> Iterator[Page]:
@@ -93,7 +90,7 @@ class Capture:
                 self.source.allowance.spend(len(body))
         except DECODING_ERRORS:
             # Some archivers store the decoded body under the original headers.
-            if not _HTML_OPENING.match(body):
+            if not is_html(None, body):
                 self.skip(UNDECODABLE)
                 return
         yield from typed.page(body)
@@ -109,7 +106,3 @@ def seconds(timestamp: str) -> float | None:
     except ValueError:
         return None
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-
-
-def _opening(body: bytes | str) -> bytes:
-    return body[:1024].encode(errors="replace") if isinstance(body, str) else body

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from suchlike.extraction.inputs import Part, ReadError, Skips
 from suchlike.extraction.readers.failures import explained
-from suchlike.extraction.readers.source import printable
+from suchlike.extraction.text import without_surrogates
 from suchlike.extraction.web_address import without_secrets
 
 ADDRESS_MAP = "urls.tsv"
@@ -49,7 +49,7 @@ def find_files(path: Path, skips: Skips, url_map: Path | None = None) -> list[Pa
         except ReadError as error:
             if url_map:
                 raise ReadError(f"The address map {url_map} cannot be used. {error}") from error
-            skips.add("address maps that cannot be read", printable(str(file)))
+            skips.add("address maps that cannot be read", without_surrogates(str(file)))
     if is_folder:
         given = url_map and _absolute(url_map)
         files = [file for file in files if file.name != ADDRESS_MAP and _absolute(file) != given]
@@ -95,21 +95,21 @@ def _absolute(path: Path) -> Path:
 
 def _walk(folder: Path, skips: Skips, seen: set[Path]) -> Iterator[Path]:
     if (real := folder.resolve()) in seen:
-        skips.add("links to a folder that is read already", printable(str(folder)))
+        skips.add("links to a folder that is read already", without_surrogates(str(folder)))
         return
     seen.add(real)
     try:
         names = sorted(entry.name for entry in folder.iterdir())
     except OSError:
-        skips.add("folders that cannot be opened", printable(str(folder)))
+        skips.add("folders that cannot be opened", without_surrogates(str(folder)))
         return
     if _LIBRARY_MANIFEST in names:
-        skips.add("Suchlike libraries", printable(str(folder)))
+        skips.add("Suchlike libraries", without_surrogates(str(folder)))
         return
     for name in names:
         path = folder / name
         if reason := reason_to_ignore(name) or _reason_to_pass(path):
-            skips.add(reason, printable(str(path)))
+            skips.add(reason, without_surrogates(str(path)))
         elif path.is_dir():
             yield from _walk(path, skips, seen)
         else:

@@ -8,6 +8,7 @@ from types import ModuleType
 
 from suchlike.extraction.inputs import NotReadableError, ReadError
 from suchlike.extraction.readers.source import Item, Source
+from suchlike.extraction.text import HTML_OPENING
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ FORMATS = (
         "html",
         signature=_PROLOG + r"<(!doctype\s+html|html[\s>])",
         suffixes=".html .htm .xhtml .shtml",
-        hint=r"\s*+(?=<).*?<(html|head|body|div|table|ul|ol|dl|select|p|h[1-6])[\s>]",
+        hint=HTML_OPENING,
     ),
     Format(
         "turtle",

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from suchlike.extraction.readers.limits import DOCUMENT_BYTES
-from suchlike.extraction.readers.source import too_large
-from suchlike.extraction.readers.tables import NAME_HEADER, FirstRow, Table, check_size, is_figure, tidy
+from suchlike.extraction.limits import DOCUMENT_BYTES, too_large
+from suchlike.extraction.readers.tables import NAME_HEADER, FirstRow, Table, check_size, is_value
+from suchlike.extraction.text import is_total, tidy
 
 _HEADER_WORDS = re.compile(
     r"(id|sku|code|rank|no|number|item|product|brand|maker|manufacturer|model|category|type|kind|class|group"
@@ -16,7 +16,6 @@ _HEADER_WORDS = re.compile(
     r"|(categor|compan|countr|cit)ies",
     re.IGNORECASE,
 )
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|合计|总计):?", re.IGNORECASE)
 _YEAR = re.compile(r"(19|20)\d\d")
 _SAMPLE = 200
 _MOST = 0.8
@@ -35,7 +34,7 @@ def table_of(grid: Iterable[list[str]], label: str = "") -> Table:
     used = [column for column in range(width) if any(row[column] for row in rows)]
     if len(used) < width:
         rows = [[row[column] for column in used] for row in rows]
-    if rows and _is_total(rows[-1]):
+    if rows and is_total(rows[-1]):
         rows.pop()
     if len(rows) < 2:
         return Table(rows, None, heading)
@@ -62,9 +61,9 @@ def _header_votes(top: list[str], rows: list[list[str]], label: str) -> int:
             votes -= 1
         elif is_header_word(cell, len(top)) or f"{cell.lower().removesuffix('s')}s" == label.lower():
             votes += 2
-        elif sum(map(is_figure, cells)) >= _MOST * len(cells):
+        elif sum(map(is_value, cells)) >= _MOST * len(cells):
             # A year heads a column as often as it fills one.
-            votes += 2 if not is_figure(cell) else 0 if _YEAR.fullmatch(cell) else -1
+            votes += 2 if not is_value(cell) else 0 if _YEAR.fullmatch(cell) else -1
         elif len(top) > 1 and all(other[0].isupper() and not other.isupper() for other in cells):
             votes += "".join(top).islower()
     return votes
@@ -90,12 +89,6 @@ def _under_title(grid: list[list[str]], label: str) -> tuple[str, list[list[str]
         if not is_set_apart and not is_header(rows[first], rows[first + 1 : _SAMPLE], label):
             first = 0
     return next(filter(None, rows[0])).lstrip("# ") if first else "", rows[first:]
-
-
-def _is_total(row: list[str]) -> bool:
-    """Total is also a company, so the rest of the row must be figures."""
-    first, *rest = filter(None, row)
-    return bool(_TOTAL.fullmatch(first) and rest) and all(map(is_figure, rest))
 
 
 def _trimmed_rows(grid: Iterable[list[str]]) -> list[list[str]]:

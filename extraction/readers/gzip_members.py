@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from typing import IO
 
-from suchlike.extraction.readers.limits import MEGABYTE
+from suchlike.extraction.limits import MEGABYTE
 from suchlike.extraction.readers.streams import GZIP_MAGIC
 
 _SEARCH_BYTES = 2 * MEGABYTE

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from suchlike.extraction.inputs import Page
-from suchlike.extraction.readers.limits import PAGE_BYTES
+from suchlike.extraction.limits import PAGE_BYTES
 from suchlike.extraction.readers.source import Source
 
 

@@ -8,8 +8,9 @@ from typing import Any
 from suchlike.extraction.inputs import ReadError
 from suchlike.extraction.readers.lines import whole_text
 from suchlike.extraction.readers.source import Source
-from suchlike.extraction.readers.tables import Table, document, table_of_records, tidy
+from suchlike.extraction.readers.tables import Table, document, table_of_records
 from suchlike.extraction.records import Document
+from suchlike.extraction.text import tidy
 
 _CONTENT = re.compile(r"\S")
 

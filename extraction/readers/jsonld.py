@@ -14,10 +14,10 @@ import pyarrow as pa
 from pyoxigraph import RdfFormat
 
 from suchlike.extraction.inputs import ReadError
+from suchlike.extraction.limits import DOCUMENT_BYTES, too_large
 from suchlike.extraction.readers.failures import detail
-from suchlike.extraction.readers.limits import DOCUMENT_BYTES
 from suchlike.extraction.readers.quads import read_document
-from suchlike.extraction.readers.source import Source, too_large
+from suchlike.extraction.readers.source import Source
 from suchlike.extraction.readers.streams import stream_of
 
 _Events: TypeAlias = Iterator[tuple[str, Any]]

@@ -4,9 +4,9 @@ import io
 import re
 from collections.abc import Iterator
 
+from suchlike.extraction import limits
 from suchlike.extraction.decoding import decode_text
 from suchlike.extraction.inputs import ReadError
-from suchlike.extraction.readers import limits
 from suchlike.extraction.readers.source import Source
 
 _BLOCK_BYTES = 4 * limits.MEGABYTE

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from suchlike.extraction.readers.limits import MARKDOWN_BYTES
+from suchlike.extraction.limits import MARKDOWN_BYTES
 from suchlike.extraction.readers.lines import whole_text
 from suchlike.extraction.readers.source import Source
-from suchlike.extraction.readers.tables import Table, document, refuse_notes, tidy
+from suchlike.extraction.readers.tables import Table, document, refuse_notes
 from suchlike.extraction.records import Document
+from suchlike.extraction.text import tidy
 
 _LISTS = ("bullet_list", "ordered_list")
 _PROSE = ("paragraph", "fence", "code_block")

@@ -5,18 +5,19 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from suchlike.extraction.inputs import NotReadableError, ReadError
+from suchlike.extraction.limits import ExpansionError
 from suchlike.extraction.readers.failures import explained
 from suchlike.extraction.readers.folders import reason_to_ignore
 from suchlike.extraction.readers.formats import recognise
-from suchlike.extraction.readers.limits import ExpansionError
-from suchlike.extraction.readers.source import Item, Source, printable
+from suchlike.extraction.readers.source import Item, Source
+from suchlike.extraction.text import without_surrogates
 
 
 def read_member(
     archive: Source, name: str, opener: Callable[[], IO[bytes]], url: str | None = None
 ) -> Iterator[Item]:
     """A bad member is skipped, unless some of it has been handed over and cannot be taken back."""
-    path = PurePosixPath(name := printable(name))
+    path = PurePosixPath(name := without_surrogates(name))
     place = f"{archive.origin}#{name}"
     if reason := next(filter(None, map(reason_to_ignore, path.parts)), None):
         archive.skips.add(reason, place)

@@ -11,8 +11,8 @@ from email.utils import parsedate_to_datetime
 from typing import IO
 
 from suchlike.extraction.inputs import Page, ReadError
+from suchlike.extraction.limits import HEADER_BYTES, PAGE_BYTES
 from suchlike.extraction.readers.captures import CUT_OFF, UNDECODABLE, Capture
-from suchlike.extraction.readers.limits import HEADER_BYTES, PAGE_BYTES
 from suchlike.extraction.readers.source import Source
 from suchlike.extraction.readers.streams import stream_of
 from suchlike.extraction.readers.wire import read_headers

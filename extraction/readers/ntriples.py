@@ -13,8 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyoxigraph import RdfFormat, parse
 
+from suchlike.extraction import limits
 from suchlike.extraction.inputs import NotReadableError, Part, ReadError
-from suchlike.extraction.readers import limits, terms
+from suchlike.extraction.readers import terms
 from suchlike.extraction.readers.lines import line_blocks
 from suchlike.extraction.readers.quads import ABOUT_TRIPLES, DEEP_TRIPLE_TERMS, row_of
 from suchlike.extraction.readers.regular_lines import parse_block

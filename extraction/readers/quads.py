@@ -7,9 +7,9 @@ import pyarrow as pa
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
 from suchlike.extraction.inputs import NotReadableError, ReadError
+from suchlike.extraction.limits import LINE_BYTES, megabytes
 from suchlike.extraction.readers import terms
 from suchlike.extraction.readers.failures import detail
-from suchlike.extraction.readers.limits import LINE_BYTES, megabytes
 from suchlike.extraction.readers.source import Source
 from suchlike.extraction.readers.streams import stream_of
 

@@ -13,10 +13,10 @@ def read_rdflib(graph: "rdflib.Graph") -> "Iterator[pa.RecordBatch]":
     import rdflib
 
     from suchlike.extraction.readers import terms
-    from suchlike.extraction.readers.source import printable
+    from suchlike.extraction.text import without_surrogates
 
     def text(term: rdflib.term.Node) -> str:
-        spelling = printable(str(term))
+        spelling = without_surrogates(str(term))
         if isinstance(term, rdflib.BNode):
             return f"_:{spelling}"
         return spelling if isinstance(term, rdflib.Literal) else terms.iri(spelling)

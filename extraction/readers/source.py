@@ -10,10 +10,12 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO, TYPE_CHECKING, TypeAlias
 
+from suchlike.extraction import limits
 from suchlike.extraction.inputs import Page, Part, ReadError, ReadOptions, Skips
-from suchlike.extraction.readers import limits
+from suchlike.extraction.limits import too_large
 from suchlike.extraction.readers.streams import COMPRESSED_SUFFIXES, chunks_of, decompressor, peek, stream_of
 from suchlike.extraction.records import Document
+from suchlike.extraction.text import without_surrogates
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -122,8 +124,8 @@ def open_part(part: Part, options: ReadOptions, skips: Skips) -> Iterator[Source
         source = Source(
             stream=stream_of(chunks),
             head=head,
-            name=printable(part.path.name),
-            origin=printable(str(part.path)),
+            name=without_surrogates(part.path.name),
+            origin=without_surrogates(str(part.path)),
             url=part.url,
             was_found=part.in_folder,
             part=part,
@@ -133,12 +135,3 @@ def open_part(part: Part, options: ReadOptions, skips: Skips) -> Iterator[Source
             allowance=limits.Allowance.for_size(part.path.stat().st_size),
         )
         yield source._decompressed() if may_be_packed else source
-
-
-def too_large(limit: int) -> ReadError:
-    return ReadError(f"It is larger than {limits.megabytes(limit)}, the limit for its kind; split it.")
-
-
-def printable(text: str) -> str:
-    """Spells out lone surrogates, which file names and JSON can hold and UTF-8 cannot."""
-    return text.encode(errors="backslashreplace").decode()

@@ -1,30 +1,22 @@
 """A user's own table or list, and the lists of names in its columns."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from suchlike.extraction.inputs import NotReadableError, ReadError
-from suchlike.extraction.readers.limits import TABLE_CELLS
-from suchlike.extraction.readers.source import Source, printable
+from suchlike.extraction.limits import TABLE_CELLS
+from suchlike.extraction.readers.source import Source
 from suchlike.extraction.records import Document, ExtractedList, Fields
+from suchlike.extraction.text import is_figure
 
 NAME_HEADER = re.compile(
     r"\b(names?|terms?|labels?|titles?|entity|entities|seeds?|(key)?words?|nom|nombre|nome|naam|titel)\b"
     r"|名称|名字|姓名|名前|название",
     re.IGNORECASE,
 )
-_FIGURE = re.compile(
-    r"""
-    [\W\d_]*+ (?: (?:(?<=\d)|(?<=\d[ ])) (?:[a-z]{1,3}|[A-Z]{3}|[年月日元]) [\W\d_]*+ )*  # 1,200.50, 3 kg
-    | [A-Z]{3}[ ][\d.,]+                                                        # USD 20
-    | \d{4}-\d\d-\d\dT.* | \d+[- ]\w{3,9}[- ]\d+ | \w{3,9}[ ]\d+,[ ]\d{4}       # dates
-    | \d[\d.,]*[eE][+-]?\d+ | (?i:true|false|yes|no|n/a|null)
-    """,
-    re.VERBOSE,
-)
+_FLAGS = frozenset({"true", "false", "yes", "no", "n/a", "null"})
 _ADDRESS = re.compile(r"https?://\S+")
 _SENTENCE = re.compile(r"\S+ \S+ \S+ .*[a-z]{4}[.!?:;,]$|[。；]|.{8}，.{8}")
 _NAME_WORDS = 10
@@ -97,15 +89,9 @@ def check_size(cells: int) -> None:
         )
 
 
-def tidy(cell: str) -> str:
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFC", printable(cell).replace("\ufeff", ""))
-    return " ".join(cell.split())
-
-
-def is_figure(cell: str) -> bool:
-    """A number, price, date or flag."""
-    return len(cell) < _NAME_LENGTH and bool(_FIGURE.fullmatch(cell))
+def is_value(cell: str) -> bool:
+    """A figure or a flag, as against a name."""
+    return cell.lower() in _FLAGS or is_figure(cell)
 
 
 def are_names(cells: list[str]) -> bool:
@@ -138,7 +124,7 @@ def refuse_notes(source: Source, tables: list[Table], paragraphs: Iterable[str] 
 
 def _is_name(cell: str) -> bool:
     is_short = len(cell) <= _NAME_LENGTH and cell.count(" ") < _NAME_WORDS
-    return is_short and not (is_figure(cell) or _ADDRESS.fullmatch(cell) or _SENTENCE.search(cell))
+    return is_short and not (is_value(cell) or _ADDRESS.fullmatch(cell) or _SENTENCE.search(cell))
 
 
 def _lists(table: Table, kind: str, default_heading: str) -> Iterable[ExtractedList]:
@@ -150,7 +136,7 @@ def _lists(table: Table, kind: str, default_heading: str) -> Iterable[ExtractedL
     for column in columns:
         cells = table.sample(column)
         # Part numbers and years are names where the header says so.
-        is_declared = column == main and NAME_HEADER.fullmatch(header[column]) and any(map(is_figure, cells))
+        is_declared = column == main and NAME_HEADER.fullmatch(header[column]) and any(map(is_value, cells))
         if not (is_declared or are_names(cells)):
             continue
         first_rows: dict[str, int] = {}

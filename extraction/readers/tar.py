@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any, cast
 
+from suchlike.extraction.limits import HEADER_BYTES
 from suchlike.extraction.readers.captures import CUT_OFF
 from suchlike.extraction.readers.folders import ADDRESS_MAP
-from suchlike.extraction.readers.limits import HEADER_BYTES
 from suchlike.extraction.readers.members import read_member
-from suchlike.extraction.readers.source import Item, Source, printable
+from suchlike.extraction.readers.source import Item, Source
 from suchlike.extraction.readers.streams import UNPACKING_ERRORS
+from suchlike.extraction.text import without_surrogates
 
 
 def read(source: Source) -> Iterator[Item]:
@@ -21,7 +22,7 @@ def read(source: Source) -> Iterator[Item]:
             while member := archive.next():
                 # Otherwise tarfile keeps the header of every member.
                 archive.members.clear()  # type: ignore[attr-defined]
-                place = f"{source.origin}#{printable(member.name)}"
+                place = f"{source.origin}#{without_surrogates(member.name)}"
                 # It also steps over a member by reading, however far past the end its header points.
                 source.allowance.require(archive.offset - member.offset_data)
                 if posixpath.basename(member.name) == ADDRESS_MAP:

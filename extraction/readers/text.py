@@ -8,7 +8,8 @@ from suchlike.extraction.readers import delimited
 from suchlike.extraction.readers.grids import is_header
 from suchlike.extraction.readers.lines import whole_text
 from suchlike.extraction.readers.source import Item, Source
-from suchlike.extraction.readers.tables import FirstRow, Table, check_size, document, refuse_notes, tidy
+from suchlike.extraction.readers.tables import FirstRow, Table, check_size, document, refuse_notes
+from suchlike.extraction.text import tidy
 
 _BULLET = re.compile(r"[-*+–] (?:\[[ xX]\] )?|[•·▪◦] ?")
 _NUMBER = re.compile(r"(\d{1,9})[.)、] ?(?=\D)")

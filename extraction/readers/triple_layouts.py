@@ -8,7 +8,8 @@ from itertools import chain, islice
 from suchlike.extraction.inputs import ReadError
 from suchlike.extraction.readers.grids import is_header
 from suchlike.extraction.readers.source import Source
-from suchlike.extraction.readers.tables import is_figure, tidy
+from suchlike.extraction.readers.tables import is_value
+from suchlike.extraction.text import tidy
 
 SAMPLE_ROWS = 1000
 
@@ -79,7 +80,7 @@ class _Signs:
 
     @property
     def are_doubtful(self) -> bool:
-        if _most(map(is_figure, self.relations)):
+        if _most(map(is_value, self.relations)):
             return False
         if are_coded(self.relations) and (self._is_linked or not self.has_header):
             return True
@@ -90,7 +91,7 @@ class _Signs:
             return True
         # Unless it is a header in words that we do not know, the first row's relation tends to recur.
         is_bare = not self.has_header and (are_verbs or self.relations[0] in self.relations[1:])
-        return is_bare and not _most(map(is_figure, self.tails))
+        return is_bare and not _most(map(is_value, self.tails))
 
     @property
     def _is_linked(self) -> bool:

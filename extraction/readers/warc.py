@@ -11,9 +11,9 @@ from dataclasses import replace
 from typing import IO
 
 from suchlike.extraction.inputs import Page
+from suchlike.extraction.limits import HEADER_BYTES
 from suchlike.extraction.readers.captures import CUT_OFF, PARTIAL, Capture, seconds
 from suchlike.extraction.readers.gzip_members import member_boundaries
-from suchlike.extraction.readers.limits import HEADER_BYTES
 from suchlike.extraction.readers.source import Source
 from suchlike.extraction.readers.streams import UNPACKING_ERRORS
 from suchlike.extraction.readers.wire import Block, read_headers

@@ -12,7 +12,7 @@ from typing import IO
 
 import brotli
 
-from suchlike.extraction.readers.limits import HEADER_BYTES, PAGE_BYTES
+from suchlike.extraction.limits import HEADER_BYTES, PAGE_BYTES
 from suchlike.extraction.readers.streams import UNPACKING_ERRORS, chunks_of, decompressor
 
 DECODING_ERRORS = (*UNPACKING_ERRORS, brotli.error)

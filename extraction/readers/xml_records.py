@@ -8,9 +8,10 @@ from lxml import etree
 from suchlike.extraction.inputs import ReadError
 from suchlike.extraction.readers.failures import detail
 from suchlike.extraction.readers.source import Source
-from suchlike.extraction.readers.tables import Table, document, table_of_records, tidy
+from suchlike.extraction.readers.tables import Table, document, table_of_records
 from suchlike.extraction.readers.xml_checks import check_entities
 from suchlike.extraction.records import Document
+from suchlike.extraction.text import tidy
 
 _LABELS = ("name", "key")
 

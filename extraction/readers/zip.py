@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from suchlike.extraction.inputs import NotReadableError, ReadError
+from suchlike.extraction.limits import DOCUMENT_BYTES
 from suchlike.extraction.readers.folders import ADDRESS_MAP, ASSET_FOLDERS, pages_owning, parse_addresses
-from suchlike.extraction.readers.limits import DOCUMENT_BYTES
 from suchlike.extraction.readers.members import read_member
 from suchlike.extraction.readers.source import Item, Source
 

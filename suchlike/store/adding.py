@@ -49,7 +49,7 @@ class Addition:
 
     def __init__(self, root: Path, settings: AddSettings) -> None:
         if settings.options.item_selector or settings.options.name_selector:
-            from suchlike.extraction.markup import check_selectors
+            from suchlike.extraction.html import check_selectors
 
             check_selectors(settings.options)
         self._root = root

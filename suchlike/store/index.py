@@ -64,9 +64,9 @@ def open_snapshot(root: Path, manifest: Manifest) -> Snapshot:
 
 def _open_sources(root: Path, manifest: Manifest) -> Sources:
     index, lists, graph = manifest.index, None, None
-    if index.standing:
+    if index.statistics:
         lists = ListGraph(
-            [load_layer(root, layer.id) for layer in index.lists], load_layer(root, index.standing)
+            [load_layer(root, layer.id) for layer in index.lists], load_layer(root, index.statistics)
         )
     if index.graph:
         from suchlike.expansion.knowledge_graph import KnowledgeGraph
@@ -78,7 +78,8 @@ def _open_sources(root: Path, manifest: Manifest) -> Sources:
 def update_index(root: Path, manifest: Manifest) -> Index:
     """`manifest` has the new sources, and whichever layers of the old index may be built upon."""
     # Only a writer needs Arrow, which is slow to import.
-    from suchlike.extraction.list_index import build_list_layer, build_standing
+    from suchlike.extraction.index.lists import build_list_layer
+    from suchlike.extraction.index.statistics import build_statistics
     from suchlike.extraction.segments import read_triples
 
     old = manifest.index
@@ -91,25 +92,25 @@ def update_index(root: Path, manifest: Manifest) -> Index:
         return build_list_layer(folders(segments), below, folders(paged))
 
     def build_graph(segments: list[Segment], below: Sequence[Layer]) -> Layer:
-        from suchlike.extraction.graph_index import build_graph_layer
+        from suchlike.extraction.index.graph import build_graph_layer
 
         return build_graph_layer(read_triples(folders(segments)), below, manifest.languages)
 
-    lists, standing = [], None
+    lists, statistics = [], None
     if any(segment.lists for segment in paged):
         lists = _update_layers(
             root, old.lists, paged, build_lists, lambda segment: segment.lists + segment.pages
         )
         layers = [load_layer(root, layer.id) for layer in lists]
-        standing = _store(root, build_standing(layers, folders(paged)))
+        statistics = _store(root, build_statistics(layers, folders(paged)))
 
     stated = [segment for segment in manifest.segments if segment.triples]
-    # The standing can mask replaced lists, but nothing masks facts.
+    # The statistics can mask replaced lists, but nothing masks facts.
     reusable = old.graph if old.graph and set(old.graph[0].segments) <= set(stated) else []
     graph = (
         _update_layers(root, reusable, stated, build_graph, lambda segment: segment.triples) if stated else []
     )
-    return Index(INDEX_VERSION, lists, standing, graph)
+    return Index(INDEX_VERSION, lists, statistics, graph)
 
 
 def _update_layers(

@@ -13,7 +13,7 @@ from suchlike.store.files import replace_file
 
 FORMAT = 2
 # The index is derived, so a library whose index has another version is simply indexed again.
-INDEX_VERSION = 3
+INDEX_VERSION = 4
 MANIFEST = "suchlike.json"
 SPARE_MANIFEST = "suchlike.spare.json"
 SEGMENTS = "segments"
@@ -81,7 +81,7 @@ class IndexLayer:
 class Index:
     version: int = INDEX_VERSION
     lists: list[IndexLayer] = field(default_factory=list)
-    standing: str | None = None
+    statistics: str | None = None
     graph: list[IndexLayer] = field(default_factory=list)
 
 
@@ -99,7 +99,7 @@ class Manifest:
     @property
     def index_folders(self) -> list[str]:
         layers = [layer.id for layer in self.index.lists + self.index.graph]
-        return [*layers, self.index.standing] if self.index.standing else layers
+        return [*layers, self.index.statistics] if self.index.statistics else layers
 
 
 def read_manifest(root: Path, name: str = MANIFEST) -> Manifest:
@@ -142,7 +142,7 @@ def _parse(root: Path, stored: dict[str, Any]) -> Manifest:
         [IndexLayer(**_with_segments(layer)) for layer in index[kind]] for kind in ("lists", "graph")
     )
     return Manifest(
-        FORMAT, stored["languages"], sources, Index(INDEX_VERSION, lists, index["standing"], graph)
+        FORMAT, stored["languages"], sources, Index(INDEX_VERSION, lists, index["statistics"], graph)
     )
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from suchlike.expansion.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Entity, Query, Sources
-from suchlike.extraction.graph_index import build_graph_layer
+from suchlike.extraction.index.graph import build_graph_layer
 from suchlike.extraction.triples import TRIPLES
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from suchlike.expansion.auto.conditions import ANY, IS_A, NO_STEP, conditions_of, is_listable
 from suchlike.expansion.auto.extents import Extents, meeting
 from suchlike.expansion.knowledge_graph import KnowledgeGraph
-from suchlike.extraction.graph_index import build_graph_layer
+from suchlike.extraction.index.graph import build_graph_layer
 from suchlike.extraction.triples import TRIPLES
 
 TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"

@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
+from suchlike.extraction import limits
 from suchlike.extraction.inputs import NotReadableError, Page, Part, ReadError
-from suchlike.extraction.readers import limits, split
+from suchlike.extraction.readers import split
 from suchlike.extraction.readers.streams import zstd
 from tests.extraction.readers.samples import HTML, ROW, TRIPLE, Reading, one_of_each, reading, saved
 

@@ -3,8 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pyoxigraph import RdfFormat, parse
 
+from suchlike.extraction import limits
 from suchlike.extraction.inputs import Part, ReadError
-from suchlike.extraction.readers import limits, lines, split, terms
+from suchlike.extraction.readers import lines, split, terms
 from suchlike.extraction.readers.quads import row_of
 from suchlike.extraction.readers.regular_lines import parse_block
 from tests.extraction.readers.samples import ROW, TRIPLE, Reading, reading, rows_of, saved

@@ -7,8 +7,9 @@ import brotli
 import pytest
 from warcio import ArchiveIterator, StatusAndHeaders, WARCWriter
 
+from suchlike.extraction import limits
 from suchlike.extraction.inputs import Page, Part
-from suchlike.extraction.readers import limits, split
+from suchlike.extraction.readers import split
 from suchlike.extraction.readers.streams import zstd
 from tests.extraction.readers.samples import HTML, Reading, arc, chunked, reading, record, response, saved
 

@@ -1,0 +1,159 @@
+"""Pick the name out of an item's marked text, or out of a heading such as `1. Acme – Best overall`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise, repeat
+
+from suchlike.extraction.html.marked_text import BETWEEN, BREAK, LINK, lines, plain, plain_all
+from suchlike.extraction.html.raw_list import Names
+from suchlike.extraction.text import tidy
+
+LETTER = re.compile(r"[^\W\d_]")
+
+_EDGE_MARKS = " *†‡§¶^•·▪►▶»›→✓✔★|,;:：、\u200e\u200f\ufeff"
+
+_VERDICT = re.compile(r"\s[–—|-]\s|:\s|[：—]|\s\((?=[Bb]est|[Ff]or )")
+_AWARD = re.compile(
+    r"(?:the )?(?:best|top|cheapest|most|runner.up|also great|(?:our|budget|upgrade) pick)\b", re.IGNORECASE
+)
+_EDGE_MARKS += "".join(map(chr, range(0x1F1E6, 0x1F200)))  # Flag emoji are pairs of these.
+_REMARK = re.compile(r" [–—-] |(?: ?(?:\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）)[ *†‡]*)+(?: [–—-] |$)")
+_REMARK_MARK = re.compile(r"[–—(\[（-]")
+_TALLY = re.compile(r" ?[(（\[][\d,. ]{1,3}[)）\]]$")
+# The three shapes of an item: a link with at most a remark after it, bare text, and anything else.
+_LINK_LED = (
+    rf"(?:[^\w\0{BETWEEN}]++|\0\s*\0[^\0]*\0|(?:at|vs?\.?) )*+"  # Bullets, icons, the "at" of a fixture.
+    rf"\0([^\0\v]++)\0([^\0]*+)\0"
+    rf"(?:[\"”]?[^\S\v]*+(?:[(\[（,，;:：–—*†‡\v]|-\s)[^{BETWEEN}]*+|[^\w\0{BETWEEN}]*+)"
+)
+_BARE = rf"([^\0\v(\[（–—\"“{BETWEEN}-]*+)"
+_ITEM = re.compile(rf"(?:{_BARE}|{_LINK_LED}|([^{BETWEEN}]*+)){BETWEEN}")
+_DESCRIPTION = 40
+_NUMBERING = re.compile(
+    r"(?:#|No\. ?)?(\d{1,4}(?! [^.):–—-])|\d{1,3}) ?(?:[.):、．]|[–—-] | ) ?(?=\D)|#(\d{1,4})"
+)
+_NUMBERED = re.compile(r"(?:.*\n){0,3}?[#\d].*\n(?:.*\n)?[#\d]")
+_SEEDING = re.compile(r"\n(?:(?:at|vs?\.?|@) )?#\w{1,3}(?:/\w{1,3})? (?=[A-Z])")
+
+
+def read_names(marked: Sequence[str]) -> Names:
+    """The name on each text's first line: a link that opens it, else its words up to any remark."""
+    if not marked:
+        return Names((), ())
+    bare, labels, links, others = zip(*_ITEM.findall(BETWEEN.join(marked) + BETWEEN), strict=True)
+    texts = list(map(str.strip, plain_all(map(str.__add__, bare, labels)), repeat(_EDGE_MARKS)))
+    if not any(others):
+        return Names(texts, links)
+    hrefs = list(links)
+    for place, other in enumerate(others):
+        if other:
+            texts[place], hrefs[place] = _irregular_name(other)
+    return Names(texts, hrefs)
+
+
+def _irregular_name(marked: str) -> tuple[str, str]:
+    if BREAK in marked:
+        shown = lines(marked)
+        marked = shown[0] if shown else ""
+    if LINK not in marked:
+        return without_remark(tidy(marked)), ""
+    label, href = first_link(marked)
+    text = plain(marked)
+    before, _, after = text.partition(label or LINK)
+    leads = LETTER.search(label) and not LETTER.search(before)
+    if leads and (after[:2] in (", ", ": ") or len(after) > _DESCRIPTION or not LETTER.search(after)):
+        return label.strip(_EDGE_MARKS), href
+    name = without_remark(text)
+    return name, href if 2 * len(label) >= len(name) and label in name else ""
+
+
+def first_link(marked: str) -> tuple[str, str]:
+    """The label and href of the first link that is more than an icon."""
+    parts = marked.split(LINK)
+    for place in range(1, len(parts), 3):
+        if label := tidy(parts[place]):
+            return label, parts[place + 1]
+    return "", ""
+
+
+def without_remark(text: str) -> str:
+    text = text[:400].strip(_EDGE_MARKS)
+    if _REMARK_MARK.search(text) and (remark := _REMARK.search(text)):
+        text = text[: remark.start()].strip(_EDGE_MARKS)
+    return text[1:-1].strip() if text[:1] in '"“' and text[-1:] in '"”' else text
+
+
+def whole_names(marked: Sequence[str], texts: Sequence[str]) -> Names:
+    """All of each plain text as the name, for elements that hold nothing else."""
+    names = [(_TALLY.sub("", text) if text[-1:] in ")）]" else text).strip(_EDGE_MARKS) for text in texts]
+    return Names(names, list(map(_own_href, marked, names)))
+
+
+def _own_href(marked: str, name: str) -> str:
+    """A link on a word or two in the middle of a text is not about the whole."""
+    if LINK not in marked:
+        return ""
+    label, href = first_link(marked)
+    return href if 3 * len(label) > len(name) or name.startswith(label) else ""
+
+
+def without_definitions(names: Names) -> Names:
+    """Cut `Oslo: the capital` short where most items read so. One title with a colon stays whole."""
+    count = len(names.texts)
+    if 3 * "".join(names.texts).count(":") <= 2 * count:
+        return names
+    terms = [text if href else text.partition(":")[0].strip() for text, href in zip(*names, strict=True)]
+    is_fit = len(set(terms)) > 0.8 * count and 2 * sum(term[:1].isalpha() for term in terms) > count
+    return Names(terms, names.hrefs) if is_fit else names
+
+
+def rank_of(name: str) -> tuple[int | None, str]:
+    """Split `3. Acme` into 3 and `Acme`."""
+    match = _NUMBERING.match(name)
+    return (int(match[1] or match[2]), name[match.end() :].strip()) if match else (None, name)
+
+
+def without_ranks(names: Sequence[str]) -> Sequence[str]:
+    """Drop the numbers of a list that counts its items. `1. FC Köln` among other clubs keeps its own."""
+    if not _NUMBERED.match("\n".join(names[:6])):
+        return names
+    split = list(map(rank_of, names))
+    ranks = [rank for rank, _ in split if rank is not None]
+    steps = sum(abs(after - before) == 1 for before, after in pairwise(ranks))
+    return [name for _, name in split] if 2 * steps >= sum(map(bool, names)) else names
+
+
+def without_seedings(names: Sequence[str]) -> Sequence[str]:
+    """Cut `at #12 Iowa` to `Iowa` where several names open so. `#9 Dream` among other songs stays whole."""
+    text, count = _SEEDING.subn("\n", "\n" + "\n".join(names))
+    return text.split("\n")[1:] if count > 1 else names
+
+
+def listicle_names(headings: Names) -> Names | None:
+    """The entities in headings that are numbered or give awards, in step with the headings."""
+    ranked = list(map(rank_of, headings.texts))
+    ranks = [rank for rank, _ in ranked if rank is not None]
+    steps = sum(abs(after - before) == 1 for before, after in pairwise(ranks))
+    if steps and 2 * steps >= len(ranks) and (1 in ranks or steps > 2):
+        entries = [text if rank is not None and text[-1:] != "?" else "" for rank, text in ranked]
+    else:
+        entries = [text if _gives_award(text) else "" for text in headings.texts]
+        if len(entries) - entries.count("") < 3:
+            return None
+    parted = [_VERDICT.split(entry) for entry in entries]
+    # A colon in only a few of them is part of a title.
+    is_habit = 2 * sum(len(parts) > 1 for parts in parted) > len(entries) - entries.count("")
+    openings = Counter(parts[0] for parts in parted)
+    names = [
+        next((part for part in parts if openings[part] < 2 and not _AWARD.match(part)), parts[0]).strip()
+        if is_habit or _gives_award(entry)
+        else entry
+        for entry, parts in zip(entries, parted, strict=True)
+    ]
+    return Names(names, headings.hrefs)
+
+
+def _gives_award(heading: str) -> bool:
+    parts = _VERDICT.split(heading)
+    return len(parts) > 1 and any(map(_AWARD.match, parts))

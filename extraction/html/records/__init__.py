@@ -1,0 +1,1 @@
+"""Lists in a page's repeated templates, such as cards and search results."""

@@ -1,0 +1,1 @@
+"""Lists in the columns, rows and cells of a page's tables."""

@@ -1,0 +1,87 @@
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from hypothesis import given
+from hypothesis import strategies as st
+
+from suchlike.expansion.knowledge_graph import GraphCounts, KnowledgeGraph
+from suchlike.extraction.index import strings
+from suchlike.extraction.index.graph import build_graph_layer
+from suchlike.extraction.triples import TRIPLES
+from tests.expansion.graphs import batch, demo_triples, graph_of
+
+TERMS = st.sampled_from(["a", "b", "c_(x)", "c", "Q1", "_:n", "http://example.org/a"])
+LINKS = st.tuples(TERMS, st.sampled_from(["p", "q", "rdf:type", "rdfs:subClassOf", "owl:sameAs"]), TERMS)
+LITERALS = st.tuples(
+    TERMS,
+    st.sampled_from(["rdfs:label", "skos:altLabel", "height"]),
+    st.sampled_from(["A", "b", "Zed (y)", ""]),
+    st.sampled_from(["", "en", "de"]),
+)
+SOME_TRIPLES = st.lists(LINKS | LITERALS, max_size=20)
+
+
+def stated_facts(graph):
+    everything = np.arange(len(graph))
+    return sorted(
+        (graph.nodes[node], graph.relations[step >> 1], graph.nodes[end], step & 1)
+        for node, step, end in zip(*graph.facts.take(everything, "step", "node"), strict=True)
+    )
+
+
+def answers(graph):
+    """All that a graph can be asked, without its ids."""
+    everything, term = np.arange(len(graph)), graph.nodes.__getitem__
+
+    def pairs(found, left=term, right=term):
+        return sorted((left(owner), right(value)) for owner, value in zip(*found, strict=True))
+
+    hierarchy = graph.types, graph.instances, graph.superclasses, graph.subclasses
+    return (
+        graph.counts(),
+        stated_facts(graph),
+        sorted((term(n), graph.name(n), graph.aliases(n), term(graph.find_iri(term(n)))) for n in everything),
+        [pairs(links.take(everything, "node")) for links in hierarchy],
+        pairs(graph.classes_of(everything)),
+        pairs(graph.keys_of(everything), right=graph.keys.__getitem__),
+        pairs(graph.named(np.arange(len(graph.keys))), left=graph.keys.__getitem__),
+    )
+
+
+@given(SOME_TRIPLES, SOME_TRIPLES)
+def test_base_and_delta_answer_like_a_full_build(old, new):
+    assert answers(graph_of(old, new)) == answers(graph_of(new + old))
+
+
+@given(st.lists(LINKS), st.lists(LINKS))
+def test_facts_are_distinct_and_can_be_followed_both_ways(old, new):
+    graph, facts = graph_of(old, new), {triple for triple in old + new if triple[1] in "pq"}
+    expected = [(*fact, 0) for fact in facts] + [(*reversed(fact), 1) for fact in facts]
+    assert stated_facts(graph) == sorted(expected)
+    nodes, steps, sizes = graph.facts.fans(np.arange(len(graph)))
+    fans, ends = graph.follow(nodes, steps)
+    assert list(np.bincount(fans)) == list(sizes) == list(graph.facts.fan_sizes(nodes, steps))
+    followed = zip(nodes[fans], steps[fans], ends, strict=True)
+    assert sorted(followed) == sorted(
+        zip(*graph.facts.take(np.arange(len(graph)), "step", "node"), strict=True)
+    )
+
+
+def test_a_delta_holds_only_what_is_new():
+    triples = demo_triples()
+    base = build_graph_layer([batch(triples)], [], ["en"])
+    delta = build_graph_layer([batch([*triples, "a p b"])], [base], ["en"])
+    assert KnowledgeGraph([delta]).counts() == GraphCounts(2, 1, 1, 0, 0, 0)
+
+
+def test_dictionary_encoded_batches_give_the_same_graph(tmp_path, monkeypatch):
+    triples = demo_triples()
+    expected = answers(graph_of(triples))
+    monkeypatch.setattr(strings, "_LEAST_BACKLOG", 10)
+    pq.write_table(pa.table(batch(triples)), tmp_path / "triples.parquet", row_group_size=100)
+    batches = pq.ParquetFile(tmp_path / "triples.parquet", read_dictionary=TRIPLES.names).iter_batches(30)
+    assert answers(KnowledgeGraph([build_graph_layer(batches, [], ["en"])])) == expected
+
+
+def test_no_batches_make_an_empty_graph():
+    assert not any(KnowledgeGraph([build_graph_layer([], [], ["en"])]).counts())
