@@ -1,5 +1,6 @@
 """What readers take and give."""
 
+import logging
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,6 +8,8 @@ from typing import Literal
 
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.extraction.web_address import without_secrets
+
+logger = logging.getLogger(__name__)
 
 _EXAMPLES = 3
 
@@ -66,9 +69,10 @@ class Skips:
     examples: dict[str, list[str]] = field(default_factory=dict)
 
     def add(self, reason: str, place: str, count: int = 1) -> None:
-        reason = without_secrets(reason)
+        reason, place = without_secrets(reason), without_secrets(place)
+        logger.debug("Skipped %s: %s", place, reason)
         self.counts[reason] += count
-        self._note(reason, [without_secrets(place)])
+        self._note(reason, [place])
 
     def update(self, other: "Skips") -> None:
         self.counts.update(other.counts)

@@ -1,5 +1,6 @@
 """How much input is taken. Each limit is well above what real files need."""
 
+import re
 from dataclasses import dataclass
 
 from suchlike.extraction.inputs import ReadError
@@ -22,6 +23,10 @@ LINE_COST = 32
 """What a line adds to the unpacked size. Reading takes time by the line, however short it is."""
 BROKEN_LINES = 100_000
 """Past this many, a dump must have more good lines than broken ones."""
+
+_ENTITY = re.compile(r"""<!ENTITY\s*+%?\s*+([^\s"']*+)\s*+(?:"([^"]*)"|'([^']*)'|(\w*))""")
+_REFERENCE = re.compile(r"[&%]([^\s&%;]+);")
+_ENTITY_LENGTH = 4096
 
 
 class ExpansionError(ReadError):
@@ -55,3 +60,20 @@ def megabytes(size: int) -> str:
 
 def too_large(limit: int) -> ReadError:
     return ReadError(f"It is larger than {megabytes(limit)}, the limit for its kind; split it.")
+
+
+def check_entities(text: str) -> None:
+    """Before an XML parser expands them. Those that abbreviate a namespace, as in RDF/XML, pass."""
+    lengths: dict[str, int] = {}
+    for name, double_quoted, single_quoted, keyword in _ENTITY.findall(text):
+        if keyword:
+            raise ReadError(
+                "It declares an external entity, which is never fetched; put its text in the file."
+            )
+        value = double_quoted or single_quoted
+        length = len(value) + sum(lengths.get(other, 0) for other in _REFERENCE.findall(value))
+        lengths[name] = max(length, lengths.get(name, 0))
+        if length > _ENTITY_LENGTH:
+            raise ReadError(
+                f"An entity expands to more than {_ENTITY_LENGTH} characters; write its text in place."
+            )

@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from suchlike.extraction.records import Document, ExtractedList, Fields
-from suchlike.extraction.triples import TRIPLES
 from suchlike.extraction.web_address import all_without_secrets, without_secrets
 
 PAGES = pa.schema(
@@ -37,6 +36,16 @@ LISTS = pa.schema(
         ("links", pa.list_(pa.string())),
         ("fields", pa.int32()),
         ("rows", pa.list_(pa.int32())),
+    ]
+)
+TRIPLES = pa.schema(
+    [
+        # An IRI without brackets, a bare name from a triple table, or `_:` and a label unique to the file.
+        ("subject", pa.string()),
+        ("predicate", pa.string()),
+        ("object", pa.string()),
+        # Null when the object is a node. For a literal: its language tag in lower case, or empty.
+        ("language", pa.string()),
     ]
 )
 _SCHEMAS = {"pages": PAGES, "lists": LISTS, "triples": TRIPLES}

@@ -1,8 +1,7 @@
 """Files in; pages, users' own lists and triples out. `formats.FORMATS` is the registry."""
 
 from suchlike.extraction.readers.folders import find_files
-from suchlike.extraction.readers.parts import read, split
-from suchlike.extraction.readers.rdflib_graphs import read_rdflib
-from suchlike.extraction.readers.typed_files import read_json_lines, read_names
+from suchlike.extraction.readers.formats import read, split
+from suchlike.extraction.readers.name_files import read_json_lines, read_names
 
-__all__ = ["find_files", "read", "read_json_lines", "read_names", "read_rdflib", "split"]
+__all__ = ["find_files", "read", "read_json_lines", "read_names", "split"]

@@ -1,16 +1,29 @@
-"""Turns whatever a parser raises on bad input into a `ReadError`."""
+"""Turns what bad input makes a library raise into a `ReadError`. Anything else is our own bug, and raises."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from tarfile import TarError
+from typing import Any, ParamSpec, TypeVar
+from zipfile import BadZipFile
 
 from suchlike.extraction.inputs import ReadError
+from suchlike.extraction.readers.streams import UNPACKING_ERRORS
 from suchlike.extraction.web_address import without_secrets
 
+logger = logging.getLogger(__name__)
+
+_Given = ParamSpec("_Given")
+_Result = TypeVar("_Result")
+
+_DAMAGE = (*UNPACKING_ERRORS, BadZipFile, TarError, UnicodeDecodeError)
 _DETAIL_LENGTH = 160
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def explained(*also: type[Exception]) -> Iterator[None]:
+    """`also` is what the library at hand raises on damaged input."""
+    damage = (*_DAMAGE, *also)
     try:
         yield
     except ReadError:
@@ -21,13 +34,29 @@ def explained() -> Iterator[None]:
         raise ReadError("It is nested too deeply to be read; flatten it.") from error
     except FileNotFoundError as error:
         raise ReadError("There is no such file or folder; check the path.") from error
-    # No library here lists all that it raises on damaged input.
-    except Exception as error:
+    except damage as error:
+        logger.debug("Damaged or unreadable input: %s: %s", type(error).__name__, detail(error))
         if isinstance(error, OSError) and error.strerror:
             raise ReadError(
                 f"It cannot be read ({error.strerror}); check the path and its permissions."
             ) from error
         raise ReadError(f"It is damaged ({detail(error)}); save or download it again.") from error
+
+
+def guarded(call: Callable[_Given, _Result], *arguments: _Given.args, **options: _Given.kwargs) -> _Result:
+    """One call of a library that may raise anything on damaged input, as zipfile and openpyxl do."""
+    with explained(Exception):
+        return call(*arguments, **options)
+
+
+def json_events(stream: Any, **options: bool) -> Iterator[tuple[str, Any]]:
+    """ijson lets out Python's own errors for a number that is too long."""
+    import ijson
+
+    try:
+        yield from ijson.basic_parse(stream, **options)
+    except (ValueError, ArithmeticError) as error:
+        raise ijson.JSONError(str(error)) from error
 
 
 def detail(error: object) -> str:

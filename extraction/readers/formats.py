@@ -1,23 +1,31 @@
-"""The registry of formats, and how a source is matched to one."""
+"""The registry of formats, how a file is matched to one, and reading it whole or in ranges."""
 
+import logging
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
-from types import ModuleType
+from typing import Any
 
-from suchlike.extraction.inputs import NotReadableError, ReadError
-from suchlike.extraction.readers.source import Item, Source
+from suchlike.extraction.inputs import NotReadableError, Page, Part, ReadError, ReadOptions, Skips
+from suchlike.extraction.limits import PAGE_BYTES
+from suchlike.extraction.readers.failures import explained
+from suchlike.extraction.readers.source import InputFile, Item, open_part
 from suchlike.extraction.text import HTML_OPENING
+from suchlike.extraction.web_address import without_secrets
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Format:
+class FileFormat:
     """The patterns are matched at the start of a file. Evidence counts in the order of the fields."""
 
     module: str
     """Holds `read(source)`; `boundaries(source, size)` if a file can be read from the middle;
     and `tables(source)` if it can serve as a file of names."""
+    ending: str = ""
+    """Ends the names of those functions, where one module serves several formats."""
     magic: bytes | None = None
     signature: str | None = None
     """Text that settles the format, whatever the file is called."""
@@ -27,11 +35,13 @@ class Format:
     vague_suffixes: str = ""
     """Suffixes that people give to text of any format."""
 
-    def load(self) -> ModuleType:
-        return import_module(f"{__package__}.{self.module}")
+    def function(self, name: str) -> Any:
+        """None if the format has no such function."""
+        return getattr(import_module(f"{__package__}.{self.module}"), name + self.ending, None)
 
-    def read(self, source: Source) -> Iterator[Item]:
-        items: Iterator[Item] = self.load().read(source)
+    def read(self, source: InputFile) -> Iterator[Item]:
+        logger.debug("Reading %s as %s", without_secrets(source.origin), self.module + self.ending)
+        items: Iterator[Item] = self.function("read")(source)
         return items
 
 
@@ -41,37 +51,43 @@ _MAIL_HEADERS = r"(?=[\w-]+:)(?>[^\r\n]+\r?\n)*?"
 _COMMENTS = r"(?>\s+|#[^\n]*)*+"
 _STATEMENT = r"(<[^\s<>]*>|_:\S+)[ \t]+<[^\s<>]*>[ \t]++[^\n]*[>\"\w][ \t]*+\.[ \t\r]*+(\n|$)"
 
-_TEXT = Format("text", vague_suffixes=".txt .text .list .lst")
-_ZIP = Format("zip", magic=rb"PK\x03\x04")
+_TEXT = FileFormat("documents.plain_text", vague_suffixes=".txt .text .list .lst")
+_ZIP = FileFormat("archives.zip_tar", "_zip", magic=rb"PK\x03\x04")
 
 FORMATS = (
-    Format("warc", magic=rb"\s*WARC/\d+\.\d+\r?\n"),
-    Format("arc", magic=rb"filedesc://"),
-    Format("zim", magic=rb"ZIM\x04"),
+    FileFormat("archives.warc", magic=rb"\s*WARC/\d+\.\d+\r?\n"),
+    FileFormat("archives.warc", "_arc", magic=rb"filedesc://"),
+    FileFormat("archives.zim", magic=rb"ZIM\x04"),
     _ZIP,
-    Format("tar", magic=rb".{257}ustar[\x00 ]"),
-    Format("mhtml", signature=_MAIL_HEADERS + r"content-type:\s*multipart/related", suffixes=".mhtml .mht"),
-    Format("har", signature=r'\s*\{\s*"log"\s*:\s*\{.*?"entries"\s*:', suffixes=".har"),
-    Format(
-        "html",
+    FileFormat("archives.zip_tar", "_tar", magic=rb".{257}ustar[\x00 ]"),
+    FileFormat(
+        "archives.mhtml",
+        signature=_MAIL_HEADERS + r"content-type:\s*multipart/related",
+        suffixes=".mhtml .mht",
+    ),
+    FileFormat("archives.har", signature=r'\s*\{\s*"log"\s*:\s*\{.*?"entries"\s*:', suffixes=".har"),
+    FileFormat(
+        "formats",
+        "_html",
         signature=_PROLOG + r"<(!doctype\s+html|html[\s>])",
         suffixes=".html .htm .xhtml .shtml",
         hint=HTML_OPENING,
     ),
-    Format(
-        "turtle",
+    FileFormat(
+        "rdf.parsing",
+        "_turtle",
         signature=_COMMENTS + r"(@?prefix\s+[\w.-]*:|@?base)\s*<",
         suffixes=".ttl .turtle .trig .n3",
     ),
-    Format("ntriples", suffixes=".nt .nq .ntriples .nquads", hint=_COMMENTS + _STATEMENT),
-    Format(
-        "rdfxml", signature=_PROLOG + _DOCTYPE + _PROLOG + r"<(\w+:)?RDF[\s>]", suffixes=".rdf .rdfs .owl"
+    FileFormat("rdf.ntriples", suffixes=".nt .nq .ntriples .nquads", hint=_COMMENTS + _STATEMENT),
+    FileFormat(
+        "rdf.rdfxml", signature=_PROLOG + _DOCTYPE + _PROLOG + r"<(\w+:)?RDF[\s>]", suffixes=".rdf .rdfs .owl"
     ),
-    Format("jsonld", suffixes=".jsonld", hint=r'\s*+[\[{].*?"@(context|graph|id)"\s*:'),
-    Format("delimited", suffixes=".csv .tsv .tab"),
-    Format("json_lines", suffixes=".jsonl .ndjson", hint=r'\s*+(\[\s*[{"]|\{"[^\n]*\}\s*\n\{")'),
-    Format("markdown", suffixes=".md .markdown"),
-    Format("xml_records", suffixes=".xml"),
+    FileFormat("rdf.jsonld", suffixes=".jsonld", hint=r'\s*+[\[{].*?"@(context|graph|id)"\s*:'),
+    FileFormat("tabular.delimited", suffixes=".csv .tsv .tab"),
+    FileFormat("tabular.json_lines", suffixes=".jsonl .ndjson", hint=r'\s*+(\[\s*[{"]|\{"[^\n]*\}\s*\n\{")'),
+    FileFormat("documents.markdown", suffixes=".md .markdown"),
+    FileFormat("tabular.xml", suffixes=".xml"),
     _TEXT,
 )
 
@@ -80,7 +96,7 @@ _BINARY_SHARE = 0.03
 _SAMPLE = 4096
 
 
-def recognise(source: Source) -> Format:
+def recognise(source: InputFile) -> FileFormat:
     for candidate in FORMATS:
         if candidate.magic and re.match(candidate.magic, source.head, re.DOTALL):
             return candidate
@@ -98,7 +114,7 @@ def recognise(source: Source) -> Format:
     )
 
 
-def table_format(source: Source) -> Format:
+def table_format(source: InputFile) -> FileFormat:
     """For a file that is known to hold names. Unless it shows otherwise, it has one on each line."""
     try:
         found = recognise(source)
@@ -106,13 +122,13 @@ def table_format(source: Source) -> Format:
         require_text(source)
         return _TEXT
     if found == _ZIP:
-        return Format("xlsx")
-    if not hasattr(found.load(), "tables"):
+        return FileFormat("tabular.xlsx")
+    if not found.function("tables"):
         raise ReadError("It is a page, archive or graph; give a file with one name on each line, or a table.")
     return found
 
 
-def require_text(source: Source) -> None:
+def require_text(source: InputFile) -> None:
     if not source.head or (not source.opening.strip() and len(source.head) < _SAMPLE):
         raise NotReadableError("It is empty; save or download it again.")
     # Real pages hold a stray NUL or two, while a tenth of the bytes of packed data are control characters.
@@ -121,5 +137,40 @@ def require_text(source: Source) -> None:
         raise NotReadableError("It is a binary file of no known kind; save it as HTML, CSV or text.")
 
 
-def _opens_with(pattern: str | None, source: Source) -> bool:
+def _opens_with(pattern: str | None, source: InputFile) -> bool:
     return bool(pattern and re.match(pattern, source.opening, re.DOTALL | re.IGNORECASE))
+
+
+def read(part: Part, options: ReadOptions, skips: Skips) -> Iterator[Item]:
+    """Pages, users' own lists and batches of triples. After a `ReadError`, discard what came before it."""
+    with explained(), open_part(replace(part, start=0, end=None), options, skips) as whole:
+        found = recognise(whole)
+        if part == whole.part:
+            yield from found.read(whole)
+        else:
+            with open_part(part, options, skips) as stretch:
+                yield from found.read(stretch)
+
+
+def split(part: Part, size: int) -> list[Part]:
+    """Ranges of about `size` bytes that together read as the whole does, if the format allows any."""
+    try:
+        with explained():
+            total = part.path.stat().st_size
+            if total <= size or part.start or part.end is not None:
+                return [part]
+            with open_part(part, ReadOptions(), Skips()) as source:
+                boundaries = recognise(source).function("boundaries")
+                cuts = [cut for cut in boundaries(source, size) if cut < total] if boundaries else []
+    except ReadError:
+        # Reading the file will report it.
+        return [part]
+    if not cuts:
+        return [part]
+    return [
+        replace(part, start=start, end=end) for start, end in zip([0, *cuts], [*cuts, total], strict=True)
+    ]
+
+
+def read_html(source: InputFile) -> Iterator[Page]:
+    yield Page(source.read_whole(PAGE_BYTES), source.origin, source.url)

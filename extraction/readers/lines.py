@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from suchlike.extraction import limits
 from suchlike.extraction.decoding import decode_text
 from suchlike.extraction.inputs import ReadError
-from suchlike.extraction.readers.source import Source
+from suchlike.extraction.readers.source import InputFile
 
 _BLOCK_BYTES = 4 * limits.MEGABYTE
 _CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
 
 
-def line_blocks(source: Source) -> Iterator[bytes | None]:
+def line_blocks(source: InputFile) -> Iterator[bytes | None]:
     """Blocks that each end with a line feed, and None in place of a line that is too long."""
     chunks = source.utf8_chunks()
     if "\r" in source.opening and "\n" not in source.opening:
@@ -45,7 +45,7 @@ def line_blocks(source: Source) -> Iterator[bytes | None]:
         yield None
 
 
-def text_lines(source: Source) -> Iterator[str]:
+def text_lines(source: InputFile) -> Iterator[str]:
     """Decoded lines, each ending with a line feed however it ended in the file."""
     number = 0
     for block in line_blocks(source):
@@ -58,11 +58,11 @@ def text_lines(source: Source) -> Iterator[str]:
         yield from lines
 
 
-def whole_text(source: Source, limit: int = limits.DOCUMENT_BYTES) -> str:
+def whole_text(source: InputFile, limit: int = limits.DOCUMENT_BYTES) -> str:
     return io.StringIO(_decoded(source, source.read_whole(limit)), newline=None).read()
 
 
-def _decoded(source: Source, data: bytes) -> str:
+def _decoded(source: InputFile, data: bytes) -> str:
     text = decode_text(data)
     # Text that is copied from a chat or a README brings its code fence along.
     return _CODE_FENCE.sub("", text) if source.opening.startswith("```") else text

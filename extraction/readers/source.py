@@ -26,7 +26,7 @@ _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 @dataclass(kw_only=True)
-class Source:
+class InputFile:
     stream: IO[bytes]
     head: bytes
     """The first bytes, which `stream` gives too."""
@@ -93,11 +93,11 @@ class Source:
                 shutil.copyfileobj(self.stream, copy)
             yield path
 
-    def member(self, name: str, stream: IO[bytes], url: str | None = None) -> "Source":
+    def member(self, name: str, stream: IO[bytes], url: str | None = None) -> "InputFile":
         inner = replace(self, name=name, origin=f"{self.origin}#{name}", url=url, was_found=True)
         return inner._one_level_in(stream)._decompressed()
 
-    def _one_level_in(self, stream: IO[bytes]) -> "Source":
+    def _one_level_in(self, stream: IO[bytes]) -> "InputFile":
         if self.depth == limits.NESTING:
             raise ReadError(f"It is packed more than {limits.NESTING} levels deep; unpack it first.")
         head, chunks = peek(self._metered(stream))
@@ -108,20 +108,20 @@ class Source:
             self.allowance.spend(len(chunk) + limits.LINE_COST * chunk.count(b"\n"))
             yield chunk
 
-    def _decompressed(self) -> "Source":
+    def _decompressed(self) -> "InputFile":
         opener = decompressor(self.head)
         return self._one_level_in(opener(self.stream))._decompressed() if opener else self
 
 
 @contextmanager
-def open_part(part: Part, options: ReadOptions, skips: Skips) -> Iterator[Source]:
+def open_part(part: Part, options: ReadOptions, skips: Skips) -> Iterator[InputFile]:
     with part.path.open("rb") as file:
         # A range of a plain file is plain, whatever bytes it starts with.
         may_be_packed = part.start == 0 or decompressor(file.peek())
         if part.start:
             file.seek(part.start)
         head, chunks = peek(chunks_of(file) if part.end is None else chunks_of(file, part.end - part.start))
-        source = Source(
+        source = InputFile(
             stream=stream_of(chunks),
             head=head,
             name=without_surrogates(part.path.name),

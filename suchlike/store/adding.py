@@ -197,7 +197,7 @@ class Addition:
         """An rdflib graph is known by its IRI, or else by its content."""
         from rdflib import URIRef
 
-        from suchlike.extraction.readers import read_rdflib
+        from suchlike.extraction.readers.rdf.terms import read_rdflib
 
         digest = f"{sum(xxh3_64(repr(triple).encode()).intdigest() for triple in graph) % 2**64:016x}"
         name = f"rdflib:{graph.identifier if isinstance(graph.identifier, URIRef) else digest}"

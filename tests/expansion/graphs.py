@@ -11,7 +11,7 @@ from suchlike.expansion.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Entity, Query, Sources
 from suchlike.extraction.index.graph import build_graph_layer
-from suchlike.extraction.triples import TRIPLES
+from suchlike.extraction.segments import TRIPLES
 
 
 def batch(triples):

@@ -9,7 +9,7 @@ from suchlike.expansion.auto.conditions import ANY, IS_A, NO_STEP, conditions_of
 from suchlike.expansion.auto.extents import Extents, meeting
 from suchlike.expansion.knowledge_graph import KnowledgeGraph
 from suchlike.extraction.index.graph import build_graph_layer
-from suchlike.extraction.triples import TRIPLES
+from suchlike.extraction.segments import TRIPLES
 
 TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 SUBCLASS = "http://www.w3.org/2000/01/rdf-schema#subClassOf"

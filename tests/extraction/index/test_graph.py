@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from suchlike.expansion.knowledge_graph import GraphCounts, KnowledgeGraph
 from suchlike.extraction.index import strings
 from suchlike.extraction.index.graph import build_graph_layer
-from suchlike.extraction.triples import TRIPLES
+from suchlike.extraction.segments import TRIPLES
 from tests.expansion.graphs import batch, demo_triples, graph_of
 
 TERMS = st.sampled_from(["a", "b", "c_(x)", "c", "Q1", "_:n", "http://example.org/a"])

@@ -1,0 +1,1 @@
+"""Files that hold pages or other files."""

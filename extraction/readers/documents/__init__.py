@@ -1,0 +1,1 @@
+"""A user's own texts, and the lists in them."""

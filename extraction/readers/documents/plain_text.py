@@ -1,0 +1,123 @@
+"""Plain text: one name a line, or a table saved as .txt."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from suchlike.extraction.readers.lines import whole_text
+from suchlike.extraction.readers.source import InputFile, Item
+from suchlike.extraction.readers.tabular import delimited
+from suchlike.extraction.readers.tabular.columns import (
+    FirstRow,
+    UserTable,
+    check_size,
+    document,
+    refuse_notes,
+)
+from suchlike.extraction.readers.tabular.headers import is_header
+from suchlike.extraction.text import tidy
+
+_BULLET = re.compile(r"[-*+–] (?:\[[ xX]\] )?|[•·▪◦] ?")
+_NUMBER = re.compile(r"(\d{1,9})[.)、] ?(?=\D)")
+_HEADING = re.compile(r"#+(?: (.*))?|(.+):")
+# Fewer words than head a table: a typed list may well start with Word, Brand or City.
+_HEADER = re.compile(r"(name|seed|term)s?|entity|entities", re.IGNORECASE)
+_RULE = re.compile(r"[-=_*]{3,}")
+_QUOTED = re.compile(r'"((?:[^"]|"")+)",?')
+_RUN_ON = re.compile(r"[,;，、] ?")
+_SPACED_RUN_ON = re.compile(r"[;，、] ?|, ")
+_IRI = re.compile(r"<?https?://\S+")
+_DECIMAL_OR_BRACKETS = re.compile(r"\d,\d|\([^()]*\)|\[[^\[\]]*\]")
+_WRAPPED_WORDS = 8
+
+
+def read(source: InputFile) -> Iterator[Item]:
+    if _is_table(source):
+        yield from delimited.read(source)
+    else:
+        lists = list(_lists(source))
+        refuse_notes(source, lists)
+        yield document(source, (table for table in lists if not _is_wrapped_prose(table)), "list")
+
+
+def tables(source: InputFile) -> list[UserTable]:
+    return delimited.tables(source) if _is_table(source) else list(_lists(source))
+
+
+def _is_table(source: InputFile) -> bool:
+    """Lines such as "Curie, Marie" are names, so without a header every line must be plainly cut."""
+    lines = [line.strip() for line in source.opening.splitlines()[:200]]
+    separator = delimited.separator_of(lines)
+    if separator is None or separator.isspace():
+        return separator is not None
+    rows = [[cell.strip() for cell in row] for _, row in delimited.records(lines, separator) if len(row) > 1]
+    return len(rows) > 1 and (_are_plainly_cut(lines, separator) or is_header(rows[0], rows[1:]))
+
+
+def _are_plainly_cut(lines: list[str], separator: str) -> bool:
+    lines = [line for line in lines if line and not line.startswith("# ")]
+    if any(
+        separator not in line or f"{separator} " in line or line.endswith(separator) or _IRI.fullmatch(line)
+        for line in lines
+    ):
+        return False
+    bare = [_DECIMAL_OR_BRACKETS.sub("", delimited.without_inner_commas(line)) for line in lines]
+    return 2 * sum(separator in line for line in bare) > len(lines)
+
+
+def _lists(source: InputFile) -> Iterator[UserTable]:
+    heading = ""
+    lines: list[str] = []
+    text = whole_text(source)
+    check_size(text.count("\n"))
+    for line in filter(None, map(tidy, text.split("\n"))):
+        if title := _HEADING.fullmatch(line):
+            # A comment among names parts nothing, while a line that ends with a colon does.
+            if title[2] and lines:
+                yield _list(lines, heading)
+                lines = []
+            if not lines:
+                heading = title[1] or title[2] or heading
+        elif not _RULE.fullmatch(line):
+            lines.append(line)
+        elif len(lines) == 1:
+            heading = lines.pop()
+    yield _list(lines, heading)
+
+
+def _list(lines: list[str], heading: str) -> UserTable:
+    # One comma may belong to a name, as in "Washington, D.C.".
+    if len(lines) == 1 and "://" not in lines[0]:
+        commas = delimited.without_inner_commas(lines[0]).count(",")
+        if commas != 1:
+            lines = (_RUN_ON if commas == lines[0].count(",") else _SPACED_RUN_ON).split(lines[0])
+    names = [name for line in _without_marks(lines) if (name := _unquoted(line).strip())]
+    has_header = len(names) > 1 and bool(_HEADER.fullmatch(names[0]))
+    rows = [[name] for name in names]
+    top = FirstRow(rows[0], "header" if has_header else "data") if len(rows) > 1 else None
+    return UserTable(rows[has_header:], None, heading, top)
+
+
+def _without_marks(lines: list[str]) -> list[str]:
+    """Numbers are marks only if they count up, which spares "1. FC Köln"."""
+    numbers = [int(mark[1]) for line in lines if (mark := _NUMBER.match(line))]
+    counts_up = 2 * sum(first < second for first, second in pairwise(numbers)) >= max(len(numbers) - 1, 1)
+    pattern = _NUMBER if counts_up and 2 * len(numbers) > len(lines) else _BULLET
+    marks = [pattern.match(line) for line in lines]
+    # A line above the marked ones is their title.
+    has_title = len(lines) > 2 and not marks[0] and all(marks[1:])
+    return [line[mark.end() :] if mark else line for line, mark in zip(lines, marks, strict=True)][has_title:]
+
+
+def _unquoted(name: str) -> str:
+    quoted = _QUOTED.fullmatch(name)
+    return quoted[1].replace('""', '"') if quoted else name.rstrip(",;")
+
+
+def _is_wrapped_prose(table: UserTable) -> bool:
+    """Long lines that run on into a word in lower case."""
+    lines = [row[0] for row in table.rows]
+    run_on = sum(
+        line.count(" ") >= _WRAPPED_WORDS and following[0].islower() for line, following in pairwise(lines)
+    )
+    return 4 * run_on >= len(lines)

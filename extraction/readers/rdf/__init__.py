@@ -1,0 +1,1 @@
+"""Graphs in the syntaxes of RDF."""
