@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from io import BytesIO
 
 from lxml import etree
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 from w3lib.encoding import html_to_unicode
 
 from suchlike.crawler.report import SkipError
@@ -14,7 +14,7 @@ from suchlike.crawler.urls import origin_of
 from suchlike.extraction.decoding import decode_page
 from suchlike.extraction.html import extract_page
 from suchlike.extraction.html.next_page import find_next_page
-from suchlike.extraction.html.tree import check_nesting
+from suchlike.extraction.html.tree import parse
 from suchlike.extraction.inputs import Page, ReadError, ReadOptions
 from suchlike.extraction.records import Document
 from suchlike.extraction.web_address import normalise
@@ -22,15 +22,10 @@ from suchlike.extraction.web_address import normalise
 _LINKS = 'a[href]:not([href^="#"]), area[href], link[rel~=next][href], frame[src], iframe[src]'
 _ITEMS = "li, td, dt, dd, option, h2, h3, h4, a, b, strong, :is(li, td, a) > *"
 _REFRESH = re.compile(r"""url\s*=\s*['"]?([^'"]+)""", re.IGNORECASE)
-_HTML_OPENING = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)\b", re.IGNORECASE)
 _SITEMAP_BYTES = 50 << 20  # the sitemap protocol's own limit
 
 # Menus repeat on every page, and parsing an address costs far more than looking it up.
 _normalise = lru_cache(1 << 16)(normalise)
-
-
-def is_html(body: bytes, content_type: str) -> bool:
-    return "html" in content_type.lower() if content_type else bool(_HTML_OPENING.match(body))
 
 
 class HtmlPage:
@@ -39,12 +34,10 @@ class HtmlPage:
         self._html = decode_page(body, content_type)
         # A browser writes the queries of links in the encoding that the page declares, true or not.
         self._encoding = html_to_unicode(content_type, body, url=url)[0]
-        encoded = self._html.encode(errors="replace")
         try:
-            check_nesting(encoded)
+            self._tree = parse(self._html)
         except ReadError:
             raise SkipError("nested too deeply to read") from None
-        self._tree = LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
 
     @cached_property
     def links(self) -> dict[str, list[LexborNode]]:

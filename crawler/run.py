@@ -21,10 +21,11 @@ from suchlike.crawler.frontier.scheduler import Scheduler
 from suchlike.crawler.frontier.scope import NOTHING_NEW, OTHER_SITE
 from suchlike.crawler.frontier.search import WebSearch
 from suchlike.crawler.job import CrawlJob
-from suchlike.crawler.parsing import HtmlPage, is_html, read_sitemap
+from suchlike.crawler.parsing import HtmlPage, read_sitemap
 from suchlike.crawler.report import BROKEN_OFF, NOT_A_PAGE, CrawlReport, SkipError, Stop, UnavailableError
 from suchlike.crawler.state import open_state
 from suchlike.crawler.urls import origin_of, site_of
+from suchlike.extraction.text import is_html
 
 logger = logging.getLogger(__name__)
 

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 from suchlike.extraction.inputs import NotReadableError, Page, Part, ReadError, ReadOptions, Skips
 from suchlike.extraction.records import Document
+from suchlike.extraction.text import without_surrogates
+from suchlike.extraction.web_address import without_secrets
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -23,7 +25,7 @@ Rows = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
-class Job:
+class ReadJob:
     parts: tuple[Part, ...]
     options: ReadOptions
     in_folder: bool
@@ -57,7 +59,7 @@ def read_part(part: Part, options: ReadOptions, skips: Skips) -> Iterator["Docum
             skips.add(str(error).rstrip("."), found.url or found.origin)
 
 
-def run_job(job: Job, parent: Path) -> Outcome:
+def run_job(job: ReadJob, parent: Path) -> Outcome:
     """Write the job's segment into a new folder under `parent`. A file that fails leaves nothing in it."""
     failures: dict[Path, str] = {}
     while (outcome := _attempt(job, new_folder(parent), failures)) is None:
@@ -112,7 +114,7 @@ def rows_by_origin(segment: Path, files: dict[str, Path], pages: int, triples: i
 
     if len(files) == 1:
         return dict.fromkeys(files, (0, pages, 0, triples)) if pages or triples else {}
-    keys = {str(path).encode(errors="backslashreplace").decode(): key for key, path in files.items()}
+    keys = {without_secrets(without_surrogates(str(path))): key for key, path in files.items()}
     rows = dict.fromkeys(files, (0, 0, 0, triples)) if triples else {}
     origins = read_table(segment, "pages", ["origin"])["origin"].to_pylist() if pages else []
     for number, origin in enumerate(origins):
@@ -124,7 +126,7 @@ def rows_by_origin(segment: Path, files: dict[str, Path], pages: int, triples: i
     return rows
 
 
-def _attempt(job: Job, folder: Path, failures: dict[Path, str]) -> Outcome | None:
+def _attempt(job: ReadJob, folder: Path, failures: dict[Path, str]) -> Outcome | None:
     """None if a file failed after some of it was written, so that the segment must be made again."""
     from suchlike.extraction.segments import SegmentWriter
 

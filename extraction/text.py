@@ -75,7 +75,7 @@ def is_html_type(content_type: str) -> bool:
     return content_type.lstrip().lower().startswith(_HTML_TYPES)
 
 
-def is_html(content_type: str | None, body: bytes | str) -> bool:
+def is_html(body: bytes | str, content_type: str | None = None) -> bool:
     """By its type if it has one, else by how it opens."""
     if content_type:
         return is_html_type(content_type)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from suchlike.extraction.html.marked_text import BREAK, LINK, plain_all
 from suchlike.extraction.html.names import LETTER, whole_names, without_remark
-from suchlike.extraction.html.raw_list import Names, RawList
+from suchlike.extraction.html.raw_list import RawList, RawNames
 from suchlike.extraction.text import tidy
 
 _COMMA_AFTER_LINK = f"{LINK}, "
@@ -32,17 +32,17 @@ def further_lists(found: RawList, marked: Sequence[str]) -> Iterator[RawList]:
             yield _variant(found, "whole", whole_names(marked, plain_all(marked)), 0.5)
         if 3 <= linked <= 0.6 * filled and _alternate(found.names.hrefs):
             texts = [text if href else "" for text, href in zip(*found.names, strict=True)]
-            yield _variant(found, "linked", Names(texts, found.names.hrefs), 1.0)
+            yield _variant(found, "linked", RawNames(texts, found.names.hrefs), 1.0)
     icons = everything.count(LINK * 2)
     if everything.count(LINK) // 3 - icons - linked >= filled / 2:
         others = list(map(_other_links, marked, found.names.hrefs))
         for slot in range(2):
             pairs = [links[slot] if slot < len(links) else ("", "") for links in others]
             if 2 * pairs.count(("", "")) <= len(pairs):
-                yield _variant(found, f"link {slot}", Names.of(pairs), 0.7)
+                yield _variant(found, f"link {slot}", RawNames.of(pairs), 0.7)
 
 
-def _variant(found: RawList, step: str, names: Names, trust: float) -> RawList:
+def _variant(found: RawList, step: str, names: RawNames, trust: float) -> RawList:
     return replace(found, names=names, place=found.place.below(step), trust=trust * found.trust, fewest=3)
 
 
@@ -59,7 +59,7 @@ def _values(found: RawList, marked: Sequence[str]) -> RawList | None:
         (row, value) for row, cell in enumerate(cells) for value in cell if len(value) <= _LONGEST_VALUE
     ]
     texts = [without_remark(value) for _, value in entries]
-    values = _variant(found, "values", Names(texts, [href_of.get(text, "") for text in texts]), 1.0)
+    values = _variant(found, "values", RawNames(texts, [href_of.get(text, "") for text in texts]), 1.0)
     values.rows = [row for row, _ in entries]
     return values
 

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from suchlike.extraction.html.marked_text import BREAK, LINK, lines
 from suchlike.extraction.html.names import read_names, without_remark
-from suchlike.extraction.html.raw_list import Names, Placement, RawList
+from suchlike.extraction.html.raw_list import Placement, RawList, RawNames
 from suchlike.extraction.text import tidy
 
 _AND = "and|or|und|oder|et|ou|y|e|en|och|og|i|ve|и|или|και"
@@ -44,7 +44,7 @@ _LONGEST = 40
 _LONGEST_LINE = 50
 
 
-def runs(marked: str) -> Iterator[Names]:
+def runs(marked: str) -> Iterator[RawNames]:
     """Each run of three or more names in a text."""
     if marked.count(LINK) < MARKS_OF_THREE_LINKS and not _SEPARATOR.search(marked):
         return
@@ -60,11 +60,11 @@ def runs(marked: str) -> Iterator[Names]:
             ):
                 linked = [run for run in linked if not set(run.texts) <= set(names)]
                 href_of = dict(zip(labels, hrefs, strict=True))
-                yield Names(names, [href_of.get(name, "") for name in names])
+                yield RawNames(names, [href_of.get(name, "") for name in names])
     yield from linked
 
 
-def _linked_runs(gaps: list[str], labels: list[str], hrefs: list[str]) -> Iterator[Names]:
+def _linked_runs(gaps: list[str], labels: list[str], hrefs: list[str]) -> Iterator[RawNames]:
     run: list[tuple[str, str]] = []
     gap = ""
     for before, label, href in zip(gaps, labels, hrefs, strict=False):
@@ -81,8 +81,8 @@ def _linked_runs(gaps: list[str], labels: list[str], hrefs: list[str]) -> Iterat
         yield _tidied(run)
 
 
-def _tidied(run: list[tuple[str, str]]) -> Names:
-    return Names([tidy(label) for label, _ in run], [href for _, href in run])
+def _tidied(run: list[tuple[str, str]]) -> RawNames:
+    return RawNames([tidy(label) for label, _ in run], [href for _, href in run])
 
 
 def _written_runs(line: str) -> Iterator[list[str]]:

@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborHTMLParser
 
 from suchlike.extraction.html.boilerplate import Zone
-from suchlike.extraction.html.raw_list import Names, Placement, RawList
+from suchlike.extraction.html.raw_list import Placement, RawList, RawNames
 from suchlike.extraction.records import Fields
 from suchlike.extraction.text import tidy
 
@@ -39,7 +39,7 @@ def _join(base: str | None, href: str) -> str | None:
         return None
 
 
-class Links(dict[str, str | None]):
+class LinkResolver(dict[str, str | None]):
     """Maps an href, as written, to where it leads: None for scripts, mail and places on the same page."""
 
     def __init__(self, url: str | None, base: str | None) -> None:
@@ -95,12 +95,12 @@ def item_lists(tree: LexborHTMLParser) -> Iterator[RawList]:
                 pending += value.values()
                 elements = value.get("itemListElement")
                 if isinstance(elements, list) and value.get("@type") != "BreadcrumbList":
-                    yield _candidate(_text(value.get("name")), elements)
+                    yield _raw_list(_text(value.get("name")), elements)
 
 
-def _candidate(caption: str, elements: list[object]) -> RawList:
+def _raw_list(caption: str, elements: list[object]) -> RawList:
     records = list(map(_properties, elements))
-    names = Names(
+    names = RawNames(
         [record.get("name") or record.get("headline", "") for record in records],
         [record.get("url") or record.get("item") or record.get("@id", "") for record in records],
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise, repeat
 
 from suchlike.extraction.html.marked_text import BETWEEN, BREAK, LINK, lines, plain, plain_all
-from suchlike.extraction.html.raw_list import Names
+from suchlike.extraction.html.raw_list import RawNames
 from suchlike.extraction.text import tidy
 
 LETTER = re.compile(r"[^\W\d_]")
@@ -37,19 +37,19 @@ _NUMBERED = re.compile(r"(?:.*\n){0,3}?[#\d].*\n(?:.*\n)?[#\d]")
 _SEEDING = re.compile(r"\n(?:(?:at|vs?\.?|@) )?#\w{1,3}(?:/\w{1,3})? (?=[A-Z])")
 
 
-def read_names(marked: Sequence[str]) -> Names:
+def read_names(marked: Sequence[str]) -> RawNames:
     """The name on each text's first line: a link that opens it, else its words up to any remark."""
     if not marked:
-        return Names((), ())
+        return RawNames((), ())
     bare, labels, links, others = zip(*_ITEM.findall(BETWEEN.join(marked) + BETWEEN), strict=True)
     texts = list(map(str.strip, plain_all(map(str.__add__, bare, labels)), repeat(_EDGE_MARKS)))
     if not any(others):
-        return Names(texts, links)
+        return RawNames(texts, links)
     hrefs = list(links)
     for place, other in enumerate(others):
         if other:
             texts[place], hrefs[place] = _irregular_name(other)
-    return Names(texts, hrefs)
+    return RawNames(texts, hrefs)
 
 
 def _irregular_name(marked: str) -> tuple[str, str]:
@@ -84,10 +84,10 @@ def without_remark(text: str) -> str:
     return text[1:-1].strip() if text[:1] in '"“' and text[-1:] in '"”' else text
 
 
-def whole_names(marked: Sequence[str], texts: Sequence[str]) -> Names:
+def whole_names(marked: Sequence[str], texts: Sequence[str]) -> RawNames:
     """All of each plain text as the name, for elements that hold nothing else."""
     names = [(_TALLY.sub("", text) if text[-1:] in ")）]" else text).strip(_EDGE_MARKS) for text in texts]
-    return Names(names, list(map(_own_href, marked, names)))
+    return RawNames(names, list(map(_own_href, marked, names)))
 
 
 def _own_href(marked: str, name: str) -> str:
@@ -98,29 +98,31 @@ def _own_href(marked: str, name: str) -> str:
     return href if 3 * len(label) > len(name) or name.startswith(label) else ""
 
 
-def without_definitions(names: Names) -> Names:
+def without_definitions(names: RawNames) -> RawNames:
     """Cut `Oslo: the capital` short where most items read so. One title with a colon stays whole."""
     count = len(names.texts)
     if 3 * "".join(names.texts).count(":") <= 2 * count:
         return names
     terms = [text if href else text.partition(":")[0].strip() for text, href in zip(*names, strict=True)]
     is_fit = len(set(terms)) > 0.8 * count and 2 * sum(term[:1].isalpha() for term in terms) > count
-    return Names(terms, names.hrefs) if is_fit else names
+    return RawNames(terms, names.hrefs) if is_fit else names
 
 
-def rank_of(name: str) -> tuple[int | None, str]:
-    """Split `3. Acme` into 3 and `Acme`."""
-    match = _NUMBERING.match(name)
-    return (int(match[1] or match[2]), name[match.end() :].strip()) if match else (None, name)
+def _counting(names: Sequence[str]) -> tuple[list[tuple[int | None, str]], list[int], int]:
+    """Each name as its rank and the rest (3 and `Acme`), the ranks alone, and how often they step by one."""
+    split: list[tuple[int | None, str]] = [
+        (int(mark[1] or mark[2]), name[mark.end() :].strip()) if mark else (None, name)
+        for name, mark in zip(names, map(_NUMBERING.match, names), strict=True)
+    ]
+    ranks = [rank for rank, _ in split if rank is not None]
+    return split, ranks, sum(abs(after - before) == 1 for before, after in pairwise(ranks))
 
 
 def without_ranks(names: Sequence[str]) -> Sequence[str]:
     """Drop the numbers of a list that counts its items. `1. FC Köln` among other clubs keeps its own."""
     if not _NUMBERED.match("\n".join(names[:6])):
         return names
-    split = list(map(rank_of, names))
-    ranks = [rank for rank, _ in split if rank is not None]
-    steps = sum(abs(after - before) == 1 for before, after in pairwise(ranks))
+    split, _, steps = _counting(names)
     return [name for _, name in split] if 2 * steps >= sum(map(bool, names)) else names
 
 
@@ -130,11 +132,9 @@ def without_seedings(names: Sequence[str]) -> Sequence[str]:
     return text.split("\n")[1:] if count > 1 else names
 
 
-def listicle_names(headings: Names) -> Names | None:
+def listicle_names(headings: RawNames) -> RawNames | None:
     """The entities in headings that are numbered or give awards, in step with the headings."""
-    ranked = list(map(rank_of, headings.texts))
-    ranks = [rank for rank, _ in ranked if rank is not None]
-    steps = sum(abs(after - before) == 1 for before, after in pairwise(ranks))
+    ranked, ranks, steps = _counting(headings.texts)
     if steps and 2 * steps >= len(ranks) and (1 in ranks or steps > 2):
         entries = [text if rank is not None and text[-1:] != "?" else "" for rank, text in ranked]
     else:
@@ -151,7 +151,7 @@ def listicle_names(headings: Names) -> Names | None:
         else entry
         for entry, parts in zip(entries, parted, strict=True)
     ]
-    return Names(names, headings.hrefs)
+    return RawNames(names, headings.hrefs)
 
 
 def _gives_award(heading: str) -> bool:

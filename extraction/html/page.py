@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from suchlike.extraction.decoding import decode_page
 from suchlike.extraction.html.groups import NodeGroup
-from suchlike.extraction.html.metadata import Links, declared_address, item_lists, read_head
+from suchlike.extraction.html.metadata import LinkResolver, declared_address, item_lists, read_head
 from suchlike.extraction.html.next_page import find_next_page
 from suchlike.extraction.html.raw_list import Placement, RawList
 from suchlike.extraction.html.selectors import Selection, check_selectors
@@ -61,12 +61,12 @@ def extract_page(page: Page, options: ReadOptions) -> Document:
     url = page.url or declared_address(head.canonical, html)
     next_url = find_next_page(tree, url) if url else None
     stated = list(item_lists(tree)) if "itemListElement" in html else []
-    lists = _lists(tree, stated, head.title, Links(url, head.base), options)
+    lists = _lists(tree, stated, head.title, LinkResolver(url, head.base), options)
     return Document(lists, page.origin, url, page.captured, head.title, next_url, page.is_renewable)
 
 
 def _lists(
-    tree: LexborHTMLParser, stated: list[RawList], title: str, links: Links, options: ReadOptions
+    tree: LexborHTMLParser, stated: list[RawList], title: str, links: LinkResolver, options: ReadOptions
 ) -> list[ExtractedList]:
     """Changes the tree, so all else must be read from it first."""
     body = tree.body
@@ -78,5 +78,5 @@ def _lists(
     if selection:
         return selection.lists(walk, outline, links)
     return finish(
-        stated + walk.candidates(NodeGroup.of_one(body, Placement())), outline, links, walk.page_size
+        stated + walk.raw_lists(NodeGroup.of_one(body, Placement())), outline, links, walk.page_size
     )

@@ -11,14 +11,14 @@ from suchlike.extraction.html.boilerplate import Zone
 from suchlike.extraction.records import Fields
 
 
-class Names(NamedTuple):
+class RawNames(NamedTuple):
     """Names and their hrefs as written, in step. Either is empty where there is none."""
 
     texts: Sequence[str]
     hrefs: Sequence[str]
 
     @classmethod
-    def of(cls, pairs: Sequence[tuple[str, str]]) -> "Names":
+    def of(cls, pairs: Sequence[tuple[str, str]]) -> "RawNames":
         return cls(*zip(*pairs, strict=True)) if pairs else cls((), ())
 
 
@@ -43,7 +43,7 @@ class Placement(NamedTuple):
 
 @dataclass(slots=True)
 class RawList:
-    names: Names
+    names: RawNames
     kind: str
     place: Placement
     node: LexborNode | None
@@ -76,7 +76,7 @@ def joined(parts: Sequence[RawList], trust: float) -> RawList:
             fields.rows += part.fields.rows
     extent = sum(part.extent for part in parts)
     place = first.place.below("joined")
-    names = Names(texts, hrefs)
+    names = RawNames(texts, hrefs)
     return RawList(
         names, first.kind, place, first.node, trust, extent, first.column, fields, rows, key=first.key
     )

@@ -7,9 +7,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from suchlike.extraction.html.groups import NodeGroup
 from suchlike.extraction.html.headings import Outline
 from suchlike.extraction.html.marked_text import linked, plain_all
-from suchlike.extraction.html.metadata import Links
+from suchlike.extraction.html.metadata import LinkResolver
 from suchlike.extraction.html.names import read_names, whole_names
-from suchlike.extraction.html.raw_list import Names, Placement, RawList
+from suchlike.extraction.html.raw_list import Placement, RawList, RawNames
 from suchlike.extraction.html.walk import Walk
 from suchlike.extraction.inputs import ReadError, ReadOptions
 from suchlike.extraction.records import ExtractedList
@@ -39,13 +39,13 @@ class Selection:
         self._items = list({node.mem_id: node for node in tree.css(item_selector)}.values())
         self._names = [item.css_first(name_selector) for item in self._items] if name_selector else None
 
-    def lists(self, walk: Walk, outline: Outline, links: Links) -> list[ExtractedList]:
+    def lists(self, walk: Walk, outline: Outline, links: LinkResolver) -> list[ExtractedList]:
         if not self._items:
             return []
         group = NodeGroup.of_records(self._items, "item", Placement())
         found = [
             each
-            for each in walk.candidates(group)
+            for each in walk.raw_lists(group)
             if each.fields and len(each.fields.rows) == len(self._items)
         ]
         texts, hrefs = self._read_names(found)
@@ -63,7 +63,7 @@ class Selection:
             chosen.column = next((each.column for each in found if items[0] in each.names.texts[:1]), "")
         return [chosen]
 
-    def _read_names(self, found: list[RawList]) -> Names:
+    def _read_names(self, found: list[RawList]) -> RawNames:
         if self._names is not None:
             marked = [linked(node.text(), _href_around(node)) if node else "" for node in self._names]
             return whole_names(marked, plain_all(marked))

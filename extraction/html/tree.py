@@ -49,7 +49,7 @@ _INLINE = frozenset(b"b big em font i small span strong tt u".split())
 def parse(html: str) -> LexborHTMLParser:
     """Raises `ReadError` for a page that would keep the parser busy for too long."""
     encoded = html.encode(errors="replace")
-    check_nesting(encoded)
+    _check_nesting(encoded)
     return LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
 
 
@@ -134,7 +134,7 @@ def _restore_cut_name(node: LexborNode) -> None:
         node.insert_child(full)
 
 
-def check_nesting(html: bytes) -> None:
+def _check_nesting(html: bytes) -> None:
     """Estimate the depth from the tags alone, since Lexbor's time is quadratic in it."""
     tags = html.count(b"<")
     if tags <= MAX_NESTING or tags - html.count(b"</") <= MAX_NESTING:

@@ -31,7 +31,7 @@ class Walk:
         self._tables = TableFinder(self.page_size)
         self._repeats = RecordFinder()
 
-    def candidates(self, start: NodeGroup) -> list[RawList]:
+    def raw_lists(self, start: NodeGroup) -> list[RawList]:
         found: list[RawList] = []
         pending = [start]
         while pending:

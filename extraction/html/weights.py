@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from suchlike.extraction.html.filters import is_prose, keep_names
 from suchlike.extraction.html.headings import Outline
-from suchlike.extraction.html.metadata import Links
+from suchlike.extraction.html.metadata import LinkResolver
 from suchlike.extraction.html.names import without_ranks, without_seedings
 from suchlike.extraction.html.raw_list import RawList
 from suchlike.extraction.records import ExtractedList
@@ -16,14 +16,16 @@ _NEARLY_ALL = 0.9
 
 
 def finish(
-    candidates: Iterable[RawList], outline: Outline, links: Links, page_size: int
+    raw_lists: Iterable[RawList], outline: Outline, links: LinkResolver, page_size: int
 ) -> list[ExtractedList]:
-    lists = [done for found in candidates if (done := _finish_one(found, outline, links, page_size))]
+    lists = [done for found in raw_lists if (done := _finish_one(found, outline, links, page_size))]
     lists.sort(key=attrgetter("weight"), reverse=True)
     return list(_distinct(lists))
 
 
-def _finish_one(found: RawList, outline: Outline, links: Links, page_size: int) -> ExtractedList | None:
+def _finish_one(
+    found: RawList, outline: Outline, links: LinkResolver, page_size: int
+) -> ExtractedList | None:
     (texts, hrefs), rows, place = found.names, found.rows, found.place
     fewest = _FEWEST_IN_MENU if place.in_menu else found.fewest
     if len(texts) < fewest:
@@ -89,20 +91,20 @@ def _probes(items: tuple[str, ...]) -> tuple[str, str]:
     return items[0], items[len(items) // 2]
 
 
-def weigh(candidate: RawList, items: Sequence[str], links: Sequence[str | None], page_size: int) -> float:
+def weigh(raw: RawList, items: Sequence[str], links: Sequence[str | None], page_size: int) -> float:
     """A product of factors, each at most 1 and none able to sink a list alone, except its zone."""
     count, characters = len(items), sum(map(len, items))
-    texts = candidate.names.texts
+    texts = raw.names.texts
     size = count / (count + 1.5)
     distinct = 0.7 + 0.3 * count / (len(texts) - texts.count(""))
     linked = 1 - 0.1 * links.count(None) / count
     # Product titles run long, but are links; long text without links is description.
     longest_usual = 70 if None in links else 130
     name_length = min(1.0, longest_usual * count / characters, 0.5 + characters / count / 10)
-    prominence = 0.55 + 0.45 * min(1.0, max(candidate.extent, characters) / (page_size + 1)) ** 0.5
-    wording = _variety_of_words(items) if candidate.kind == "records" else 1.0
+    prominence = 0.55 + 0.45 * min(1.0, max(raw.extent, characters) / (page_size + 1)) ** 0.5
+    wording = _variety_of_words(items) if raw.kind == "records" else 1.0
     shape = size * distinct * linked * name_length * wording
-    return round(max(0.001, candidate.trust * shape * prominence * candidate.place.zone), 4)
+    return round(max(0.001, raw.trust * shape * prominence * raw.place.zone), 4)
 
 
 def _variety_of_words(items: Sequence[str]) -> float:

@@ -130,14 +130,9 @@ def _intern_nested(
         nested = read_table(segment, "lists", [column])[column]
         sizes.append(pc.list_value_length(nested).to_numpy())
         encoded.append(pc.list_flatten(nested).cast(pa.large_string()).combine_chunks().dictionary_encode())
-    ids, vocabulary = intern(name, pa.chunked_array([part.dictionary for part in encoded]), below)
+    ids, vocabulary = intern(name, pa.chunked_array(encoded), below)
     arrays |= vocabulary
-    tables = np.split(ids, np.cumsum([len(part.dictionary) for part in encoded])[:-1])
-    entries = [
-        np.append(table, np.int32(MISSING))[part.indices.fill_null(len(table)).to_numpy()]
-        for table, part in zip(tables, encoded, strict=True)
-    ]
-    return np.concatenate(sizes).astype(np.int64), np.concatenate(entries)
+    return np.concatenate(sizes).astype(np.int64), ids
 
 
 def _join(

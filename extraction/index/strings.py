@@ -14,13 +14,10 @@ _BATCH = 1 << 18
 _LEAST_BACKLOG = 1 << 21
 
 
-def intern(
-    name: str, strings: pa.Array | pa.ChunkedArray, below: Sequence[Layer]
-) -> tuple[Array, dict[str, Array]]:
+def intern(name: str, strings: pa.ChunkedArray, below: Sequence[Layer]) -> tuple[Array, dict[str, Array]]:
     """The id of each string (`MISSING` for a null), and the layer arrays for those that `below` lacks."""
-    encoded = pc.dictionary_encode(strings)
-    if isinstance(encoded, pa.ChunkedArray):
-        encoded = encoded.combine_chunks()
+    # Chunks that are encoded already get one dictionary as they are combined.
+    encoded = pc.dictionary_encode(strings).combine_chunks()
     ids, arrays = intern_few_repeats(name, encoded.dictionary, below)
     return np.append(ids, np.int32(MISSING))[encoded.indices.fill_null(len(ids)).to_numpy()], arrays
 
@@ -54,7 +51,7 @@ class Coded:
     """A column without nulls, as `strings[codes]`."""
 
     def __init__(self, column: pa.Array) -> None:
-        encoded = column if pa.types.is_dictionary(column.type) else pc.dictionary_encode(column)
+        encoded = pc.dictionary_encode(column)
         self.strings: pa.Array = encoded.dictionary
         self.codes: Array = encoded.indices.to_numpy()
 

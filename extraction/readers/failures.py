@@ -1,9 +1,11 @@
 """Turns what bad input makes a library raise into a `ReadError`. Anything else is our own bug, and raises."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from tarfile import TarError
+from types import SimpleNamespace
 from typing import Any, ParamSpec, TypeVar
 from zipfile import BadZipFile
 
@@ -18,12 +20,13 @@ _Result = TypeVar("_Result")
 
 _DAMAGE = (*UNPACKING_ERRORS, BadZipFile, TarError, UnicodeDecodeError)
 _DETAIL_LENGTH = 160
+_LONG_NUMBER = re.compile(rb"[0-9](?<![0-9]{2})[0-9]{2000,}")
 
 
 @contextmanager
 def explained(*also: type[Exception]) -> Iterator[None]:
     """`also` is what the library at hand raises on damaged input."""
-    damage = (*_DAMAGE, *also)
+    damage: tuple[type[Exception], ...] = (*_DAMAGE, *also)
     try:
         yield
     except ReadError:
@@ -50,11 +53,12 @@ def guarded(call: Callable[_Given, _Result], *arguments: _Given.args, **options:
 
 
 def json_events(stream: Any, **options: bool) -> Iterator[tuple[str, Any]]:
-    """ijson lets out Python's own errors for a number that is too long."""
+    """ijson's events. It lets out Python's errors, and its C parser crashes on an integer of 4,300 digits."""
     import ijson
 
+    shortened = SimpleNamespace(read=lambda size: _LONG_NUMBER.sub(b"1", stream.read(size)))
     try:
-        yield from ijson.basic_parse(stream, **options)
+        yield from ijson.basic_parse(shortened, **options)
     except (ValueError, ArithmeticError) as error:
         raise ijson.JSONError(str(error)) from error
 

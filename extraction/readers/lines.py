@@ -3,11 +3,13 @@
 import io
 import re
 from collections.abc import Iterator
+from typing import IO
 
 from suchlike.extraction import limits
 from suchlike.extraction.decoding import decode_text
 from suchlike.extraction.inputs import ReadError
 from suchlike.extraction.readers.source import InputFile
+from suchlike.extraction.readers.streams import stream_of
 
 _BLOCK_BYTES = 4 * limits.MEGABYTE
 _CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
@@ -18,31 +20,22 @@ def line_blocks(source: InputFile) -> Iterator[bytes | None]:
     chunks = source.utf8_chunks()
     if "\r" in source.opening and "\n" not in source.opening:
         chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
-    whole: list[bytes] = []
-    begun: list[bytes] = []
-    whole_size = begun_size = 0
-    for chunk in chunks:
-        first_end = chunk.find(b"\n") + 1
-        if not first_end:
-            begun_size += len(chunk)
-            begun = [*begun, chunk] if begun_size <= limits.LINE_BYTES else []
-            continue
-        if begun_size + first_end > limits.LINE_BYTES:
-            yield from filter(None, [b"".join(whole)])
-            yield None
-            whole, begun, whole_size, begun_size, chunk = [], [], 0, 0, chunk[first_end:]
-        last_end = chunk.rfind(b"\n") + 1
-        whole += [*begun, chunk[:last_end]]
-        whole_size += begun_size + last_end
-        begun, begun_size = [chunk[last_end:]], len(chunk) - last_end
-        if whole_size >= _BLOCK_BYTES:
-            yield b"".join(whole)
-            whole, whole_size = [], 0
-    if 0 < begun_size < limits.LINE_BYTES:
-        whole += [*begun, b"\n"]
-    yield from filter(None, [b"".join(whole)])
-    if begun_size >= limits.LINE_BYTES:
-        yield None
+    stream = stream_of(chunks)
+    while block := stream.read(_BLOCK_BYTES):
+        last_start = block.rfind(b"\n") + 1
+        block += stream.readline(limits.LINE_BYTES - (len(block) - last_start))
+        if block.endswith(b"\n") or len(block) - last_start < limits.LINE_BYTES:
+            yield block if block.endswith(b"\n") else block + b"\n"
+        else:
+            yield from [block[:last_start], None] if last_start else [None]
+            skip_line(stream)
+
+
+def skip_line(stream: IO[bytes]) -> bool:
+    """Goes past the next line feed, however far off. False if there is none."""
+    while (piece := stream.readline(_BLOCK_BYTES)) and not piece.endswith(b"\n"):
+        pass
+    return bool(piece)
 
 
 def text_lines(source: InputFile) -> Iterator[str]:

@@ -12,7 +12,7 @@ from typing import Any
 from xxhash import xxh3_64
 
 from suchlike.extraction.inputs import ReadError, ReadOptions, Skips
-from suchlike.extraction.jobs import Job, Outcome, write_triples
+from suchlike.extraction.jobs import Outcome, ReadJob, write_triples
 from suchlike.extraction.readers import find_files
 from suchlike.extraction.web_address import without_secrets
 from suchlike.reports import AddReport, LossError, OnProgress, Problem, Progress, list_skips
@@ -158,13 +158,13 @@ class Addition:
                 del sources[old.name]
         sources[new.name] = new
 
-    def _read_files(self) -> dict[str, list[tuple[Job, Outcome]]]:
+    def _read_files(self) -> dict[str, list[tuple[ReadJob, Outcome]]]:
         settings, plans = self._settings, self._plans.values()
         total = sum(plan.size(part) for plan in plans for part in plan.unread)
         workers = worker_count(total, settings.workers, settings.cluster)
         work = [(plan, job) for plan in plans for job in plan.jobs(job_size(total, workers))]
         work.sort(key=lambda entry: -sum(map(entry[0].size, entry[1].parts)))
-        finished: dict[str, list[tuple[Job, Outcome]]] = {name: [] for name in self._plans}
+        finished: dict[str, list[tuple[ReadJob, Outcome]]] = {name: [] for name in self._plans}
         logger.info("Reading %d bytes as %d jobs, with %d workers", total, len(work), workers)
         done = 0
         settings.progress(Progress("Reading", done, total))
@@ -176,7 +176,7 @@ class Addition:
             settings.progress(Progress("Reading", done, total, job.parts[-1].path.name))
         return finished
 
-    def _gather(self, plan: ReadPlan, finished: list[tuple[Job, Outcome]]) -> StoredSource | None:
+    def _gather(self, plan: ReadPlan, finished: list[tuple[ReadJob, Outcome]]) -> StoredSource | None:
         """None leaves the source as it was: nothing in it could be read."""
         finished.sort(key=lambda entry: (entry[0].parts[0].path, entry[0].parts[0].start))
         failures = {path: why for _, outcome in reversed(finished) for path, why in outcome.failures.items()}

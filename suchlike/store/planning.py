@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from suchlike.extraction.inputs import Part, ReadOptions
-from suchlike.extraction.jobs import EXTRACTOR_VERSION, Job, Outcome, Rows, copy_rows, rows_by_origin
+from suchlike.extraction.jobs import EXTRACTOR_VERSION, Outcome, ReadJob, Rows, copy_rows, rows_by_origin
 from suchlike.extraction.readers import split
 from suchlike.extraction.web_address import without_secrets
 from suchlike.reports import Problem
@@ -101,7 +101,7 @@ class ReadPlan:
         mounts.update(old.mounts if old else [])
         self.source = replace(self.source, options=asdict(self.options), mounts=sorted(mounts))
 
-    def jobs(self, share: int) -> Iterator[Job]:
+    def jobs(self, share: int) -> Iterator[ReadJob]:
         """`share` is the size in bytes that would give each worker a few jobs."""
         in_folder = self.path.is_dir()
         batch: list[Part] = []
@@ -112,15 +112,15 @@ class ReadPlan:
             size = self.size(part)
             if size >= limit or part in alone:
                 for piece in split(part, min(share, _LARGEST_RANGE)):
-                    yield Job((piece,), self.options, in_folder)
+                    yield ReadJob((piece,), self.options, in_folder)
                 continue
             batch.append(part)
             held += size
             if held >= limit:
-                yield Job(tuple(batch), self.options, in_folder)
+                yield ReadJob(tuple(batch), self.options, in_folder)
                 batch, held = [], 0
         if batch:
-            yield Job(tuple(batch), self.options, in_folder)
+            yield ReadJob(tuple(batch), self.options, in_folder)
 
     def take(self, outcome: Outcome, paths: list[Path]) -> Segment:
         """Make a job's outcome, in which these files were read, a segment of the source."""

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from suchlike.extraction.jobs import Job, Outcome, run_job
+from suchlike.extraction.jobs import Outcome, ReadJob, run_job
 from suchlike.store.manifest import LibraryError
 
 # Below this, starting worker processes takes longer than the work.
@@ -29,7 +29,7 @@ def worker_count(work_bytes: int, asked: int | None, cluster: str | None) -> int
 
 
 def run_jobs(
-    jobs: Sequence[Job], parent: Path, workers: int, cluster: str | None
+    jobs: Sequence[ReadJob], parent: Path, workers: int, cluster: str | None
 ) -> Iterator[tuple[int, Outcome]]:
     """Each job's number and outcome, as they finish."""
     if cluster is None and min(workers, len(jobs)) <= 1:

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 from suchlike.extraction.html.groups import Level, NodeGroup
 from suchlike.extraction.html.marked_text import LINK, plain, plain_all
 from suchlike.extraction.html.names import first_link, listicle_names, read_names, whole_names
-from suchlike.extraction.html.raw_list import Names, RawList, joined
+from suchlike.extraction.html.raw_list import RawList, RawNames, joined
 from suchlike.extraction.html.records.slots import Slot, slots
 from suchlike.extraction.html.tree import HEADINGS
 from suchlike.extraction.records import Fields
@@ -58,7 +58,7 @@ class RecordFinder:
         # The same card may stand in several sections, or now and then inside one more wrapper.
         for fields in self._by_tail.values():
             if len(fields) > 1:
-                parts = list(map(_candidate, fields))
+                parts = list(map(_raw_list, fields))
                 yield joined(parts, 0.9 * parts[0].trust)
 
 
@@ -69,34 +69,30 @@ def _record_lists(records: Level, fields: list[_FilledSlot]) -> Iterator[RawList
     attributes = Attributes(len(row_of))
     found = []
     for field in fields:
-        candidate = _candidate(field)
-        candidate.rows = [
-            row_of[field.group.trails[member][: field.slot.level]] for member in field.slot.members
-        ]
-        candidate.node = records.nodes[candidate.rows[0]]
+        raw = _raw_list(field)
+        raw.rows = [row_of[field.group.trails[member][: field.slot.level]] for member in field.slot.members]
+        raw.node = records.nodes[raw.rows[0]]
         label, texts = without_label(field.texts)
         if label:
-            candidate.names, candidate.trust = Names(texts, candidate.names.hrefs), 0.7 * candidate.trust
-        candidate.column, candidate.key = label, attributes.add(label or candidate.key, candidate.rows, texts)
-        found.append(candidate)
+            raw.names, raw.trust = RawNames(texts, raw.names.hrefs), 0.7 * raw.trust
+        raw.column, raw.key = label, attributes.add(label or raw.key, raw.rows, texts)
+        found.append(raw)
     if records.tag == "dt" or records.tag in HEADINGS:
         attributes.add_descriptions(records)
     table = attributes.fields()
     sizes = [sum(map(len, set(values))) for values in table.rows]
-    for candidate, field in zip(found, fields, strict=True):
-        candidate.fields = table
-        candidate.extent = sum(map(sizes.__getitem__, candidate.rows))
-        yield candidate
-        if (field.group.is_title or field.group.tag in _LEAD_TAGS) and (
-            names := listicle_names(candidate.names)
-        ):
-            entries = replace(candidate, names=names, kind="headings", place=candidate.place.below("entries"))
+    for raw, field in zip(found, fields, strict=True):
+        raw.fields = table
+        raw.extent = sum(map(sizes.__getitem__, raw.rows))
+        yield raw
+        if (field.group.is_title or field.group.tag in _LEAD_TAGS) and (names := listicle_names(raw.names)):
+            entries = replace(raw, names=names, kind="headings", place=raw.place.below("entries"))
             # The text under each heading is about its entity, though it lies outside the record.
-            entries.trust, entries.extent, entries.fewest = 1.0, 3 * candidate.extent, 2
+            entries.trust, entries.extent, entries.fewest = 1.0, 3 * raw.extent, 2
             yield entries
 
 
-def _candidate(field: _FilledSlot) -> RawList:
+def _raw_list(field: _FilledSlot) -> RawList:
     group = field.group
     is_item = group.tag in _ITEM_TAGS
     own_class = group.classes.rpartition(" ")[2].strip("-_")

@@ -9,7 +9,7 @@ from suchlike.extraction.html.compound_items import further_lists
 from suchlike.extraction.html.filters import could_be_names
 from suchlike.extraction.html.marked_text import BREAK, LINK, LIST, TABLE, before_table, lines
 from suchlike.extraction.html.names import read_names
-from suchlike.extraction.html.raw_list import Names, RawList
+from suchlike.extraction.html.raw_list import RawList, RawNames
 from suchlike.extraction.html.records.slots import are_alike
 from suchlike.extraction.html.tables.headers import DataTable
 from suchlike.extraction.records import Fields
@@ -78,7 +78,7 @@ def _interleaved(parts: list[RawList]) -> Iterator[RawList]:
         trust = first.trust * (1.0 if hrefs.count("") == texts.count("") else 0.6)
         place = first.place.below("side by side")
         yield replace(
-            first, names=Names(texts, hrefs), place=place, trust=trust, fields=None, rows=(), fewest=3
+            first, names=RawNames(texts, hrefs), place=place, trust=trust, fields=None, rows=(), fewest=3
         )
 
 
@@ -94,7 +94,7 @@ def _with_stacked_names(found: RawList, marked: Sequence[str]) -> Iterator[RawLi
         (row, text, href) for (row, _), text, href in zip(further, *more, strict=True) if len(text) <= 40
     ]
     rows, texts, hrefs = zip(*sorted(entries, key=lambda entry: entry[0]), strict=True)
-    every = replace(found, names=Names(texts, hrefs), rows=rows)
+    every = replace(found, names=RawNames(texts, hrefs), rows=rows)
     if len(dict(further)) > 0.6 * len(marked):
         # A second line in nearly every cell may as well be another field.
         yield found

@@ -107,7 +107,7 @@ class ArchivedResponse:
             self.skip(_TOO_LARGE)
         elif not body:
             self.skip("responses saved without a body")
-        elif not is_html(self.content_type, body):
+        elif not is_html(body, self.content_type):
             self.skip(_NOT_HTML)
         else:
             if self.is_truncated and isinstance(body, bytes):
@@ -117,7 +117,7 @@ class ArchivedResponse:
             yield Page(body, self.origin, url, self.captured, self.content_type, self.is_renewable)
 
     def http_page(self, response: Block) -> Iterator[Page]:
-        """The page in a response as it came over the wire."""
+        """The page in a response as the server sent it."""
         status = _STATUS_LINE.match(response.readline(HEADER_BYTES))
         headers = read_headers(response)
         if status and status[1].startswith(b"1") and response.left:
@@ -137,7 +137,7 @@ class ArchivedResponse:
                 self.source.allowance.spend(len(body))
         except DECODING_ERRORS:
             # Some archivers store the decoded body under the original headers.
-            if not is_html(None, body):
+            if not is_html(body):
                 self.skip(UNDECODABLE)
                 return
         yield from typed.page(body)

@@ -16,7 +16,7 @@ from pyoxigraph import RdfFormat, parse
 from suchlike.expansion.adjacency import Array
 from suchlike.extraction import limits
 from suchlike.extraction.inputs import NotReadableError, Part, ReadError
-from suchlike.extraction.readers.lines import line_blocks
+from suchlike.extraction.readers.lines import line_blocks, skip_line
 from suchlike.extraction.readers.rdf import terms
 from suchlike.extraction.readers.rdf.parsing import ABOUT_TRIPLES, DEEP_TRIPLE_TERMS, row_of
 from suchlike.extraction.readers.source import InputFile
@@ -72,12 +72,7 @@ def boundaries(source: InputFile, size: int) -> Iterator[int]:
     if source.depth or source.is_utf16 or not _parse(source.head + b"\n", _Tally(source.part)).num_rows:
         return
     with source.part.path.open("rb") as file:
-        while True:
-            file.seek(size, 1)
-            while (rest := file.readline(limits.LINE_BYTES)) and not rest.endswith(b"\n"):
-                pass
-            if not rest:
-                return
+        while file.seek(size, 1) and skip_line(file):
             yield file.tell()
 
 

@@ -54,7 +54,7 @@ def test_damage_never_escapes_as_another_error(tmp_path, name, changes):
         ("a.jsonl", '{"a": LONG}'),
         ("a.jsonld", '{"@id": LONG}'),
         ("a.jsonld", '{"@id": 1e99999999999999999999}'),
-        ("a.har", '{"log": {"entries": [LONG]}}'),
+        ("a.har", '{"log": {"entries": [LONG'),
         ("a.rdf", '<?xml version="1.0" encoding="hex"?><rdf:RDF/>'),
     ],
 )
