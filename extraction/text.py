@@ -62,13 +62,15 @@ def is_figure(text: str) -> bool:
     return bool(_FIGURE.match(f"\n{text}\n"))
 
 
-def is_total(row: list[str]) -> bool:
-    """Total is also a company, so much of what stands beside the word must be numbers."""
-    label = next(filter(_TOTAL.fullmatch, row[:2]), None)
-    if label is None:
+def ends_with_total(rows: list[list[str]]) -> bool:
+    """Total is also a company, so numbers must stand beside the word, or above it if its row is blank."""
+    if not rows or not (labels := list(filter(_TOTAL.fullmatch, rows[-1][:2]))):
         return False
-    rest = [cell for cell in row if cell != label and any(map(str.isalnum, cell))]
-    return bool(rest) and 2 * sum(bool(_DIGIT.search(cell)) for cell in rest) >= len(rest)
+    for row in reversed(rows[-2:]):
+        beside = (cell for cell, last in zip(row, rows[-1], strict=True) if last not in labels)
+        if filled := [cell for cell in beside if any(map(str.isalnum, cell))]:
+            return 2 * sum(bool(_DIGIT.search(cell)) for cell in filled) >= len(filled)
+    return False
 
 
 def is_html_type(content_type: str) -> bool:

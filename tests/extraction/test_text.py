@@ -16,8 +16,9 @@ def both(tmp_path, rows):
 
 
 @pytest.mark.parametrize("total", ["Total", "Totale", "Итого", "合計", "Grand total:", "Sum"])
-def test_a_row_of_totals_is_dropped(tmp_path, total):
-    rows = [("Eni", "1"), ("Shell", "2"), ("Esso", "3"), (total, "6")]
+@pytest.mark.parametrize("amount", ["6", ""])
+def test_a_row_of_totals_is_dropped(tmp_path, total, amount):
+    rows = [("Eni", "1"), ("Shell", "2"), ("Esso", "3"), (total, amount)]
     assert both(tmp_path, rows) == [["Eni", "Shell", "Esso"]]
 
 

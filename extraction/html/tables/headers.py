@@ -8,7 +8,7 @@ from suchlike.extraction.html.headings import LONGEST_TITLE, title_text, without
 from suchlike.extraction.html.marked_text import LINK
 from suchlike.extraction.html.raw_list import Placement
 from suchlike.extraction.html.tables.grid import Grid
-from suchlike.extraction.text import is_total
+from suchlike.extraction.text import ends_with_total
 
 _LONGEST_LABEL = 150
 
@@ -39,7 +39,7 @@ def split_rows(grid: Grid, *, has_header: bool) -> tuple[list[list[int]], list[l
             continue
         elif not (head and texts[first] == texts[head[0][0]] and texts[last] == texts[head[0][-1]] != ""):
             body.append(row)
-    while body and is_total([texts[cell] for cell in body[-1]]):
+    while ends_with_total([[texts[cell] for cell in row] for row in body[-2:]]):
         body.pop()
     if len(head) > 3 and not body:
         return head[:1], head[1:], banner

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from suchlike.extraction.limits import DOCUMENT_BYTES, too_large
 from suchlike.extraction.readers.tabular.columns import NAME_HEADER, FirstRow, UserTable, check_size, is_value
-from suchlike.extraction.text import is_total, tidy
+from suchlike.extraction.text import ends_with_total, tidy
 
 _HEADER_WORDS = re.compile(
     r"(id|sku|code|rank|no|number|item|product|brand|maker|manufacturer|model|category|type|kind|class|group"
@@ -34,7 +34,7 @@ def table_of(grid: Iterable[list[str]], label: str = "") -> UserTable:
     used = [column for column in range(width) if any(row[column] for row in rows)]
     if len(used) < width:
         rows = [[row[column] for column in used] for row in rows]
-    if rows and is_total(rows[-1]):
+    if ends_with_total(rows):
         rows.pop()
     if len(rows) < 2:
         return UserTable(rows, None, heading)
