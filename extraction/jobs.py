@@ -88,8 +88,7 @@ def copy_rows(segment: Path, files: dict[str, Rows], parent: Path) -> tuple[Outc
     """A new segment with only these files' shares of an old one, and where each lies in it."""
     import numpy as np
 
-    from suchlike.extraction.segments import SegmentWriter, read_documents, read_triples
-    from suchlike.extraction.triples import TRIPLES
+    from suchlike.extraction.segments import TRIPLES, SegmentWriter, read_documents, read_triples
 
     pages, triples = (np.zeros(max(rows[end] for rows in files.values()), bool) for end in (1, 3))
     for first_page, page_end, first_triple, triple_end in files.values():
