@@ -9,9 +9,9 @@ import numpy as np
 import sklearn.ensemble  # noqa: F401 (loaded now, so that the first query is not charged for it)
 
 from suchlike import Library
-from suchlike.expansion.adjacency import Array
-from suchlike.expansion.knowledge_graph import KnowledgeGraph
-from suchlike.expansion.paths import MpEse
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.methods.paths import MpEse
 from suchlike.expansion.ranker import Entity, Query, Sources
 from suchlike.store.index import open_snapshot
 from suchlike.store.manifest import read_manifest

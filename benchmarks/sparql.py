@@ -11,11 +11,10 @@ from pyoxigraph import RdfFormat, Store
 
 from benchmarks.graph_bounds import load_graph
 from suchlike.evaluation import read_gold
-from suchlike.expansion.knowledge_graph import KnowledgeGraph
-from suchlike.expansion.paths.meta_path import MetaPath
-from suchlike.expansion.paths.scoring import PathScores
-from suchlike.expansion.paths.search import Search
-from suchlike.expansion.paths.smpg import generate_paths, paper_threshold
+from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.methods.paths.scoring import PathScores
+from suchlike.expansion.methods.paths.search import MetaPath, Search
+from suchlike.expansion.methods.paths.smpg import generate_paths, paper_threshold
 from suchlike.expansion.ranker import Entity, Query
 
 

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
-from suchlike.expansion.adjacency import Array
 from suchlike.expansion.evidence import Evidence
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.options import Options
-from suchlike.expansion.vocabulary import MISSING
 
 if TYPE_CHECKING:
-    from suchlike.expansion.knowledge_graph import KnowledgeGraph
-    from suchlike.expansion.list_graph import ListGraph
+    from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+    from suchlike.expansion.graphs.list_graph import ListGraph
 
 
 @dataclass(frozen=True)
@@ -105,3 +105,18 @@ def best_first(scores: Array, tiebreak: Array) -> Array:
     `tiebreak` must not depend on the order in which sources were added: use a hash of the name, not an id.
     """
     return np.lexsort((tiebreak, -scores.astype(np.float32)))
+
+
+def otsu_cut(scores: Array) -> int:
+    """How many of the highest scores to keep so that the variance between kept and dropped is greatest.
+
+    Equal scores stay together, so all are kept when all are equal.
+    """
+    falling = np.sort(scores.astype(np.float32))[::-1].astype(np.float64)
+    kept = np.flatnonzero(falling[:-1] > falling[1:]) + 1
+    if not len(kept):
+        return len(falling)
+    sums = np.cumsum(falling)
+    dropped = len(falling) - kept
+    gaps = sums[kept - 1] / kept - (sums[-1] - sums[kept - 1]) / dropped
+    return int(kept[np.argmax(kept * dropped * gaps**2)])

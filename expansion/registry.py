@@ -23,14 +23,14 @@ class Method(NamedTuple):
 
 METHODS = {
     "auto": Method("auto", "Auto", None),
-    "bipartite": Method("bipartite", "Bipartite", "lists"),
-    "mp-ese": Method("paths", "MpEse", "graph"),
-    "mp-ese-heuristic": Method("paths", "MpEseHeuristic", "graph"),
-    "combined": Method("combined", "Combined", None),
-    "random-walk": Method("random_walk", "RandomWalk", "lists"),
-    "link": Method("paths", "LinkBased", "graph"),
-    "neighbour": Method("paths", "NearestNeighbour", "graph"),
-    "pcrw": Method("paths", "Pcrw", "graph"),
+    "bipartite": Method("methods.bipartite", "Bipartite", "lists"),
+    "mp-ese": Method("methods.paths", "MpEse", "graph"),
+    "mp-ese-heuristic": Method("methods.paths", "MpEseHeuristic", "graph"),
+    "combined": Method("methods.combined", "Combined", None),
+    "random-walk": Method("methods.random_walk", "RandomWalk", "lists"),
+    "link": Method("methods.paths", "LinkBased", "graph"),
+    "neighbour": Method("methods.paths", "NearestNeighbour", "graph"),
+    "pcrw": Method("methods.paths", "Pcrw", "graph"),
 }
 
 

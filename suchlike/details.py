@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.adjacency import Array
 from suchlike.expansion.evidence import Evidence
-from suchlike.expansion.id_sets import unpack
-from suchlike.expansion.identity import Names, identify
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import unpack
+from suchlike.expansion.graphs.node_names import OWN_NAME
+from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.linking.identity import Names, identify
+from suchlike.expansion.linking.seeds import Found, Seed, report_on, spelt
+from suchlike.expansion.linking.surroundings import Surroundings
 from suchlike.expansion.names import distinct_names, name_keys
-from suchlike.expansion.node_names import OWN_NAME
 from suchlike.expansion.ranker import Entity, Insight, Ranking, Sources
-from suchlike.expansion.seeds import Found, Seed, report_on, spelt
-from suchlike.expansion.surroundings import Surroundings
-from suchlike.expansion.vocabulary import MISSING
 from suchlike.results import Candidate
 
 # How many of the members stand for the set when a name's identity is judged.

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from suchlike.details import Asked, Details
 from suchlike.expansion.errors import QueryError
+from suchlike.expansion.linking.seeds import find_entities, resolve
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Entity, Query, Ranker, Sources
 from suchlike.expansion.registry import find_method
-from suchlike.expansion.seeds import find_entities, resolve
 from suchlike.results import Result
 
 _MOST_NAMES = 100_000

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from suchlike.expanding import Expander, Request
 from suchlike.expansion.evidence import Source
+from suchlike.expansion.linking.spellings import completions
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Sources
-from suchlike.expansion.spellings import completions
 from suchlike.reports import AddReport, CheckReport, Info, OnProgress, SourceInfo, quiet
 from suchlike.results import Result
 from suchlike.store.files import folder_size

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
     from suchlike.details import Details
     from suchlike.expansion.evidence import Evidence
+    from suchlike.expansion.linking.seeds import Seed
     from suchlike.expansion.ranker import Insight, Reading
-    from suchlike.expansion.seeds import Seed
 
 _ROWS_IN_A_NOTEBOOK = 60
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from suchlike.expansion.list_graph import ListGraph
+from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.ranker import Entity, Query
 from suchlike.extraction.index.lists import build_list_layer
 from suchlike.extraction.index.statistics import build_statistics

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.training.curriculum import episodes
 from benchmarks.training.fitting import fit
-from suchlike.expansion.auto.belief import Model
+from suchlike.expansion.auto.model import Model
 
 WEIGHTS = Path(__file__).parents[2] / "expansion/auto/weights.json"
 

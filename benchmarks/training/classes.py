@@ -7,19 +7,20 @@ from pathlib import Path
 import numpy as np
 
 from suchlike.evaluation import GoldClass
-from suchlike.expansion.auto.conditions import (
+from suchlike.expansion.auto.proposers.graph.conditions import (
     ANY,
     END,
     FIRST,
     IS_A,
     NO_STEP,
+    Extents,
     Shared,
     conditions_of,
     is_listable,
+    meeting,
 )
-from suchlike.expansion.auto.extents import Extents, meeting
-from suchlike.expansion.knowledge_graph import KnowledgeGraph
-from suchlike.expansion.list_graph import ListGraph
+from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.graphs.list_graph import ListGraph
 
 _SMALLEST, _LARGEST = 8, 700
 # For each kind of condition, in the order that `_pick` gives.

@@ -17,8 +17,8 @@ from benchmarks.training.episodes import Episode, Teacher
 from benchmarks.training.small_libraries import SmallLibraries
 from benchmarks.training.worlds import World
 from suchlike.evaluation import GoldClass
-from suchlike.expansion.knowledge_graph import KnowledgeGraph
-from suchlike.expansion.list_graph import ListGraph
+from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.ranker import Sources
 
 _GRAPHS = ("yago", "dbpedia", "freebase")

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchlike.evaluation import GoldClass
-from suchlike.expansion.auto.board import lay_out
-from suchlike.expansion.auto.proposals import likelihood, softmax
-from suchlike.expansion.auto.table import Board, Table
-from suchlike.expansion.iris import is_iri
+from suchlike.expansion.auto.incidence import Board, Table, lay_out
+from suchlike.expansion.graphs.iris import is_iri
+from suchlike.expansion.graphs.selection import likelihood, softmax
+from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.linking.seeds import find_entities
 from suchlike.expansion.names import name_key
 from suchlike.expansion.ranker import Entity, Query, Sources
-from suchlike.expansion.seeds import find_entities
-from suchlike.expansion.vocabulary import MISSING
 
 _SEED_COUNTS = {1: 0.07, 2: 0.1, 3: 0.48, 4: 0.08, 5: 0.07, 8: 0.1, 15: 0.06, 50: 0.04}
 _WRONG_SEED, _ANSWERS = 0.15, 0.35

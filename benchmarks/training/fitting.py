@@ -7,10 +7,10 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from benchmarks.training.episodes import Episode
-from suchlike.expansion.auto.belief import Model, judge_sets
 from suchlike.expansion.auto.features import View, candidate_features, set_features
+from suchlike.expansion.auto.model import Model, judge_sets
 from suchlike.expansion.auto.network import Network, as_matrix, sigmoid
-from suchlike.expansion.auto.proposals import softmax
+from suchlike.expansion.graphs.selection import softmax
 
 _HIDDEN = (64, 32)
 _EPOCHS = 6

@@ -6,9 +6,9 @@ from copy import copy
 import numpy as np
 
 from suchlike.evaluation import GoldClass
-from suchlike.expansion.list_graph import ListGraph
+from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.names import name_keys
-from suchlike.expansion.vocabulary import MISSING
 
 _OTHER_PAGES = [0, 0, 0, 1, 3, 10, 30]
 

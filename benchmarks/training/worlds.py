@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from suchlike import Library
-from suchlike.expansion.knowledge_graph import KnowledgeGraph
-from suchlike.expansion.list_graph import ListGraph
+from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.extraction.index.graph import build_graph_layer
 from suchlike.extraction.index.statistics import build_statistics
 from suchlike.extraction.segments import read_triples

@@ -15,7 +15,7 @@ import numpy as np
 from suchlike.crawler.focus.members import Members, Topic, stems
 from suchlike.crawler.parsing import HtmlPage
 from suchlike.crawler.urls import origin_of, shape_of
-from suchlike.expansion.adjacency import Array
+from suchlike.expansion.graphs.adjacency import Array
 
 _LIST_WORDS = (
     "list lists index all directory catalogue category browse overview sitemap"

@@ -13,7 +13,7 @@ from math import log, log1p, sqrt
 import numpy as np
 
 from suchlike.expansion.names import name_key, name_keys
-from suchlike.expansion.threshold import otsu_cut
+from suchlike.expansion.ranker import otsu_cut
 from suchlike.extraction.records import ExtractedList
 
 _HALF_WORTH = 4

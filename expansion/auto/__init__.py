@@ -10,9 +10,9 @@ The cut, the readings and the questions follow from those.
 
 import numpy as np
 
-from suchlike.expansion.auto.answer import Answer
-from suchlike.expansion.auto.belief import bundled_model, infer
-from suchlike.expansion.auto.board import lay_out
+from suchlike.expansion.auto.explanation import Answer
+from suchlike.expansion.auto.incidence import lay_out
+from suchlike.expansion.auto.model import bundled_model, infer
 from suchlike.expansion.auto.reconsidering import reconsidered
 from suchlike.expansion.ranker import Query, Ranking, Sources
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.adjacency import Array
-from suchlike.expansion.auto.proposals import likelihood, softmax
-from suchlike.expansion.auto.shapes import SHAPES
-from suchlike.expansion.auto.table import Table
+from suchlike.expansion.auto.incidence import Table
+from suchlike.expansion.auto.name_shapes import SHAPES
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.selection import likelihood, softmax
 
 Features = dict[str, Array | float]
 _TINY = 1e-4

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from math import sqrt
 
-from suchlike.expansion.adjacency import Array
-from suchlike.expansion.list_graph import ListGraph
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.names import name_key
 
 _LONGEST_LABEL = 80

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from suchlike.expansion.adjacency import Array
 from suchlike.expansion.auto.features import Features
+from suchlike.expansion.graphs.adjacency import Array
 
 
 def as_matrix(features: Features, inputs: list[str], count: int) -> Array:

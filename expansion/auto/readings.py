@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.adjacency import Array
 from suchlike.expansion.auto.features import Verdicts, View
-from suchlike.expansion.auto.proposals import softmax
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.selection import softmax
 
 _ALIKE = 0.45
 _LEAST_PROBABILITY = 0.05

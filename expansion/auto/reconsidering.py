@@ -9,13 +9,12 @@ from itertools import combinations
 
 import numpy as np
 
-from suchlike.expansion.adjacency import Array
-from suchlike.expansion.auto.belief import THIN_F1, Belief, best_cut, bundled_model, infer
-from suchlike.expansion.auto.board import lay_out
-from suchlike.expansion.auto.table import Board
-from suchlike.expansion.id_sets import places_in
+from suchlike.expansion.auto.incidence import Board, lay_out
+from suchlike.expansion.auto.model import THIN_F1, Belief, best_cut, bundled_model, infer
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import places_in
+from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.ranker import Entity, Query, Sources
-from suchlike.expansion.vocabulary import MISSING
 
 Seeds = tuple[Entity, ...]
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from suchlike.expansion.adjacency import Adjacency, Array, Layer, pack_rows
-from suchlike.expansion.id_sets import among, distinct, pack, starts_run, unpack
-from suchlike.expansion.iris import name_from_term, without_qualifier
+from suchlike.expansion.graphs.adjacency import Adjacency, Array, Layer, pack_rows
+from suchlike.expansion.graphs.id_sets import among, distinct, pack, starts_run, unpack
+from suchlike.expansion.graphs.iris import name_from_term, without_qualifier
+from suchlike.expansion.graphs.node_names import ALIAS, ALTERNATIVE, OWN_NAME, UNQUALIFIED
+from suchlike.expansion.graphs.vocabulary import Vocabulary
 from suchlike.expansion.names import name_keys
-from suchlike.expansion.node_names import ALIAS, ALTERNATIVE, OWN_NAME, UNQUALIFIED
-from suchlike.expansion.vocabulary import Vocabulary
 from suchlike.extraction.index.statements import Role, read_statements
 from suchlike.extraction.index.strings import intern_few_repeats
 

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from suchlike.expansion.adjacency import Array, Column, Layer, pack_rows, spans, stable_order
+from suchlike.expansion.graphs.adjacency import Array, Column, Layer, pack_rows, spans, stable_order
+from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
 from suchlike.expansion.names import name_keys
-from suchlike.expansion.vocabulary import MISSING, Vocabulary
 from suchlike.extraction.index.pages import (
     Piece,
     join_listings,

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from suchlike.expansion.adjacency import Array, Column, Layer
-from suchlike.expansion.vocabulary import hash_texts
+from suchlike.expansion.graphs.adjacency import Array, Column, Layer
+from suchlike.expansion.graphs.vocabulary import hash_texts
 from suchlike.extraction.index.strings import hash_strings
 from suchlike.extraction.web_address import as_requested
 

@@ -7,8 +7,8 @@ from enum import IntEnum
 import numpy as np
 import pyarrow as pa
 
-from suchlike.expansion.adjacency import Array, Layer
-from suchlike.expansion.node_names import ALTERNATIVE, FOREIGN
+from suchlike.expansion.graphs.adjacency import Array, Layer
+from suchlike.expansion.graphs.node_names import ALTERNATIVE, FOREIGN
 from suchlike.extraction.index.strings import Coded, Numbering
 
 _NAMESPACES = {

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from suchlike.expansion.adjacency import Array, Column, Layer
-from suchlike.expansion.vocabulary import MISSING, Vocabulary
+from suchlike.expansion.graphs.adjacency import Array, Column, Layer
+from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
 from suchlike.extraction.index.pages import live_pages, segment_hashes
 
 # A list on every page of a site keeps this much of its weight.

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from suchlike.expansion.adjacency import Array, Layer
-from suchlike.expansion.vocabulary import MISSING, Vocabulary, hash_texts
+from suchlike.expansion.graphs.adjacency import Array, Layer
+from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary, hash_texts
 
 _BATCH = 1 << 18
 

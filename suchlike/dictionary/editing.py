@@ -29,7 +29,7 @@ from suchlike.dictionary.mentions import Names, Notify, entries_for, entries_in,
 
 if TYPE_CHECKING:
     from suchlike.dictionary.review import Review
-    from suchlike.expansion.seeds import Sense
+    from suchlike.expansion.linking.seeds import Sense
     from suchlike.library import Library
 
 PathLike = str | os.PathLike[str]

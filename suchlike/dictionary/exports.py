@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from suchlike.dictionary.entries import DictionaryError, Entry
-from suchlike.expansion.iris import is_iri, without_qualifier
+from suchlike.expansion.graphs.iris import is_iri, without_qualifier
 from suchlike.expansion.names import name_key
 from suchlike.plain_text import spreadsheet_cell
 

@@ -9,12 +9,10 @@ import numpy as np
 
 from suchlike.dictionary.entries import Entry, aliases_for, clean_name
 from suchlike.expanding import Expander, Request
-from suchlike.expansion.id_sets import unpack
-from suchlike.expansion.iris import is_iri
-from suchlike.expansion.names import name_key
-from suchlike.expansion.options import Options
-from suchlike.expansion.ranker import Sources
-from suchlike.expansion.seeds import (
+from suchlike.expansion.graphs.id_sets import unpack
+from suchlike.expansion.graphs.iris import is_iri
+from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.linking.seeds import (
     Found,
     Pinned,
     Seed,
@@ -24,7 +22,9 @@ from suchlike.expansion.seeds import (
     report_on,
     resolve,
 )
-from suchlike.expansion.vocabulary import MISSING
+from suchlike.expansion.names import name_key
+from suchlike.expansion.options import Options
+from suchlike.expansion.ranker import Sources
 
 if TYPE_CHECKING:
     from suchlike.library import Library

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from suchlike.dictionary.changes import Contents
 from suchlike.dictionary.entries import DictionaryError, Entry, aliases_for, clean_name
 from suchlike.expansion.errors import QueryError, SuchlikeError
-from suchlike.expansion.iris import is_iri, name_from_term, without_qualifier
+from suchlike.expansion.graphs.iris import is_iri, name_from_term, without_qualifier
 from suchlike.expansion.names import name_key
 from suchlike.plain_text import printable
 from suchlike.results import Candidate

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from suchlike.dictionary.entries import Entry, EntryIndex
 from suchlike.dictionary.lookup import Lookup
 from suchlike.expansion.errors import QueryError
+from suchlike.expansion.linking.seeds import Seed
 from suchlike.expansion.names import name_key
-from suchlike.expansion.seeds import Seed
 from suchlike.results import Candidate, Result
 
 if TYPE_CHECKING:

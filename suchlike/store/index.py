@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from suchlike.expansion.adjacency import Layer
-from suchlike.expansion.list_graph import ListGraph
+from suchlike.expansion.graphs.adjacency import Layer
+from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.ranker import Sources
 from suchlike.extraction.jobs import new_folder
 from suchlike.store.files import read_checksums, seal
@@ -69,7 +69,7 @@ def _open_sources(root: Path, manifest: Manifest) -> Sources:
             [load_layer(root, layer.id) for layer in index.lists], load_layer(root, index.statistics)
         )
     if index.graph:
-        from suchlike.expansion.knowledge_graph import KnowledgeGraph
+        from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 
         graph = KnowledgeGraph([load_layer(root, layer.id) for layer in index.graph])
     return Sources(lists, graph)

@@ -9,7 +9,7 @@ from suchlike.dictionary.changes import Change
 from suchlike.dictionary.editing import Dictionary
 from suchlike.dictionary.entries import DictionaryError
 from suchlike.dictionary.exports import find_format
-from suchlike.expansion.seeds import Sense
+from suchlike.expansion.linking.seeds import Sense
 from suchlike.web import shapes
 from suchlike.web.shapes import ChangeView, Summary
 from suchlike.web.workspace import SUFFIX, Here

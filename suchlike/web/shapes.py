@@ -3,8 +3,8 @@
 from pydantic import BaseModel, ConfigDict, Field
 
 from suchlike.dictionary.entries import Entry, Status
+from suchlike.expansion.linking.seeds import Seed
 from suchlike.expansion.ranker import Reading
-from suchlike.expansion.seeds import Seed
 from suchlike.reports import Info
 
 _MOST_ROWS = 10_000

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyoxigraph
 from hypothesis import strategies as st
 
-from suchlike.expansion.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Entity, Query, Sources
 from suchlike.extraction.index.graph import build_graph_layer

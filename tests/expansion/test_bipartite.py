@@ -5,10 +5,9 @@ import pytest
 
 from suchlike import Options
 from suchlike.expansion import similarity
-from suchlike.expansion.bipartite import Bipartite
-from suchlike.expansion.random_walk import RandomWalk
-from suchlike.expansion.ranker import Sources
-from suchlike.expansion.threshold import otsu_cut
+from suchlike.expansion.methods.bipartite import Bipartite
+from suchlike.expansion.methods.random_walk import RandomWalk
+from suchlike.expansion.ranker import Sources, otsu_cut
 from tests.expansion.literal_bipartite import LiteralBipartite
 from tests.samples import graph_of_lists, named_list, query_for
 

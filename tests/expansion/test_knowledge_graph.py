@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from suchlike.expansion.node_names import ALIAS
-from suchlike.expansion.vocabulary import MISSING
+from suchlike.expansion.graphs.node_names import ALIAS
+from suchlike.expansion.graphs.vocabulary import MISSING
 from tests.expansion.graphs import graph_of, names, nodes, senses
 
 LABEL = "http://www.w3.org/2000/01/rdf-schema#label"

@@ -1,6 +1,6 @@
 import pytest
 
-from suchlike.expansion.senses import choose_senses
+from suchlike.expansion.linking.senses import choose_senses
 from tests.expansion.graphs import demo_triples, graph_of, senses
 
 

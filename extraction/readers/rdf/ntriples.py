@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyoxigraph import RdfFormat, parse
 
-from suchlike.expansion.adjacency import Array
+from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction import limits
 from suchlike.extraction.inputs import NotReadableError, Part, ReadError
 from suchlike.extraction.readers.lines import line_blocks, skip_line

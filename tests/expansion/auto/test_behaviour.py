@@ -4,7 +4,7 @@ import pytest
 
 from suchlike import Library
 from suchlike.expansion.auto import Auto
-from suchlike.expansion.auto.aliases import is_credible
+from suchlike.expansion.linking.aliases import is_credible
 from suchlike.expansion.ranker import Sources
 from tests.samples import graph_of_lists, named_list, names, query_for
 

@@ -5,9 +5,16 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suchlike.expansion.auto.conditions import ANY, IS_A, NO_STEP, conditions_of, is_listable
-from suchlike.expansion.auto.extents import Extents, meeting
-from suchlike.expansion.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.auto.proposers.graph.conditions import (
+    ANY,
+    IS_A,
+    NO_STEP,
+    Extents,
+    conditions_of,
+    is_listable,
+    meeting,
+)
+from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.extraction.index.graph import build_graph_layer
 from suchlike.extraction.segments import TRIPLES
 

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from suchlike.expansion.auto import Auto
-from suchlike.expansion.auto.belief import bundled_model, infer
-from suchlike.expansion.auto.board import lay_out
+from suchlike.expansion.auto.incidence import lay_out
+from suchlike.expansion.auto.model import bundled_model, infer
 from suchlike.expansion.ranker import Sources
 from tests.samples import graph_of_lists, query_for
 

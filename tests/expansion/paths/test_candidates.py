@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from suchlike.expansion.paths.candidates import candidates_among
-from suchlike.expansion.paths.search import Search
+from suchlike.expansion.methods.paths.candidates import candidates_among
+from suchlike.expansion.methods.paths.search import Search
 from tests.expansion.graphs import graph_of, names, query
 
 WDT = "http://www.wikidata.org/prop/direct/"

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suchlike.expansion.errors import QueryError
-from suchlike.expansion.paths import LinkBased, MpEse, MpEseHeuristic, NearestNeighbour, Pcrw
-from suchlike.expansion.paths.smpg import paper_threshold
+from suchlike.expansion.methods.paths import LinkBased, MpEse, MpEseHeuristic, NearestNeighbour, Pcrw
+from suchlike.expansion.methods.paths.smpg import paper_threshold
 from tests.expansion.graphs import demo_triples, graph_of, names, rank, scores_by_name, small_graphs
 from tests.expansion.paths.literal import algorithm_1, equation_2, neighbours
 

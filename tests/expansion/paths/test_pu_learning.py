@@ -6,10 +6,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.ensemble import AdaBoostClassifier
 
-from suchlike.expansion.paths.pu_learning import examples, pu_weights
-from suchlike.expansion.paths.scoring import PathScores
-from suchlike.expansion.paths.search import Search
-from suchlike.expansion.paths.smpg import generate_paths
+from suchlike.expansion.methods.paths.pu_learning import examples, pu_weights
+from suchlike.expansion.methods.paths.scoring import PathScores
+from suchlike.expansion.methods.paths.search import Search
+from suchlike.expansion.methods.paths.smpg import generate_paths
 from tests.expansion.graphs import graph_of, query, small_graphs
 
 

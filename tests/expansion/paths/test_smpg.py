@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from suchlike.expansion.paths.search import Search
-from suchlike.expansion.paths.smpg import generate_paths, paper_threshold
+from suchlike.expansion.methods.paths.search import Search
+from suchlike.expansion.methods.paths.smpg import generate_paths, paper_threshold
 from tests.expansion.graphs import graph_of, query, small_graphs
 from tests.expansion.paths.literal import algorithm_1
 

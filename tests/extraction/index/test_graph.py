@@ -4,7 +4,7 @@ import pyarrow.parquet as pq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suchlike.expansion.knowledge_graph import GraphCounts, KnowledgeGraph
+from suchlike.expansion.graphs.knowledge_graph import GraphCounts, KnowledgeGraph
 from suchlike.extraction.index import strings
 from suchlike.extraction.index.graph import build_graph_layer
 from suchlike.extraction.segments import TRIPLES

@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from suchlike.expansion.list_graph import ListGraph
+from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.extraction.index.lists import build_list_layer
 from suchlike.extraction.index.statistics import build_statistics
 from suchlike.extraction.records import Document

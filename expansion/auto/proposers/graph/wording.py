@@ -1,0 +1,96 @@
+"""A graph's conditions in words, and the facts by which an entity meets them."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from suchlike.expansion.auto.proposers.graph.conditions import ANY, IS_A, NO_STEP, meeting
+from suchlike.expansion.evidence import Evidence, Hop
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+
+# Some graphs name relations by verbs ("acted in"), others by nouns ("director").
+_VERBAL = re.compile(r"^(?:is|has|was|\w+ed|\w+[^s\W]s)\b|\b(?:in|at|by|to|for|of|from|with)$")
+
+
+class Conjunct(NamedTuple):
+    """A condition; with two ends, either will do."""
+
+    first: int
+    second: int
+    ends: list[int]
+
+
+def describe(graph: KnowledgeGraph, conjuncts: list[Conjunct]) -> str:
+    """As in "actor, acted in something that Steven Spielberg directed"."""
+    ordered = sorted(conjuncts, key=lambda conjunct: conjunct.first != IS_A)
+    return ", ".join(_in_words(graph, *conjunct) for conjunct in ordered)
+
+
+def _in_words(graph: KnowledgeGraph, first: int, second: int, ends: list[int]) -> str:
+    name = graph.class_name if IS_A in (first, second) else graph.name
+    thing = "something" if ends == [ANY] else " or ".join(map(name, ends))
+    if first == IS_A:
+        return thing
+    if second == IS_A:
+        thing = f"some {thing}"
+    elif second != NO_STEP:
+        relation = graph.relation_name(second >> 1)
+        if _VERBAL.search(relation):
+            thing = (
+                f"something that {thing} {relation}" if second & 1 else f"something that {relation} {thing}"
+            )
+        else:
+            thing = f"the {relation} of {thing}" if second & 1 else f"something with {relation} {thing}"
+    relation = graph.relation_name(first >> 1)
+    if not _VERBAL.search(relation):
+        return f"{relation} of {thing}" if first & 1 else f"{relation}: {thing}"
+    if first & 1:
+        return f"{relation} by {thing}" if relation.endswith("ed") else f"what {thing} {relation}"
+    return f"{relation} {thing}"
+
+
+def condition_evidence(
+    graph: KnowledgeGraph, conjuncts: list[Conjunct], node: int, seeds: Array, size: int, share: float
+) -> Evidence:
+    paths = [_instance(graph, node, first, second, ends[0]) for first, second, ends in conjuncts]
+    names = tuple(map(graph.name, seeds.tolist()))
+    company = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+    text = "; ".join(map(_path_in_words, paths)) + (f", like {company}" if names else "")
+    return Evidence(
+        "graph",
+        text,
+        share,
+        names,
+        heading=describe(graph, conjuncts),
+        size=size,
+        path=paths[0],
+        more_paths=tuple(paths[1:]),
+    )
+
+
+def _instance(graph: KnowledgeGraph, node: int, first: int, second: int, end: int) -> tuple[Hop, ...]:
+    steps, stops = [step for step in (first, second) if step != NO_STEP], [node]
+    if second != NO_STEP:
+        middles = graph.follow(np.array([node]), first)[1]
+        middles = middles[np.argsort(graph.tiebreak(middles))]
+        fitting = meeting(graph, np.array([[second, NO_STEP, end]]), middles)[0]
+        if second != IS_A and end != ANY:
+            fitting = np.isin(middles, graph.follow(np.array([end]), second ^ 1)[1])
+        stops.append(int(middles[fitting.argmax()]))
+    if end == ANY:
+        ends = graph.follow(np.array(stops[-1:]), steps[-1])[1]
+        end = int(ends[graph.tiebreak(ends).argmin()])
+    return tuple(
+        Hop(graph.name(start), "is a", graph.class_name(stop))
+        if step == IS_A
+        else Hop(graph.name(start), graph.relation_name(step >> 1), graph.name(stop), bool(step & 1))
+        for step, (start, stop) in zip(steps, pairwise([*stops, end]), strict=True)
+    )
+
+
+def _path_in_words(hops: tuple[Hop, ...]) -> str:
+    arrows = (f"←{hop.relation}— {hop.end}" if hop.inverse else f"—{hop.relation}→ {hop.end}" for hop in hops)
+    return " ".join([hops[0].start, *arrows])

@@ -1,0 +1,181 @@
+"""Lists as sets that might be the one meant."""
+
+import numpy as np
+
+from suchlike.expansion.auto.labels import list_labels
+from suchlike.expansion.auto.proposers import Given, Proposals
+from suchlike.expansion.evidence import Evidence
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import places_in
+from suchlike.expansion.graphs.iris import name_from_term
+from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.list_search import gather_lists
+from suchlike.expansion.graphs.selection import strongest
+from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.linking.aliases import (
+    Mentions,
+    is_credible,
+    keeping_neighbours_apart,
+    link_usage,
+    main_names,
+    on_topic,
+    usual_links,
+)
+from suchlike.expansion.methods.list_ranking import describe_list
+
+_CANDIDATES = 700
+_KINDS = ("table", "list", "navbox", "inline", "menu")
+
+
+class ListSets:
+    """Spellings of one thing share a column."""
+
+    def __init__(self, graph: ListGraph, given: Given, top: int) -> None:
+        self.graph, self._given = graph, given
+        self._lists, say = gather_lists(graph, given.seeds, given.rejected)
+        holders, members, links = graph.members.take(self._lists, "entity", "link")
+        known = np.flatnonzero(given.ids != MISSING)
+        everyone = np.concatenate([members, given.ids[known]])
+        # Numbering by hash makes every later step the same in a layered index and in a rebuilt one.
+        hashes, names = np.unique(graph.tiebreak(everyone), return_inverse=True)
+        self._entities = np.empty(len(hashes), np.int64)
+        self._entities[names] = everyone
+        names, given_names = np.split(names, [len(members)])
+
+        self._mentions = Mentions(holders, names, links, say[holders] + 1e-6)
+        is_seed = np.isin(members, given.seeds)
+        astray = is_seed & ~on_topic(holders, is_seed, len(np.unique(given.seeds)))
+        self._usage = link_usage(self._mentions._replace(links=np.where(astray, MISSING, links)))
+        self._votes = np.bincount(names, self._mentions.weights, len(hashes))
+        self._main = _keep_given(main_names(self._mentions, self._usage, self._votes), given_names)
+        merit = np.bincount(self._main, self._votes, len(hashes))
+        merit[given_names] = 0
+        # However large the likeliest list is, all of it can be in the answer.
+        room = max(_CANDIDATES, top) + int(graph.members.lengths(self._lists[:4]).max())
+        candidates = strongest(merit, hashes, room)
+        candidates = candidates[merit[candidates] > 0]
+
+        self._names = np.full(len(given.ids) + len(candidates), MISSING)
+        self._names[known], self._names[len(given.ids) :] = given_names, candidates
+
+    @property
+    def ids(self) -> Array:
+        """The entity of each column."""
+        return np.where(self._names == MISSING, MISSING, self._entities[self._names])
+
+    def merge_namesakes(self, nodes: Array) -> Array:
+        """Merge the columns that have one node, and give the nodes of those that stay.
+
+        Names that lists show side by side are two things, so the lesser loses its node instead.
+        """
+        joined = np.flatnonzero((nodes != MISSING) & (self._names != MISSING))
+        _, firsts, group = np.unique(nodes[joined], return_index=True, return_inverse=True)
+        later = (joined != joined[firsts][group]) & (joined >= len(self._given.ids))
+        columns, leaders = joined[later], joined[firsts][group][later]
+        main = np.arange(len(self._main))
+        main[self._names[columns]] = self._names[leaders]
+        main = keeping_neighbours_apart(self._mentions._replace(names=self._main[self._mentions.names]), main)
+        merged = columns[main[self._names[columns]] != self._names[columns]]
+        nodes[columns] = MISSING
+        self._main, self._names = main[self._main], np.delete(self._names, merged)
+        return np.delete(nodes, merged)
+
+    def aliases(self, columns: Array) -> dict[int, list[int]]:
+        """By position in `columns`: the merged names that are fit to show, commonest first."""
+        merged = np.flatnonzero(self._main != np.arange(len(self._main)))
+        merged = merged[np.argsort(-self._votes[merged].astype(np.float32), kind="stable")]
+        places = places_in(columns, self._columns()[merged].clip(max=len(self._names)))
+        shown = (places != MISSING) & (self._columns()[merged] < len(self._names))
+        merged, places = merged[shown], places[shown]
+        texts = (self.graph.names(self._entities[names]) for names in (merged, self._main[merged]))
+        uses = np.bincount(self._mentions.names, minlength=len(self._main))[merged]
+        links = usual_links(self._usage, merged, self.graph.links.hashes[self._usage.links])
+        titles = [
+            "" if link == MISSING else name_from_term(self.graph.links[link]) for link in links.tolist()
+        ]
+        found: dict[int, list[int]] = {}
+        for place, entity, *case in zip(
+            places.tolist(), self._entities[merged].tolist(), *texts, uses, titles, strict=True
+        ):
+            if is_credible(*case):
+                found.setdefault(place, []).append(entity)
+        return found
+
+    def _columns(self) -> Array:
+        """For each name, its column; one past the last if it has none."""
+        column = np.full(len(self._main) + 1, len(self._names))
+        column[self._names] = np.arange(len(self._names))
+        columns: Array = column[self._main]
+        return columns
+
+    def links(self) -> Array:
+        """Where each column's name mostly leads, in these lists."""
+        usual = usual_links(self._usage, self._names, self.graph.links.hashes[self._usage.links])
+        return np.where(self._names == MISSING, MISSING, usual)
+
+    def proposals(self) -> Proposals:
+        self._column = self._columns()
+        graph, lists, given = self.graph, self._lists, self._given
+        holds = np.zeros((len(lists), len(self._names) + 1), bool)
+        holds[self._mentions.lists, self._column[self._mentions.names]] = True
+        ids = self.ids
+        # A name that was given twice, by two aliases of one node, has two columns.
+        twins = np.flatnonzero(given.ids != MISSING)
+        holds[:, twins] = holds[:, self._column[self._names[twins]]]
+        degrees = np.bincount(self._column, graph.degrees[self._entities], len(ids) + 1)[:-1]
+        sizes = graph.members.lengths(lists)
+        return Proposals(
+            ids,
+            holds[:, :-1],
+            sizes,
+            graph.contents[lists],
+            self._traits(sizes),
+            np.log1p(degrees),
+            {},
+            lambda row: list_labels(graph, lists[row : row + 1]),
+            self._evidence,
+        )
+
+    def _traits(self, sizes: Array) -> dict[str, Array]:
+        graph, lists, mentions = self.graph, self._lists, self._mentions
+        kinds = graph.about(lists, "kind")
+        letters = graph.keys.first_bytes(self._entities)[mentions.names]
+        rising = (letters[1:] >= letters[:-1]) & (mentions.lists[1:] == mentions.lists[:-1])
+        _, page, on_page = np.unique(graph.about(lists, "page"), return_inverse=True, return_counts=True)
+        return {
+            "weight": graph.weights[lists],
+            "copies": np.log(graph.copies[lists]),
+            "linked": np.bincount(mentions.lists, mentions.links != MISSING) / sizes,
+            # People sort a list by name when it is meant to be complete.
+            "alphabetical": np.bincount(mentions.lists[1:], rising, len(lists)) / (sizes + 1),
+            "same_sense": self._same_sense(),
+            "page_fellows": np.log(on_page[page]),
+        } | {kind: kinds == number for kind, number in zip(_KINDS, graph.texts.find(_KINDS), strict=True)}
+
+    def _same_sense(self) -> Array:
+        """From -1 to 1: whether a list's seeds link where they do in the other lists. Zero without links."""
+        mentions = self._mentions
+        columns = self._column[mentions.names]
+        of_seeds = (columns < self._given.seed_count) & (mentions.links != MISSING)
+        lists, columns, links, weights = (part[of_seeds] for part in (mentions.lists, columns, *mentions[2:]))
+        _, sense = np.unique(columns << 32 | links, return_inverse=True)
+        agreement = 2 * np.bincount(sense, weights)[sense] / np.bincount(columns, weights)[columns] - 1
+        counts = np.bincount(lists, minlength=len(self._lists))
+        same: Array = np.bincount(lists, agreement, len(counts)) / np.maximum(counts, 1)
+        return same
+
+    def _evidence(self, row: int, column: int, share: float) -> Evidence:
+        names, seeds = self._column == column, self._column < self._given.seed_count
+        return describe_list(
+            self.graph, int(self._lists[row]), self._entities[names], self._entities[seeds], share
+        )
+
+
+def _keep_given(main: Array, given: Array) -> Array:
+    """A seed or rejection is the main name of its group, and two of them never merge."""
+    groups, firsts = np.unique(main[given], return_index=True)
+    leader = np.arange(len(main))
+    leader[groups] = given[firsts]
+    kept: Array = leader[main]
+    kept[given] = given
+    return kept

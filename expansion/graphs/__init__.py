@@ -1,0 +1,1 @@
+"""The entity–list graph and the knowledge graph, as arrays that are read in place."""

@@ -1,0 +1,174 @@
+"""A typed graph of named entities, read from the layers that `extraction.index.graph` builds."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from suchlike.expansion.graphs.adjacency import Adjacency, Array, Layer, spans
+from suchlike.expansion.graphs.id_sets import among, distinct, pack, unpack
+from suchlike.expansion.graphs.iris import class_words, name_from_term, relation_words
+from suchlike.expansion.graphs.node_names import UNQUALIFIED, NodeNames
+from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
+
+# What leads from a page to its topic, and whether backwards.
+_TOPIC_OF_PAGE = {
+    "http://schema.org/about": False,
+    "http://xmlns.com/foaf/0.1/primaryTopic": False,
+    "http://xmlns.com/foaf/0.1/isPrimaryTopicOf": True,
+}
+
+
+class Facts(Adjacency):
+    """A row per node, with the columns `step` and `node`.
+
+    A step is `2 * relation`, plus one if the fact is walked from its object, so `step ^ 1` leads back.
+    A fan is one node's entries with one step. Each layer lists its fans, so a hub's row is never scanned.
+    """
+
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        super().__init__(layers, "facts")
+        self._fans = [
+            (layer["fans.keys"], layer["fans.offsets"], layer["facts.node"])
+            for layer in layers
+            if len(layer["fans.keys"])
+        ] or [(np.array([-1]), np.zeros(2, np.int64), np.empty(0, np.int32))]
+
+    def follow(self, nodes: Array, step: Array | int) -> tuple[Array, Array]:
+        """For each fact that leaves one of `nodes` by `step`: the position in `nodes`, and the far end.
+
+        `step` is one for all, or one for each node.
+        """
+        wanted = pack(nodes, step)
+        parts = []
+        for keys, offsets, ends in self._fans:
+            starts, sizes = _extent(keys, offsets, wanted)
+            parts.append((np.repeat(np.arange(len(nodes)), sizes), ends[spans(starts, sizes)]))
+        owners, reached = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+        return owners, reached
+
+    def fan_sizes(self, nodes: Array, step: Array | int) -> Array:
+        """How many nodes `follow` would reach from each, without reading them."""
+        wanted = pack(nodes, step)
+        sizes: Array = np.sum([_extent(keys, offsets, wanted)[1] for keys, offsets, _ in self._fans], axis=0)
+        return sizes
+
+    def fans(self, nodes: Array) -> tuple[Array, Array, Array]:
+        """For each fan of `nodes`: the position in `nodes` (rising), the step, and the fan's size."""
+        parts = []
+        for keys, offsets, _ in self._fans:
+            first, beyond = _search(keys, pack(np.append(nodes, nodes + 1), 0)).reshape(2, -1)
+            counts = beyond - first
+            places = spans(first, counts)
+            owners = np.repeat(np.arange(len(nodes)), counts)
+            parts.append((owners, keys[places] & 0xFFFFFFFF, offsets[places + 1] - offsets[places]))
+        if len(parts) == 1:
+            return parts[0]
+        owners, steps, sizes = map(np.concatenate, zip(*parts, strict=True))
+        _, places, fan = np.unique(pack(owners, steps), return_index=True, return_inverse=True)
+        return owners[places], steps[places], np.bincount(fan, sizes).astype(np.int64)
+
+
+def _extent(keys: Array, offsets: Array, wanted: Array) -> tuple[Array, Array]:
+    places = _search(keys, wanted)
+    starts = offsets[places]
+    return starts, offsets[places + (keys.take(places, mode="clip") == wanted)] - starts
+
+
+def _search(keys: Array, wanted: Array) -> Array:
+    """Many lookups in a large array are several times faster in order."""
+    if len(wanted) < 256:
+        return np.searchsorted(keys, wanted)
+    order = np.argsort(wanted)
+    places = np.empty(len(wanted), np.int64)
+    places[order] = np.searchsorted(keys, wanted[order])
+    return places
+
+
+class GraphCounts(NamedTuple):
+    """Distinct things of each kind. Classes are among the entities."""
+
+    entities: int
+    relations: int
+    facts: int
+    types: int
+    subclasses: int
+    labels: int
+
+
+class KnowledgeGraph(NodeNames):
+    """Entities and classes are nodes alike.
+
+    `types`, `instances`, `superclasses` and `subclasses` hold what is stated directly, in the column `node`.
+    """
+
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        super().__init__(layers)
+        self._layers = layers
+        self.relations = Vocabulary(layers, "relations")
+        self.facts = Facts(layers)
+        self.types = Adjacency(layers, "types")
+        self.instances = Adjacency(layers, "instances")
+        self.superclasses = Adjacency(layers, "superclasses")
+        self.subclasses = Adjacency(layers, "subclasses")
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def counts(self) -> GraphCounts:
+        facts, types, subclasses, labels = (
+            sum(len(layer[name]) for layer in self._layers)
+            for name in ("facts.node", "types.node", "subclasses.node", "labels.text")
+        )
+        return GraphCounts(len(self), len(self.relations), facts // 2, types, subclasses, labels)
+
+    def follow(self, nodes: Array, step: Array | int) -> tuple[Array, Array]:
+        """For each fact that leaves one of `nodes` by `step`: the position in `nodes`, and the far end."""
+        return self.facts.follow(nodes, step)
+
+    def named(self, key_ids: Array, weakest: int = UNQUALIFIED) -> tuple[Array, Array]:
+        """Wikidata and DBpedia list the articles on a thing under its name. The name means the thing."""
+        owners, nodes = super().named(key_ids, weakest)
+        is_page = np.zeros(len(nodes), bool)
+        for relation, inverse in zip(
+            self.relations.find(_TOPIC_OF_PAGE), _TOPIC_OF_PAGE.values(), strict=True
+        ):
+            if relation != MISSING:
+                pages, topics = self.follow(nodes, 2 * relation + inverse)
+                namesake = among(pack(owners[pages], topics), pack(owners, nodes)) & (topics != nodes[pages])
+                is_page[pages[namesake]] = True
+        return owners[~is_page], nodes[~is_page]
+
+    def relation_name(self, relation: int) -> str:
+        term = self.relations[relation]
+        # Wikidata labels a property's entity, not the predicate that states it.
+        node = int(self.nodes.find([term.replace("wikidata.org/prop/direct/", "wikidata.org/entity/")])[0])
+        return relation_words(name_from_term(term) if node == MISSING else self.name(node))
+
+    def step_tiebreak(self, steps: Array) -> Array:
+        """An order of steps that does not depend on how the graph is layered."""
+        order: Array = self.relations.hashes[steps >> 1] ^ (steps & 1).astype(np.uint64)
+        return order
+
+    def class_name(self, node: int) -> str:
+        return class_words(self.name(node))
+
+    def classes_of(self, nodes: Array) -> tuple[Array, Array]:
+        """For each class of a node, stated or inherited: the position in `nodes` (rising), and the class."""
+        return closure(self.superclasses, *self.types.take(nodes, "node"))
+
+    def with_subclasses(self, classes: Array) -> Array:
+        """The classes and all below them, sorted."""
+        return closure(self.subclasses, np.zeros(len(classes), np.int64), classes)[1]
+
+
+def closure(links: Adjacency, owners: Array, nodes: Array) -> tuple[Array, Array]:
+    """The pairs, and those that pair an owner with what its nodes lead to, sorted. Cycles do no harm."""
+    found = frontier = distinct(pack(owners, nodes))
+    while len(frontier):
+        owners, nodes = unpack(frontier)
+        places, reached = links.take(nodes, "node")
+        frontier = distinct(pack(owners[places], reached))
+        frontier = frontier[~among(frontier, found)]
+        found = np.sort(np.concatenate([found, frontier]))
+    return unpack(found)

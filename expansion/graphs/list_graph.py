@@ -1,0 +1,83 @@
+"""The weighted entity–list graph."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from suchlike.expansion.graphs.adjacency import Adjacency, Array, Column, Layer
+from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
+
+
+class Place(NamedTuple):
+    """Where a list stands."""
+
+    page: str
+    title: str
+    heading: str
+    column: str
+    kind: str
+
+
+class ListGraph:
+    """Entities are normalised names. An edge's weight is its list's weight.
+
+    A list of weight zero is a duplicate or was replaced, and counts nowhere.
+    """
+
+    def __init__(self, layers: Sequence[Layer], statistics: Layer) -> None:
+        self.keys = Vocabulary(layers, "entity")
+        self.spellings = Vocabulary(layers, "spelling")
+        self.links = Vocabulary(layers, "link")
+        self.texts = Vocabulary(layers, "text")
+        self.members = Adjacency(layers, "members")
+        """A row per list, in the page's order, with the columns `entity`, `spelling` and `link`."""
+        self.holders = Adjacency(layers, "holders")
+        """A row per entity, with the columns `list` and `link`."""
+        self.contents = Column(layers, "list.content")
+        """A hash of each list's set of entities."""
+        self.weights = statistics["list.weight"]
+        self.copies = statistics["list.copies"]
+        self.text_uses = statistics["text.uses"]
+        """How many lists have each text as their heading, column or title."""
+        self.degrees = statistics["entity.degree"]
+        self.norms = statistics["entity.norm"]
+        """The length of each entity's vector of edge weights."""
+        self.page_count, self.list_count, self.entity_count = statistics["counts"].tolist()
+        self._layers = layers
+        self.commonest_spellings = statistics["entity.spelling"]
+        self._occurrence = statistics["list.occurrence"]
+
+    def find(self, keys: Sequence[str]) -> Array:
+        return self.only_live(self.keys.find(keys))
+
+    def only_live(self, entities: Array) -> Array:
+        """`entities`, with `MISSING` for each one that no list holds any more."""
+        known = np.flatnonzero(entities != MISSING)
+        entities[known[self.degrees[entities[known]] == 0]] = MISSING
+        return entities
+
+    def names(self, entities: Array) -> list[str]:
+        return self.spellings.texts(self.commonest_spellings[entities])
+
+    def tiebreak(self, entities: Array) -> Array:
+        return self.keys.hashes[entities]
+
+    def lists_of(self, entities: Array, *columns: str) -> tuple[Array, ...]:
+        """For each edge of `entities`: the entity's position, the list, then the columns asked for."""
+        edges = self.holders.take(entities, "list", *columns)
+        counted = self.weights[edges[1]] > 0
+        return tuple(column[counted] for column in edges)
+
+    def about(self, lists: Array, name: str) -> Array:
+        """Of each list: its `page` id, or the text id of its `heading`, `column` or `kind`."""
+        return Column(self._layers, f"occurrence.{name}")[self._occurrence[lists]]
+
+    def about_page(self, lists: Array, name: str) -> Array:
+        """Of each list's page: the text id of its `address` or `title`, or the hash of its `site`."""
+        return Column(self._layers, f"page.{name}")[self.about(lists, "page")]
+
+    def places(self, lists: Array) -> list[Place]:
+        columns = [self.about_page(lists, name) for name in ("address", "title")]
+        columns += [self.about(lists, name) for name in ("heading", "column", "kind")]
+        return list(map(Place, *map(self.texts.texts, columns)))

@@ -1,0 +1,259 @@
+"""From what a user typed to the entities meant."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import among, pack, unpack
+from suchlike.expansion.graphs.iris import class_words, is_iri
+from suchlike.expansion.graphs.node_names import ALIAS
+from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.linking.identity import Names, identify
+from suchlike.expansion.linking.spellings import near_spellings
+from suchlike.expansion.linking.surroundings import Surroundings
+from suchlike.expansion.names import distinct_names, name_key, name_keys
+from suchlike.expansion.ranker import Entity, Sources
+
+if TYPE_CHECKING:
+    from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+
+_MOST_SENSES = 8
+_FELLOWS = 60
+_TELLING_CLASS_SIZE = 200
+# Near spellings and rival senses cost a search each, so in a long list of terms only the first get them.
+_MOST_SEARCHES = 20
+
+
+@dataclass(frozen=True)
+class Sense:
+    name: str
+    iri: str | None
+    description: str
+
+    def __str__(self) -> str:
+        return (
+            self.name + f" [{self.description}]" * bool(self.description) + f" <{self.iri}>" * bool(self.iri)
+        )
+
+
+@dataclass(frozen=True)
+class Seed:
+    text: str
+    """As it was given."""
+    status: Literal["found", "ambiguous", "missing"]
+    name: str | None = None
+    iri: str | None = None
+    senses: tuple[Sense, ...] = ()
+    """The things of that name, if there are several or none was chosen. A chosen one comes first.
+
+    An IRI as the seed picks another.
+    """
+    suggestions: tuple[str, ...] = ()
+    """If missing: near spellings."""
+    doubtful: bool = False
+    """Whether it seems not to be of the other seeds' kind."""
+
+    def remark(self, at_length: bool = False) -> str:
+        """What a user should hear about this seed; empty if all is plain."""
+        if self.status == "missing":
+            close = " or ".join(f"“{name}”" for name in self.suggestions)
+            return f"“{self.text}” was not found." + f" Did you mean {close}?" * bool(close)
+        if self.doubtful:
+            return f"“{self.text}” seems not to be of the other seeds' kind, and was given little weight."
+        if self.senses and not self.iri and self.status == "found":
+            advice = f" Give an IRI to mean one: {'; '.join(map(str, self.senses))}."
+            return (
+                f"Nothing shows that “{self.text}” is one of its namesakes in the graph.{advice}" * at_length
+            )
+        if self.senses:
+            chosen, *others = map(str, self.senses)
+            if at_length:
+                return (
+                    f"“{self.text}” was taken as {chosen}. Give an IRI to mean another: {'; '.join(others)}."
+                )
+            return f"“{self.text}” has several senses, and was taken as {chosen}."
+        return ""
+
+
+class Pinned(str):
+    """A term whose identity is decided: `name` in the lists, and `iri` or no node in the graph."""
+
+    name: str
+    iri: str | None
+
+    def __new__(cls, text: str, name: str = "", iri: str | None = None) -> "Pinned":
+        self = super().__new__(cls, text)
+        self.name, self.iri = name or text, iri
+        return self
+
+
+class Found(NamedTuple):
+    """What one typed name or IRI was found to be."""
+
+    text: str
+    entity: Entity
+    """What rankers work with. Its node may be a guess."""
+    node: int
+    """The node that it is on evidence, or `MISSING`. Only this one lends an IRI and aliases."""
+    senses: Array
+    """All the nodes that it could mean, best first."""
+
+    @property
+    def name(self) -> str:
+        return _name_of(self.text)
+
+
+def _name_of(text: str) -> str:
+    return text.name if isinstance(text, Pinned) else text
+
+
+def resolve(sources: Sources, texts: Sequence[str], company: int) -> tuple[list[Seed], list[Entity]]:
+    """The first `company` texts are the seeds. They settle each other's senses, and those of the rest."""
+    found, around = find_entities(sources, texts, company)
+    return report_on(sources, found, around), [one.entity for one in found]
+
+
+def report_on(sources: Sources, found: Sequence[Found], around: Surroundings | None) -> list[Seed]:
+    graph, searches = sources.graph, 0
+    seeds: list[Seed] = []
+    names = spelt(sources, around, np.array([one.entity.listed for one in found], np.int64))
+    known = np.array([one.node for one in found if one.node != MISSING], np.int64)
+    in_graph = zip(graph.names(known), graph.iris(known), strict=True) if graph else iter(())
+    for (given, entity, node, choices), name in zip(found, names, strict=True):
+        text = str(given)
+        described: tuple[Sense, ...] = ()
+        if graph and len(choices) > (node != MISSING):
+            described = describe_senses(graph, choices if len(seeds) < _MOST_SEARCHES else choices[:1])
+        if entity == Entity():
+            searches += 1
+            close = near_spellings(sources, text) if searches <= _MOST_SEARCHES else ()
+            seeds.append(Seed(text, "missing", suggestions=close))
+        elif node == MISSING:
+            is_guessed = entity.listed == MISSING and len(choices) > 1
+            seeds.append(
+                Seed(text, "ambiguous" if is_guessed else "found", name or text.strip(), senses=described)
+            )
+        else:
+            seeds.append(Seed(text, "ambiguous" if described else "found", *next(in_graph), senses=described))
+    return seeds
+
+
+def spelt(sources: Sources, around: Surroundings | None, listed: Array) -> list[str]:
+    """The names of list entities, as the lists around the seeds have them; empty for `MISSING`."""
+    lists = around or sources.lists
+    known, places = np.unique(listed, return_inverse=True)
+    names = [""] * np.count_nonzero(known == MISSING) + (
+        lists.names(known[known != MISSING]) if lists else []
+    )
+    return [names[place] for place in places.tolist()]
+
+
+def find_entities(
+    sources: Sources, texts: Sequence[str], company: int
+) -> tuple[list[Found], Surroundings | None]:
+    """What each text is, and the lists around the first `company` of them, which are the seeds."""
+    names = list(map(_name_of, texts))
+    graph, keys = sources.graph, name_keys(names)
+    listed = sources.lists.find(keys) if sources.lists else np.full(len(texts), MISSING)
+    if graph is None:
+        plain = [Entity(entity) for entity in listed.tolist()]
+        found = [Found(*pair, MISSING, listed[:0]) for pair in zip(texts, plain, strict=True)]
+        return found, _surroundings(sources, listed[:company])
+
+    senses, settled, whole = _senses(graph, texts, keys, company)
+    for place in np.flatnonzero((settled != MISSING) & (listed == MISSING)).tolist():
+        listed[place] = _listed_name(sources, int(settled[place]))
+    around = _surroundings(sources, listed[:company])
+    nodes = _identified(graph, around, Names(names, listed, settled, np.arange(len(texts)) < company))
+    found = []
+    for place, (text, entity, node) in enumerate(zip(texts, listed.tolist(), nodes.tolist(), strict=True)):
+        choices = senses[place]
+        guess = node = MISSING if isinstance(text, Pinned) and not text.iri else node
+        if node != MISSING:
+            choices = np.append(node, choices[choices != node])
+            entity = _listed_name(sources, node) if entity == MISSING == settled[place] else entity
+        elif len(choices) and (entity == MISSING or (place >= company and whole[place])):
+            # Only the graph can rank such a seed. An exclusion is seldom kin, yet must keep its bearer out.
+            guess = int(choices[0])
+            # A lone seed has no set to be kin to: it is the thing that bears its whole name.
+            node = guess if place == 0 and company == 1 and whole[place] else MISSING
+        found.append(Found(text, Entity(entity, guess), node, choices))
+    return found, around
+
+
+def _surroundings(sources: Sources, seeds: Array) -> Surroundings | None:
+    if sources.lists is None or np.all(seeds == MISSING):
+        return None
+    return Surroundings(sources.lists, seeds[seeds != MISSING])
+
+
+def _identified(graph: "KnowledgeGraph", around: Surroundings | None, typed: Names) -> Array:
+    """The seeds and the names that are listed with them make up the set that judges each typed name."""
+    if np.all(typed.settled != MISSING):
+        return typed.settled
+    fellows, votes = around.fellows(_FELLOWS) if around else (typed.listed[:0], np.empty(0))
+    new = ~np.isin(fellows, typed.listed)
+    names = Names(
+        [*typed.texts, *(around.names(fellows[new]) if around else ())],
+        np.append(typed.listed, fellows[new]),
+        np.append(typed.settled, np.full(np.count_nonzero(new), MISSING)),
+        np.append(typed.weights, votes[new]),
+    )
+    return identify(graph, around, names)[: len(typed.texts)]
+
+
+def _senses(
+    graph: "KnowledgeGraph", texts: Sequence[str], keys: list[str], company: int
+) -> tuple[list[Array], Array, Array]:
+    """Each text's nodes, best first; the node of each IRI; and whether the best bears the whole name."""
+    from suchlike.expansion.linking.senses import choose_senses
+
+    key_ids = graph.keys.find(keys)
+    owners, nodes = unpack(graph.bearers(key_ids))
+    senses = np.split(nodes, np.searchsorted(owners, np.arange(1, len(texts))))
+    settled = np.full(len(texts), MISSING)
+    for place, text in enumerate(texts):
+        if isinstance(text, Pinned):
+            settled[place] = graph.find_iri(text.iri) if text.iri else MISSING
+            senses[place] = senses[place][:0]
+        elif is_iri(text.strip(" <")) or not len(senses[place]):
+            settled[place] = graph.find_iri(text)
+        elif keys[place].endswith(")") and len(senses[place]) == 1:
+            # "Georgia (U.S. state)" says itself which Georgia it is.
+            settled[place] = senses[place][0]
+        if settled[place] != MISSING:
+            senses[place] = settled[place : place + 1]
+    seeds, others = choose_senses(graph, senses[:company]), senses[company:]
+    if any(len(nodes) > 1 for nodes in others):
+        others = choose_senses(graph, [nodes[:1] for nodes in seeds] + others)[company:]
+    best = np.array([nodes[0] if len(nodes) else MISSING for nodes in seeds + others], np.int64)
+    return seeds + others, settled, among(pack(np.arange(len(texts)), best), graph.bearers(key_ids, ALIAS))
+
+
+def _listed_name(sources: Sources, node: int) -> int:
+    """The list entity under the node's own name, or else under its commonest alias."""
+    lists, graph = sources.lists, sources.graph
+    if lists is None or graph is None:
+        return MISSING
+    own, *others = lists.find([name_key(name) for name in (graph.name(node), *graph.aliases(node))]).tolist()
+    others = [entity for entity in others if entity != MISSING]
+    return int(own if own != MISSING or not others else max(others, key=lambda entity: lists.degrees[entity]))
+
+
+def describe_senses(graph: "KnowledgeGraph", nodes: Array) -> tuple[Sense, ...]:
+    """Each node with a few of its types: middling ones say more than "thing" or a class of three."""
+    nodes = nodes[:_MOST_SENSES]
+    owners, classes = graph.types.take(nodes, "node")
+    oddness = np.abs(np.log(graph.instances.lengths(classes) / _TELLING_CLASS_SIZE))
+    order = np.lexsort((graph.tiebreak(classes), oddness, owners))
+    owners, classes = owners[order], classes[order]
+    told = np.arange(len(owners)) - np.searchsorted(owners, owners) < 2
+    kinds: list[list[str]] = [[] for _ in nodes]
+    for owner, name in zip(owners[told].tolist(), graph.names(classes[told]), strict=True):
+        kinds[owner].append(class_words(name))
+    return tuple(
+        map(Sense, graph.names(nodes), graph.iris(nodes), (", ".join(distinct_names(k)) for k in kinds))
+    )

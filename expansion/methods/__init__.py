@@ -1,0 +1,1 @@
+"""The published methods, and those that their papers compare them with."""
