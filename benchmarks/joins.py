@@ -16,7 +16,6 @@ from typing import NamedTuple
 import numpy as np
 
 from suchlike import Library
-from suchlike.expanding import Expander, Request
 from suchlike.expansion.graphs.adjacency import Adjacency
 from suchlike.expansion.graphs.iris import name_from_term, without_qualifier
 from suchlike.expansion.graphs.list_graph import ListGraph
@@ -24,6 +23,7 @@ from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.names import name_key
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Sources
+from suchlike.query import Expander, Request
 
 SIZES, LEAST_LINKED, LEAST_DIRECT, SEEDS = range(8, 101), 0.8, 0.5, 3
 

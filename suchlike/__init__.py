@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from suchlike.dictionary.editing import Dictionary
     from suchlike.expansion.errors import SuchlikeError
     from suchlike.expansion.options import Options
+    from suchlike.extract import read_lists
     from suchlike.extraction.html import extract_lists
     from suchlike.library import Library
-    from suchlike.reading import read_lists
     from suchlike.results import Candidate, Result
 
 __version__ = "0.1.0"
@@ -39,7 +39,7 @@ _HOMES = {
     "Result": "results",
     "SuchlikeError": "expansion.errors",
     "extract_lists": "extraction.html",
-    "read_lists": "reading",
+    "read_lists": "extract",
 }
 
 

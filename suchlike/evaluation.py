@@ -1,27 +1,29 @@
 """Scores methods against classes whose members are known."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from statistics import fmean
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import Source
 from suchlike.expansion.options import Options
 from suchlike.expansion.registry import find_method
 from suchlike.extraction.inputs import ReadError
-from suchlike.reports import OnProgress, Progress
+from suchlike.reports import OnProgress, Progress, quiet
 from suchlike.results import Candidate, Result
-
-if TYPE_CHECKING:
-    from suchlike.library import Library
 
 DEPTH = 300
 _PAPER_DEPTHS = (30, 60, 90)
+
+
+class Expanding(Protocol):
+    """What is scored, such as a `Library`."""
+
+    @property
+    def expand(self) -> Callable[..., Result]: ...
 
 
 @dataclass(frozen=True)
@@ -98,12 +100,12 @@ def _is_list_of(value: Any, kind: type) -> bool:
 
 
 def evaluate(
-    library: Library,
+    library: Expanding,
     classes: Sequence[GoldClass],
     methods: Sequence[str],
     source: Source | None = None,
     options: Options | None = None,
-    progress: OnProgress | None = None,
+    progress: OnProgress = quiet,
 ) -> Evaluation:
     for method in methods:
         find_method(method)
@@ -112,8 +114,7 @@ def evaluate(
         (method, gold, seeds) for method in evaluation.queries for gold in classes for seeds in gold.queries
     ]
     for done, (method, gold, seeds) in enumerate(work):
-        if progress:
-            progress(Progress("Evaluating", done, len(work), f"{method}: {gold.name}"))
+        progress(Progress("Evaluating", done, len(work), f"{method}: {gold.name}"))
         started = perf_counter()
         try:
             result = library.expand(seeds, method=method, source=source, top=DEPTH, options=options)

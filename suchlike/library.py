@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import tempfile
 import weakref
@@ -10,11 +11,12 @@ from pathlib import Path
 from shutil import rmtree
 from typing import TYPE_CHECKING, Any, Literal
 
-from suchlike.expanding import Expander, Request
 from suchlike.expansion.evidence import Source
 from suchlike.expansion.linking.spellings import completions
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Sources
+from suchlike.plain_text import PathLike, as_list
+from suchlike.query import Expander, Request
 from suchlike.reports import AddReport, CheckReport, Info, OnProgress, SourceInfo, quiet
 from suchlike.results import Result
 from suchlike.store.files import folder_size
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
     from suchlike.evaluation import Evaluation
     from suchlike.extraction.records import Document
 
-PathLike = str | os.PathLike[str]
+_log = logging.getLogger(__name__)
 
 
 class Library:
@@ -86,7 +88,7 @@ class Library:
         options = ReadOptions(item_selector=item_selector, name_selector=name_selector, tables=tables)
         addresses = Path(url_map) if url_map else None
         settings = AddSettings(
-            options, progress or quiet, addresses, _names(languages or ()), workers, cluster, accept_loss
+            options, progress or quiet, addresses, as_list(languages or ()), workers, cluster, accept_loss
         )
         addition = Addition(self.path, settings)
         addition.include(sources)
@@ -125,7 +127,9 @@ class Library:
         reading: int | str | None = None,
     ) -> Result:
         """The rest of the seeds' kind. `reading` picks one of the result's readings, by number or key."""
-        request = Request(_names(seeds), _names(exclude), method, source, top, options or Options(), reading)
+        request = Request(
+            as_list(seeds), as_list(exclude), method, source, top, options or Options(), reading
+        )
         return self._open()[2].expand(request)
 
     def suggest(self, prefix: str, limit: int = 10) -> tuple[str, ...]:
@@ -144,7 +148,7 @@ class Library:
         """Score methods on a JSON Lines file of classes and queries."""
         from suchlike.evaluation import evaluate, read_gold
 
-        return evaluate(self, read_gold(Path(gold)), _names(methods), source, options, progress or quiet)
+        return evaluate(self, read_gold(Path(gold)), as_list(methods), source, options, progress or quiet)
 
     def documents(self) -> Iterator[Document]:
         """Every stored page or file with its lists and records, as extracted: duplicates included."""
@@ -209,9 +213,6 @@ class Library:
                 refresh_index(self.path, quiet)
                 return self._open()
             snapshot = open_snapshot(self.path, manifest)
+            _log.debug("Opened %s, of format %d.", self.path, manifest.format)
             opened = self._opened = (stamp, snapshot, Expander(snapshot.sources))
         return opened
-
-
-def _names(names: Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)

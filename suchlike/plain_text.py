@@ -1,8 +1,17 @@
-"""Keeps text from pages and users as text, wherever it is shown."""
+"""Text as callers give it, and as it is shown: what comes from pages and users stays text."""
 
+import os
 import re
+from collections.abc import Iterable
+
+PathLike = str | os.PathLike[str]
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def as_list(texts: str | Iterable[str]) -> list[str]:
+    """One text is not taken for a list of its letters."""
+    return [texts] if isinstance(texts, str) else list(texts)
 
 
 def printable(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from suchlike.expansion.errors import SuchlikeError
+from suchlike.plain_text import counted
 
 if TYPE_CHECKING:
     from suchlike.extraction.inputs import Skips
@@ -72,6 +73,12 @@ class AddReport:
     pages: int = 0
     lists: int = 0
     triples: int = 0
+
+    @property
+    def amounts(self) -> str:
+        """What was read, in words; empty if nothing."""
+        pages = [f"{counted(self.pages, 'page')} with {counted(self.lists, 'list')}"] * bool(self.pages)
+        return " and ".join(pages + [counted(self.triples, "triple")] * bool(self.triples))
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,35 @@
-"""The answer to a query."""
+"""The answer to a query. Whatever a caller may never look at waits until it is asked for."""
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from html import escape
+from itertools import compress
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from suchlike.expansion.evidence import Evidence
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import unpack
+from suchlike.expansion.graphs.node_names import OWN_NAME
+from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.linking.identity import Names, identify
+from suchlike.expansion.linking.seeds import Found, Seed, report_on, spelt
+from suchlike.expansion.linking.surroundings import Surroundings
+from suchlike.expansion.names import distinct_names, name_keys
+from suchlike.expansion.ranker import Entity, Insight, Ranking, Reading, Sources
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
-    from suchlike.details import Details
-    from suchlike.expansion.evidence import Evidence
-    from suchlike.expansion.linking.seeds import Seed
-    from suchlike.expansion.ranker import Insight, Reading
 
 _ROWS_IN_A_NOTEBOOK = 60
+# How many of the members stand for the set when a name's identity is judged.
+_MOST_WITNESSES = 100
 
 
 @dataclass
@@ -25,17 +38,17 @@ class Candidate:
     score: float
     in_set: bool
     iri: str | None
-    _details: Details = field(repr=False, compare=False)
+    _named: NamedRanking = field(repr=False, compare=False)
     _position: int = field(repr=False, compare=False)
 
     @cached_property
     def aliases(self) -> tuple[str, ...]:
-        return self._details.aliases(self._position, self.name)
+        return self._named.aliases(self._position, self.name)
 
     @cached_property
     def evidence(self) -> tuple[Evidence, ...]:
         """The strongest lists and paths behind it. Worked out on first use."""
-        return self._details.evidence(self._position)
+        return self._named.ranking.explain(self._position)
 
     def to_dict(self, explain: bool = False) -> dict[str, Any]:
         row = {
@@ -61,25 +74,25 @@ class Result:
     """The meta paths used, with their weights."""
     quality: float | None
     """The bipartite paper's Q(X, S)."""
-    _details: Details = field(repr=False, compare=False)
+    _named: NamedRanking = field(repr=False, compare=False)
 
     @cached_property
     def seeds(self) -> list[Seed]:
         """How each seed was understood."""
-        return self._details.seeds()
+        return self._named.seed_reports()
 
     @cached_property
     def seed_aliases(self) -> list[tuple[str, ...]]:
         """For each seed, its other names. They are left out of the ranking, like the seeds."""
-        return self._details.seed_aliases(self.seeds)
+        return list(map(self._named.seed_aliases, self.seeds, self._named.seeds))
 
     @cached_property
     def excluded(self) -> list[Seed]:
-        return self._details.excluded()
+        return report_on(self._named.sources, self._named.excluded, self._named.around)
 
     @cached_property
     def _insight(self) -> Insight:
-        return self._details.insight()
+        return self._named.ranking.insight()
 
     @property
     def label(self) -> str:
@@ -94,13 +107,13 @@ class Result:
     @property
     def questions(self) -> list[Candidate]:
         """The candidates whose acceptance or rejection would teach the most, best first."""
-        return list(map(self._details.candidate, self._insight.questions))
+        return list(map(self._named.candidate, self._insight.questions))
 
     @property
     def best_seed(self) -> Candidate | None:
         """The likely member that would help most as one more seed."""
         position = self._insight.best_seed
-        return None if position is None else self._details.candidate(position)
+        return None if position is None else self._named.candidate(position)
 
     def to_dict(self, shown: list[Candidate] | None = None, explain: bool = False) -> dict[str, Any]:
         """Plain data for JSON. The candidates are `shown`, or else the ranking."""
@@ -152,3 +165,102 @@ class Result:
             f'<table class="tex2jax_ignore mathjax_ignore"><caption>{caption}'
             f"</caption><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
         )
+
+
+@dataclass
+class NamedRanking:
+    """A ranking's ids as names, aliases and IRIs."""
+
+    sources: Sources
+    ranking: Ranking
+    seeds: list[Found]
+    excluded: list[Found]
+    around: Surroundings | None
+    _nodes: dict[int, int] = field(default_factory=dict)
+
+    def candidates(self, start: int, stop: int) -> list[Candidate]:
+        graph, ranking = self.sources.graph, self.ranking
+        positions = np.arange(len(ranking.scores))[start:stop]
+        nodes = self._identified(positions)
+        self._nodes.update(zip(positions.tolist(), nodes.tolist(), strict=True))
+        iris = iter(graph.iris(nodes[nodes != MISSING]) if graph else ())
+        rows = zip(self._names(positions), nodes.tolist(), ranking.scores[positions].tolist(), strict=True)
+        return [
+            Candidate(
+                name, score, position < ranking.cut, None if node == MISSING else next(iris), self, position
+            )
+            for position, (name, node, score) in enumerate(rows, start)
+        ]
+
+    def candidate(self, position: int) -> Candidate:
+        return self.candidates(position, position + 1)[0]
+
+    def aliases(self, position: int, name: str) -> tuple[str, ...]:
+        listed, guess = self.ranking.aliases(position), int(self.ranking.nodes[position])
+        return self._other_names(name, listed, self._nodes[position], guess)
+
+    def seed_reports(self) -> list[Seed]:
+        doubted = {entity for entity, place in self._places.items() if place in self.ranking.doubted}
+        reports = zip(report_on(self.sources, self.seeds, self.around), self.seeds, strict=True)
+        return [replace(seed, doubtful=True) if one.entity in doubted else seed for seed, one in reports]
+
+    def seed_aliases(self, seed: Seed, found: Found) -> tuple[str, ...]:
+        entity = found.entity
+        listed = [entity.listed, *self.ranking.seed_aliases(self._places[entity])] if seed.name else []
+        known = [one for one in listed if one != MISSING]
+        return self._other_names(seed.name or "", known, found.node, entity.node)
+
+    @cached_property
+    def _places(self) -> dict[Entity, int]:
+        return {entity: place for place, entity in enumerate(distinct_entities(self.seeds))}
+
+    def _names(self, positions: Array) -> list[str]:
+        graph, listed = self.sources.graph, self.ranking.listed[positions]
+        node_names = iter(graph.names(self.ranking.nodes[positions][listed == MISSING]) if graph else ())
+        return [name or next(node_names) for name in spelt(self.sources, self.around, listed)]
+
+    def _identified(self, positions: Array) -> Array:
+        """A ranker joins names to nodes by its best guess. Only what the evidence bears out is shown."""
+        graph, ranking = self.sources.graph, self.ranking
+        guesses: Array = ranking.nodes[positions]
+        if graph is None or np.all(ranking.listed[positions] == MISSING):
+            return guesses
+        seeds = self.seeds[:_MOST_WITNESSES]
+        witnesses = min(ranking.cut, _MOST_WITNESSES)
+        judged = np.union1d(positions, np.arange(witnesses))
+        listed = ranking.listed[judged]
+        names = Names(
+            [*self._names(judged), *(seed.name for seed in seeds)],
+            np.append(listed, [seed.entity.listed for seed in seeds]),
+            np.append(
+                np.where(listed == MISSING, ranking.nodes[judged], MISSING), [seed.node for seed in seeds]
+            ),
+            np.append(
+                (judged < witnesses) * ranking.scores[judged] / max(ranking.scores[0], 1e-30),
+                np.ones(len(seeds)),
+            ),
+        )
+        nodes = identify(graph, self.around, names)[np.searchsorted(judged, positions)]
+        # One node is one row.
+        taken = np.append(ranking.nodes, [one.entity.node for one in (*self.seeds, *self.excluded)])
+        is_first = np.isin(np.arange(len(nodes)), np.unique(nodes, return_index=True)[1])
+        return np.where((nodes == guesses) | (is_first & ~np.isin(nodes, taken)), nodes, MISSING)
+
+    def _other_names(self, name: str, listed: Sequence[int], node: int, guess: int) -> tuple[str, ...]:
+        graph, names = self.sources.graph, [name]
+        others = spelt(self.sources, self.around, np.array(listed, np.int64)) if listed else []
+        if graph and others and guess != MISSING:
+            keys = graph.keys.find(name_keys(others))
+            of_guess = np.isin(keys, graph.keys_of(np.array([guess]))[1])
+            is_taken = np.isin(np.arange(len(keys)), unpack(graph.bearers(keys, OWN_NAME))[0])
+            # Neither what only a guess brought together, nor the own name of another thing than the IRI's.
+            others = list(compress(others, of_guess | ~is_taken if node == guess else ~of_guess))
+        names += others
+        if graph and node != MISSING:
+            names += [graph.name(node), *graph.aliases(node)]
+        return tuple(distinct_names(names)[1:])
+
+
+def distinct_entities(found: Sequence[Found]) -> tuple[Entity, ...]:
+    """What a ranker gets: those that were found, each once."""
+    return tuple(dict.fromkeys(one.entity for one in found if one.entity != Entity()))

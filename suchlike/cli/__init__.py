@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 import suchlike
-from suchlike.cli import crawl, dictionary, evaluate, expand, lists, serve, sources
-from suchlike.cli.common import report
+from suchlike.cli import dictionary, evaluate, expand, lists, serve, sources
+from suchlike.cli.common import add_shared_options, report
 from suchlike.expansion.errors import SuchlikeError
 
 # Plain help: Rich's takes longer to import than the rest of the command line.
@@ -23,7 +23,7 @@ app = typer.Typer(
 for command in (
     expand.expand,
     sources.add,
-    crawl.crawl,
+    sources.crawl,
     lists.lists,
     sources.info,
     sources.remove,
@@ -33,6 +33,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(dictionary.app, name="dict")
+add_shared_options(*app.registered_commands, *dictionary.app.registered_commands)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,14 +1,20 @@
 """Options and output that several commands share."""
 
+import inspect
+import logging
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import wraps
 from pathlib import Path
 from time import monotonic
 from typing import Annotated, Any, Literal
 
 import typer
+from typer.models import CommandInfo
 
+import suchlike
+from suchlike.extraction.web_address import without_secrets
 from suchlike.plain_text import printable
 from suchlike.reports import OnProgress, Progress
 
@@ -21,6 +27,7 @@ LibraryOption = Annotated[
         help="The library. Default: $SUCHLIKE_LIBRARY, or ./suchlike-library.",
     ),
 ]
+DemoOption = Annotated[bool, typer.Option("--demo", help="Use the bundled sample instead of a library.")]
 ItemSelectorOption = Annotated[
     str | None, typer.Option(metavar="CSS", help="Take exactly these elements as the items of each page.")
 ]
@@ -41,8 +48,63 @@ MethodSettings = Annotated[
     ),
 ]
 
+_SHARED_OPTIONS = {
+    "verbose": Annotated[bool, typer.Option("--verbose", "-v", help="Log each step on standard error.")],
+    # Taken and ignored where there is no use for it, so that a script can pass it to every command.
+    "library": Annotated[Path | None, typer.Option("--library", "-l", hidden=True)],
+}
 _SECONDS_BETWEEN_LOG_LINES = 10
 _WIDEST_PADDING = 48
+
+
+def add_shared_options(*commands: CommandInfo) -> None:
+    for command in commands:
+        assert command.callback
+        command.callback = _with_shared_options(command.callback)
+
+
+def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    own = inspect.signature(command, eval_str=True).parameters
+
+    @wraps(command)
+    def run(verbose: bool, **given: Any) -> None:
+        with _logging() if verbose else ExitStack():
+            command(**{name: given[name] for name in own})
+
+    shared = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
+        for name, option in _SHARED_OPTIONS.items()
+        if name not in own
+    ]
+    run.__signature__ = inspect.Signature([*own.values(), *shared])  # type: ignore[attr-defined]
+    return run
+
+
+class _LogLines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        report(*without_secrets(self.format(record)).splitlines())
+
+
+@contextmanager
+def _logging() -> Iterator[None]:
+    log, handler = logging.getLogger("suchlike"), _LogLines()
+    handler.setFormatter(logging.Formatter("%(relativeCreated)6d ms  %(name)s: %(message)s"))
+    log.addHandler(handler)
+    log.setLevel(logging.DEBUG)
+    try:
+        yield
+    except (suchlike.SuchlikeError, OSError):
+        log.debug("The error arose here.", exc_info=True)
+        raise
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(logging.NOTSET)
+
+
+def open_library(path: Path | None, demo: bool) -> "suchlike.Library":
+    if demo and path:
+        raise suchlike.SuchlikeError("--demo brings its own library. Leave out --library.")
+    return suchlike.Library.demo() if demo else suchlike.Library(path)
 
 
 def report(*lines: object) -> None:
@@ -62,6 +124,11 @@ def table_lines(rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> 
         return padding + cell if place in numeric else cell + padding
 
     return ["  ".join(padded(place, cell) for place, cell in enumerate(row)).rstrip() for row in cells]
+
+
+def print_table(rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> None:
+    for line in table_lines(rows, right):
+        print(line, flush=True)
 
 
 def _width(text: str) -> int:

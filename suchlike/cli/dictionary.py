@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import suchlike
-from suchlike.cli.common import FirstRowOption, LibraryOption, report, table_lines
+from suchlike.cli.common import FirstRowOption, LibraryOption, print_table, report
 from suchlike.cli.review import FileArgument, review
 from suchlike.dictionary.exports import FORMATS
 from suchlike.plain_text import counted, printable
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="An entry's name, alias, IRI or id.")]
 NamesArgument = Annotated[list[str], typer.Argument(metavar="NAME...", help="Names, IRIs or ids.")]
-# Taken and ignored, so that a script can pass --library to every command.
-_UnusedLibrary = Annotated[Path | None, typer.Option("--library", "-l", hidden=True)]
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 
@@ -94,10 +92,7 @@ def reject(file: FileArgument, names: NamesArgument, library: LibraryOption = No
 
 @app.command()
 def rename(
-    file: FileArgument,
-    name: NameArgument,
-    new_name: Annotated[str, typer.Argument(metavar="NEW")],
-    library: _UnusedLibrary = None,
+    file: FileArgument, name: NameArgument, new_name: Annotated[str, typer.Argument(metavar="NEW")]
 ) -> None:
     """Change an entry's preferred name. The old one stays as an alias.
 
@@ -114,7 +109,6 @@ def alias(
     name: NameArgument,
     aliases: Annotated[list[str], typer.Argument(metavar="ALIAS...")],
     remove: Annotated[bool, typer.Option("--remove", help="Take these aliases away.")] = False,
-    library: _UnusedLibrary = None,
 ) -> None:
     """Give an entry more aliases.
 
@@ -149,8 +143,7 @@ def iri(
     rows = {own: ("*", "", "", own) for own in entry.iris}
     for sense in senses:
         rows[sense.iri or ""] = ("*" * (sense.iri in rows), sense.name, sense.description, sense.iri or "")
-    for line in table_lines(rows.values()):
-        print(line, flush=True)
+    print_table(rows.values())
     report(
         f"{entry.name} has {'the IRI marked *' if entry.iris else 'no IRI'}{', by choice' * entry.no_iri}."
     )
@@ -183,11 +176,8 @@ def reading(
         _confirm(dictionary.choose_reading(numbers.get(choice) or int(choice)))
         return
     chosen = dictionary.read().reading
-    for line in table_lines(
-        ("*" * (one.key == chosen), number, one.label, ", ".join(one.examples))
-        for number, one in enumerate(readings, 1)
-    ):
-        print(line, flush=True)
+    numbered = enumerate(readings, 1)
+    print_table(("*" * (one.key == chosen), n, one.label, ", ".join(one.examples)) for n, one in numbered)
     report(f"{counted(len(readings), 'rival reading')}; {'one is' if chosen else 'none is'} chosen.")
 
 
@@ -196,7 +186,6 @@ def rule_out(
     file: FileArgument,
     others: Annotated[list[Path], typer.Argument(metavar="OTHER...", help="Other dictionaries.")],
     remove: Annotated[bool, typer.Option("--remove", help="Rule them out no longer.")] = False,
-    library: _UnusedLibrary = None,
 ) -> None:
     """Take the members of other dictionaries as rejections, in every later review.
 
@@ -209,10 +198,7 @@ def rule_out(
 
 @app.command()
 def merge(
-    file: FileArgument,
-    name: NameArgument,
-    others: Annotated[list[str], typer.Argument(metavar="OTHER...")],
-    library: _UnusedLibrary = None,
+    file: FileArgument, name: NameArgument, others: Annotated[list[str], typer.Argument(metavar="OTHER...")]
 ) -> None:
     """Make other entries aliases of the first.
 
@@ -224,7 +210,7 @@ def merge(
 
 
 @app.command()
-def remove(file: FileArgument, names: NamesArgument, library: _UnusedLibrary = None) -> None:
+def remove(file: FileArgument, names: NamesArgument) -> None:
     """Forget entries, so that they may be offered again.
 
     \b
@@ -235,9 +221,7 @@ def remove(file: FileArgument, names: NamesArgument, library: _UnusedLibrary = N
 
 
 @app.command()
-def label(
-    file: FileArgument, text: Annotated[str, typer.Argument(metavar="LABEL")], library: _UnusedLibrary = None
-) -> None:
+def label(file: FileArgument, text: Annotated[str, typer.Argument(metavar="LABEL")]) -> None:
     """Change what the entries are called as a class.
 
     \b
@@ -248,7 +232,7 @@ def label(
 
 
 @app.command()
-def undo(file: FileArgument, library: _UnusedLibrary = None) -> None:
+def undo(file: FileArgument) -> None:
     """Take back the latest change.
 
     \b
@@ -259,7 +243,7 @@ def undo(file: FileArgument, library: _UnusedLibrary = None) -> None:
 
 
 @app.command()
-def show(file: FileArgument, library: _UnusedLibrary = None) -> None:
+def show(file: FileArgument) -> None:
     """Print every entry, with its status and where it came from.
 
     \b
@@ -274,11 +258,7 @@ def show(file: FileArgument, library: _UnusedLibrary = None) -> None:
         (one.id, one.status, one.name, ", ".join(one.aliases), one.iri or "", one.origin) for one in entries
     ]
     columns = zip(("id", "status", "name", "also", "IRI", "from"), *rows, strict=True)
-    print(
-        *table_lines(zip(*(column for column in columns if any(column[1:])), strict=True)),
-        sep="\n",
-        flush=True,
-    )
+    print_table(zip(*(column for column in columns if any(column[1:])), strict=True))
     counts = Counter(entry.status for entry in entries)
     amounts = (
         counted(number, status, status + "s" * (status == "seed")) for status, number in counts.items()
@@ -329,7 +309,6 @@ def export(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace a file that is no earlier export.")] = False,
-    library: _UnusedLibrary = None,
 ) -> None:
     """Write the seeds and accepted entries for another program.
 

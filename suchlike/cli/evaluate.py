@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 import suchlike
-from suchlike.cli.common import LibraryOption, MethodSettings, progress_bar, report, table_lines
+from suchlike.cli.common import LibraryOption, MethodSettings, print_table, progress_bar, report
 from suchlike.cli.expand import SourceOption
 from suchlike.plain_text import counted
 
@@ -61,7 +61,7 @@ def evaluate(
             (name[:40] * (method == names[0]), method, *(f"{getattr(scores, key):.3f}" for key in _TITLES))
             for name, method, scores in entries
         ]
-        print(*table_lines([("class", "method", *_TITLES.values()), *rows], right=range(2, 9)), sep="\n")
+        print_table([("class", "method", *_TITLES.values()), *rows], right=range(2, 9))
     for method, errors in scored.unanswered.items():
         if errors:
             report(

@@ -1,31 +1,57 @@
-"""The expand command."""
+"""The expand command: candidates go to standard output, and remarks on them to standard error."""
 
 from __future__ import annotations
 
+import csv
+import json
+import sys
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 import suchlike
-from suchlike.cli.common import FirstRowOption, LibraryOption, MethodSettings, progress_bar, report
-from suchlike.cli.crawl import DelayOption, MaxPagesOption, RenderOption, SearchOption, print_crawl_report
-from suchlike.cli.result_output import ResultFormat, print_result, report_result
-from suchlike.cli.sources import AcceptLossOption, print_add_report
+from suchlike.cli.common import (
+    DemoOption,
+    FirstRowOption,
+    LibraryOption,
+    MethodSettings,
+    open_library,
+    print_table,
+    progress_bar,
+    report,
+    table_lines,
+)
+from suchlike.cli.sources import (
+    AcceptLossOption,
+    DelayOption,
+    MaxPagesOption,
+    RenderOption,
+    SearchOption,
+    print_add_report,
+    print_crawl_report,
+)
 from suchlike.crawler import CrawlOptions
+from suchlike.expansion.evidence import SOURCES, Source
 from suchlike.expansion.registry import METHODS, find_method
+from suchlike.plain_text import counted, printable, spreadsheet_cell
 
-SourceOption = Annotated[
-    Literal["lists", "graph"] | None, typer.Option(help="Use only the lists, or only the graph.")
-]
+if TYPE_CHECKING:
+    from suchlike.results import Candidate, Result
+
+SourceOption = Annotated[Source | None, typer.Option(help=f"Use only the {', or only the '.join(SOURCES)}.")]
+ResultFormat = Literal["table", "txt", "csv", "json", "jsonl"]
+
+_ALIASES_IN_A_TABLE = 3
+_EVIDENCE_IN_A_TABLE = 3
+_SOURCE_WIDTH = max(map(len, SOURCES))
+_MOST_PATHS = 10
 
 
 def expand(
     seeds: Annotated[list[str] | None, typer.Argument(metavar="SEED...", help="Names or IRIs.")] = None,
     library: LibraryOption = None,
-    demo: Annotated[
-        bool, typer.Option("--demo", help="Use the bundled sample instead of a library.")
-    ] = False,
+    demo: DemoOption = False,
     origins: Annotated[
         list[str] | None, typer.Option("--from", metavar="URL|PATH", help="Crawl or read this first.")
     ] = None,
@@ -70,18 +96,22 @@ def expand(
       suchlike expand Bosch Makita DeWalt --not Ikea --explain
       suchlike expand Bosch Makita DeWalt --from https://example.org/brands
     """
-    names, options = gather_seeds(seeds, seed_file, first_row), suchlike.Options.parse(settings or ())
+    names, options = _gather_seeds(seeds, seed_file, first_row), suchlike.Options.parse(settings or ())
     find_method(method)
-    if demo and library:
-        raise suchlike.SuchlikeError("--demo brings its own library. Leave out --library.")
-    if demo:
-        chosen = suchlike.Library.demo()
-    else:
-        chosen = (
-            suchlike.Library.temporary() if (origins or web) and not library else suchlike.Library(library)
-        )
-    crawl_options = {"max_pages": max_pages, "delay": delay, "render": render, "search": search}
-    _take_in(chosen, origins or [], names, web, accept_loss, crawl_options)
+    is_temporary = (origins or web) and not (library or demo)
+    chosen = suchlike.Library.temporary() if is_temporary else open_library(library, demo)
+    urls = [origin for origin in origins or () if "://" in origin]
+    if paths := [origin for origin in origins or () if origin not in urls]:
+        with progress_bar() as progress:
+            added = chosen.add(paths, accept_loss=accept_loss, progress=progress)
+        print_add_report(added)
+    if urls or web:
+        how: dict[str, Any] = {"max_pages": max_pages, "delay": delay, "render": render, "search": search}
+        with progress_bar() as progress:
+            crawled = chosen.crawl(
+                urls, seeds=names, web=web, accept_loss=accept_loss, progress=progress, **how
+            )
+        print_crawl_report(crawled)
     result = chosen.expand(
         names,
         exclude=exclude or (),
@@ -91,32 +121,11 @@ def expand(
         options=options,
         reading=reading,
     )
-    print_result(result, result.ranking if top else result.members, output_format, explain)
-    report_result(result, explain)
+    _print_result(result, result.ranking if top else result.members, output_format, explain)
+    _report_result(result, explain)
 
 
-def _take_in(
-    library: suchlike.Library,
-    origins: list[str],
-    seeds: list[str],
-    web: bool,
-    accept_loss: bool,
-    options: dict[str, Any],
-) -> None:
-    urls = [origin for origin in origins if "://" in origin]
-    if paths := [origin for origin in origins if origin not in urls]:
-        with progress_bar() as progress:
-            added = library.add(paths, accept_loss=accept_loss, progress=progress)
-        print_add_report(added)
-    if urls or web:
-        with progress_bar() as progress:
-            crawled = library.crawl(
-                urls, seeds=seeds, web=web, accept_loss=accept_loss, progress=progress, **options
-            )
-        print_crawl_report(crawled)
-
-
-def gather_seeds(seeds: list[str] | None, file: Path | None, first_row: str | None) -> list[str]:
+def _gather_seeds(seeds: list[str] | None, file: Path | None, first_row: str | None) -> list[str]:
     names = list(seeds or ())
     if file:
         from suchlike.extraction.readers import read_names
@@ -128,3 +137,97 @@ def gather_seeds(seeds: list[str] | None, file: Path | None, first_row: str | No
     if not names:
         raise suchlike.SuchlikeError("Give at least one seed, as in: suchlike expand Ohio Texas Oregon")
     return names
+
+
+def _print_result(result: Result, shown: list[Candidate], output_format: ResultFormat, explain: bool) -> None:
+    if output_format == "json":
+        print(json.dumps(result.to_dict(shown, explain), indent=2, ensure_ascii=False))
+    elif output_format == "jsonl":
+        for candidate in shown:
+            print(json.dumps(candidate.to_dict(explain), ensure_ascii=False))
+    elif output_format == "csv":
+        _print_csv(shown, explain)
+    elif output_format == "txt":
+        for candidate in shown:
+            print(printable(candidate.name), *(_evidence_lines(candidate) if explain else ()), sep="\n")
+    elif shown:
+        _print_table(result, shown, explain)
+    sys.stdout.flush()
+
+
+def _print_csv(shown: list[Candidate], explain: bool) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(["name", "score", "in_set", "aliases", "iri", *["evidence"] * explain])
+    for candidate in shown:
+        texts = [" | ".join(candidate.aliases), candidate.iri or ""]
+        if explain:
+            texts.append(" | ".join(piece.text for piece in candidate.evidence))
+        name, in_set = spreadsheet_cell(candidate.name), str(candidate.in_set).lower()
+        writer.writerow([name, f"{candidate.score:.6g}", in_set, *map(spreadsheet_cell, texts)])
+
+
+def _print_table(result: Result, shown: list[Candidate], explain: bool) -> None:
+    if explain and result.paths:
+        paths = [(f"{weight:.3f}", path) for path, weight in result.paths[:_MOST_PATHS]]
+        hidden = len(result.paths) - len(paths)
+        print_table([("weight", "meta path"), *paths], right=[0])
+        print(f"and {hidden} lighter ones\n" if hidden else "")
+    digits = 3 if shown[0].score >= 0.1 else 5
+    rows = [
+        (
+            rank,
+            candidate.name,
+            f"{candidate.score:.{digits}f}",
+            ", ".join(candidate.aliases[:_ALIASES_IN_A_TABLE]),
+        )
+        for rank, candidate in enumerate(shown, 1)
+    ]
+    head = ("#", "name", "score", "also" if any(row[3] for row in rows) else "")
+    header, *lines = table_lines([head, *rows], right=[0, 2])
+    print(header)
+    for position, (candidate, line) in enumerate(zip(shown, lines, strict=True)):
+        if position == len(result.members):
+            print("--- the set ends here ---")
+        print(line, *(_evidence_lines(candidate) if explain else ()), sep="\n")
+
+
+def _evidence_lines(candidate: Candidate) -> list[str]:
+    """The strongest pieces, and always the strongest of each source."""
+    evidence = candidate.evidence
+    leading = {piece.source: piece for piece in reversed(evidence)}.values()
+    shown = [piece for rank, piece in enumerate(evidence) if rank < _EVIDENCE_IN_A_TABLE or piece in leading]
+    lines = [
+        printable(f"     {piece.share:4.0%} {piece.source:{_SOURCE_WIDTH}}  {piece.text}") for piece in shown
+    ]
+    if len(leading) > 1:
+        lines.append(
+            f"     in all: {', '.join(f'{piece.source} {piece.source_share:.0%}' for piece in leading)}"
+        )
+    return lines
+
+
+def _report_result(result: Result, explain: bool) -> None:
+    for seed in (*result.seeds, *result.excluded):
+        if remark := seed.remark(explain):
+            report(remark)
+    size = counted(len(result.members), "member")
+    summary = f"{result.label}: {size}" if result.label else size
+    quality = "" if result.quality is None else f"; Q = {result.quality:.3f}"
+    more = " To see what lies below the cut, add --top 20." if result.ranking and not result.members else ""
+    report(f"{summary} besides the seeds{quality}.{more}", *result.notes)
+    if result.readings:
+        report("The seeds can be read in several ways; choose one with --reading N:")
+        rows = [
+            (
+                f"  {number}",
+                f"{reading.probability:.0%}",
+                reading.label,
+                f"such as {', '.join(reading.examples)}",
+            )
+            for number, reading in enumerate(result.readings, 1)
+        ]
+        report(*table_lines(rows, right=[1]))
+    if explain and result.questions:
+        report(f"Least sure of: {', '.join(candidate.name for candidate in result.questions[:3])}.")
+    if explain and result.best_seed:
+        report(f"If it belongs, “{result.best_seed.name}” would be the most useful extra seed.")

@@ -3,7 +3,7 @@
 import csv
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import chain
 from typing import Annotated, Any, Literal
@@ -12,8 +12,10 @@ import typer
 
 import suchlike
 from suchlike.cli.common import ItemSelectorOption, LibraryOption, NameSelectorOption, report
+from suchlike.extraction.inputs import Skips
 from suchlike.extraction.records import Document, ExtractedList
 from suchlike.plain_text import counted, printable, spreadsheet_cell
+from suchlike.reports import list_skips
 
 _NAMES_IN_A_TABLE = 8
 _Found = Iterable[tuple[Document, int, ExtractedList]]
@@ -44,9 +46,6 @@ def lists(
       suchlike lists page.html
       suchlike lists page.html --top 1 --format csv > products.csv
     """
-    from suchlike.extraction.inputs import Skips
-    from suchlike.reports import list_skips
-
     skips = Skips()
     selectors = {"item_selector": item_selector, "name_selector": name_selector}
     if paths:
@@ -112,15 +111,9 @@ def _print_jsonl(found: _Found) -> None:
 
 
 def _print_xml(found: _Found) -> None:
-    print('<?xml version="1.0" encoding="UTF-8"?>\n<lists>')
-    for element in _xml_elements(found):
-        print(f"  {element}")
-    print("</lists>")
-
-
-def _xml_elements(found: _Found) -> Iterator[str]:
     from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+    print('<?xml version="1.0" encoding="UTF-8"?>\n<lists>')
     for entry in found:
         element = Element("list", {name: printable(str(value)) for name, value in _about(*entry).items()})
         for record in entry[2].records:
@@ -129,7 +122,8 @@ def _xml_elements(found: _Found) -> Iterator[str]:
             for name, text in record.attributes.items():
                 SubElement(child, "attribute", name=printable(name)).text = printable(text)
         indent(element, level=1)
-        yield tostring(element, encoding="unicode")
+        print(f"  {tostring(element, encoding='unicode')}")
+    print("</lists>")
 
 
 _PRINTERS = {

@@ -8,15 +8,12 @@ from typing import Annotated
 
 import typer
 
-import suchlike
-from suchlike.cli.common import LibraryOption, report
+from suchlike.cli.common import DemoOption, LibraryOption, open_library, report
 
 
 def serve(
     library: LibraryOption = None,
-    demo: Annotated[
-        bool, typer.Option("--demo", help="Use the bundled sample instead of a library.")
-    ] = False,
+    demo: DemoOption = False,
     dictionaries: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder of the .dict files to show and make.")
     ] = Path(),
@@ -40,15 +37,12 @@ def serve(
     from suchlike.web import server
     from suchlike.web.workspace import Workspace
 
-    if demo and library:
-        raise suchlike.SuchlikeError("--demo brings its own library. Leave out --library.")
-
     def announce(address: str) -> None:
         report(f"Suchlike is at {address}", f"Dictionaries are kept in {workspace.folder}. Ctrl-C stops it.")
         if browser and sys.stderr.isatty():
             typer.launch(address)
 
-    workspace = Workspace(suchlike.Library.demo() if demo else suchlike.Library(library), dictionaries, demo)
+    workspace = Workspace(open_library(library, demo), dictionaries, demo)
     # Ending as on Ctrl-C stops a running task, and deletes the sample's library.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):

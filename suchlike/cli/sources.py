@@ -1,6 +1,8 @@
-"""The commands that look after a library: add, info, remove and check."""
+"""The commands that fill and look after a library: add, crawl, info, remove and check."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,17 +15,38 @@ from suchlike.cli.common import (
     ItemSelectorOption,
     LibraryOption,
     NameSelectorOption,
+    print_table,
     progress_bar,
     report,
-    table_lines,
 )
+from suchlike.crawler import CrawlError, CrawlOptions, CrawlReport
+from suchlike.crawler.urls import read_addresses
+from suchlike.extraction.inputs import Skips
 from suchlike.plain_text import counted
-from suchlike.reports import AddReport
+from suchlike.reports import AddReport, list_skips
 
 AcceptLossOption = Annotated[
     bool, typer.Option("--accept-loss", help="Replace a source even if it loses over half of what it held.")
 ]
 _UNFINISHED = "  (unfinished: crawl it again to go on)"
+MaxPagesOption = Annotated[int, typer.Option(metavar="N", help="Stop crawling after this many pages.")]
+DelayOption = Annotated[
+    float,
+    typer.Option(
+        metavar="SECONDS", help="Pause between requests to a host. Lower it only for your own site."
+    ),
+]
+RenderOption = Annotated[
+    bool, typer.Option("--render", help="Run each page's JavaScript in Chromium. Needs the `render` extra.")
+]
+SearchOption = Annotated[
+    str,
+    typer.Option(
+        metavar="WHERE",
+        envvar="SUCHLIKE_SEARCH",
+        help="What --web searches: a Wikipedia's language code, a wiki's api.php, or a SearXNG address.",
+    ),
+]
 
 
 def add(
@@ -78,9 +101,7 @@ def add(
 def print_add_report(added: AddReport) -> None:
     groups = {"added": added.added, "updated": added.replaced, "unchanged": added.unchanged}
     summary = ", ".join(f"{counted(len(names), 'source')} {verb}" for verb, names in groups.items() if names)
-    amounts = [f"{counted(added.pages, 'page')} with {counted(added.lists, 'list')}"] * bool(added.pages)
-    amounts += [counted(added.triples, "triple")] * bool(added.triples)
-    report(f"{summary}: read {' and '.join(amounts)}." if amounts else f"{summary}.")
+    report(f"{summary}: read {added.amounts}." if added.amounts else f"{summary}.")
     report(*added.skipped, *(f"Error: {problem}" for problem in added.failed))
 
 
@@ -110,13 +131,12 @@ def info(
         (f"{one.pages:,}", f"{one.lists:,}", f"{one.triples:,}", one.name + _UNFINISHED * one.unfinished)
         for one in about.sources
     ]
-    listing = table_lines([("pages", "lists", "triples", "source"), *sources], right=range(3))
-    print(
-        *table_lines(rows),
-        "",
-        *(listing if sources else ["No sources. Add some: suchlike add PATH"]),
-        sep="\n",
-    )
+    print_table(rows)
+    print()
+    if sources:
+        print_table([("pages", "lists", "triples", "source"), *sources], right=range(3))
+    else:
+        print("No sources. Add some: suchlike add PATH")
 
 
 def remove(
@@ -157,3 +177,111 @@ def check(
     if checked.problems:
         raise typer.Exit(1)
     report("The library is sound.")
+
+
+def crawl(
+    urls: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="URL", help="Where to start, or files of such addresses."),
+    ] = None,
+    seed: Annotated[
+        list[str] | None,
+        typer.Option("--seed", "-s", metavar="NAME", help="An example of what to look for. Repeat for more."),
+    ] = None,
+    web: Annotated[bool, typer.Option("--web", help="Find pages by sending the seeds to a search.")] = False,
+    search: SearchOption = CrawlOptions.search,
+    max_pages: MaxPagesOption = CrawlOptions.max_pages,
+    max_depth: Annotated[
+        int, typer.Option(metavar="N", help="Follow at most this many links from a start address.")
+    ] = CrawlOptions.max_depth,
+    max_minutes: Annotated[
+        float, typer.Option(metavar="N", help="Stop crawling after this long.")
+    ] = CrawlOptions.max_minutes,
+    include: Annotated[
+        list[str] | None, typer.Option(metavar="REGEX", help="Follow only links that match one of these.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="REGEX", help="Follow no link that matches.")
+    ] = None,
+    sitemaps: Annotated[bool, typer.Option(help="Also fetch the pages in the site's sitemaps.")] = True,
+    delay: DelayOption = CrawlOptions.delay,
+    render: RenderOption = False,
+    header: Annotated[
+        list[str] | None,
+        typer.Option("--header", "-H", metavar="'NAME: VALUE'", help="Sent to the first address's host."),
+    ] = None,
+    proxy: Annotated[str | None, typer.Option(metavar="URL", help="An HTTP proxy for every request.")] = None,
+    cluster: ClusterOption = None,
+    accept_loss: AcceptLossOption = False,
+    library: LibraryOption = None,
+) -> None:
+    """Crawl a site into the library. With seeds, fetch first what is likely to list their kind.
+
+    Run it again to go on with an unfinished crawl, or to renew a finished one.
+
+    \b
+      suchlike crawl https://example.org/brands --seed Bosch --seed Makita
+      suchlike crawl --web --seed Bosch --seed Makita --search de
+    """
+    with _note_on_stopping(), progress_bar() as progress:
+        done = suchlike.Library(library).crawl(
+            [url for given in urls or [] for url in _addresses(given)],
+            seeds=seed or [],
+            web=web,
+            cluster=cluster,
+            accept_loss=accept_loss,
+            progress=progress,
+            search=search,
+            max_pages=max_pages,
+            max_depth=max_depth,
+            max_minutes=max_minutes,
+            include=include or [],
+            exclude=exclude or [],
+            sitemaps=sitemaps,
+            delay=delay,
+            render=render,
+            headers=dict(map(_header, header or [])),
+            proxy=proxy,
+        )
+    print_crawl_report(done)
+
+
+@contextmanager
+def _note_on_stopping() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        report("Stopped. `suchlike info` shows what the library holds; run this again to go on.")
+        raise
+
+
+def print_crawl_report(done: CrawlReport) -> None:
+    fetched = f"Fetched {counted(done.fetched, 'page')}"
+    if done.unchanged:
+        fetched += f" ({done.unchanged:,} unchanged)"
+    if done.searches:
+        fetched += f" from {counted(done.searches, 'search', 'searches')}"
+    if done.resumed:
+        fetched += f", after {done.resumed:,} in an earlier run"
+    report(f"{fetched}. The crawl holds {counted(done.lists, 'list')} on {counted(done.archived, 'page')}.")
+    if done.gone:
+        report(f"Dropped {counted(done.gone, 'page')} that the site no longer has.")
+    report(*list_skips(done.skipped), f"Stopped: {done.stopped}.")
+    if not done.lists:
+        report("If the site builds its lists with JavaScript, try --render.")
+
+
+def _addresses(given: str) -> list[str]:
+    if "://" in given or not (given.lower().endswith((".txt", ".csv", ".tsv")) or Path(given).is_file()):
+        return [given]
+    skips = Skips()
+    addresses = read_addresses(Path(given), skips)
+    report(*list_skips(skips))
+    return addresses
+
+
+def _header(text: str) -> tuple[str, str]:
+    name, colon, value = text.partition(":")
+    if not colon:
+        raise CrawlError("Write a header as 'Name: value', as in --header 'Accept-Language: de'.")
+    return name.strip(), value.strip()

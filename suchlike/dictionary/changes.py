@@ -1,10 +1,10 @@
-"""What a dictionary holds, and changes to it that can be taken back."""
+"""What a dictionary holds, changes to it that can be taken back, and how two dictionaries differ."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from secrets import token_hex
-from typing import Any
+from typing import Any, NamedTuple
 
 from suchlike.dictionary.entries import (
     ConflictError,
@@ -56,8 +56,22 @@ class Contents:
         return EntryIndex(self.entries)
 
     @property
+    def former_entries(self) -> list[Entry]:
+        """Entries as they were before the changes that can be undone."""
+        return [entry for change in self.history for entry in change.replaced]
+
+    @property
     def members(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.is_member]
+
+    def entry(self, text: str, *, any_alias: bool = True) -> Entry:
+        if entry := self.index.find(text, any_alias=any_alias):
+            return entry
+        if entry := self.index.find(text):
+            raise DictionaryError(f"“{text}” is only an alias of {entry.name}. To mean that entry, name it.")
+        if any(text == gone.id for gone in self.former_entries):
+            raise ConflictError("That entry has been merged or removed meanwhile.")
+        raise DictionaryError(f"There is no entry “{text}”. Check the spelling, or accept it first.")
 
     def without(self, change: Change) -> "Contents":
         """Later changes stay, so that one editor's undo does not cost another's work."""
@@ -82,15 +96,6 @@ class Draft:
         self.settings: dict[str, Any] = {}
         self.description = ""
         self.change: Change | None = None
-
-    def entry(self, text: str, *, any_alias: bool = True) -> Entry:
-        if entry := self.base.index.find(text, any_alias=any_alias):
-            return entry
-        if entry := self.base.index.find(text):
-            raise DictionaryError(f"“{text}” is only an alias of {entry.name}. To mean that entry, name it.")
-        if any(text == gone.id for change in self.base.history for gone in change.replaced):
-            raise ConflictError("That entry has been merged or removed meanwhile.")
-        raise DictionaryError(f"There is no entry “{text}”. Check the spelling, or accept it first.")
 
     def put(self, entry: Entry) -> None:
         self._changed[entry.id] = entry.tidied()
@@ -202,3 +207,39 @@ def listing(entries: Sequence[Entry]) -> str:
     named = ", ".join(entry.name for entry in entries[:_NAMES_IN_A_DESCRIPTION])
     more = len(entries) - _NAMES_IN_A_DESCRIPTION
     return f"{named} and {more:,} more" if more > 0 else named
+
+
+class Difference(NamedTuple):
+    old: Entry | None
+    new: Entry | None
+
+    def __str__(self) -> str:
+        old, new = self
+        if old and new:
+            return f"~ {new.name}: {'; '.join(_differences(old, new))}"
+        entry = old or new
+        assert entry
+        return f"{'-' if old else '+'} {entry.name} ({entry.status})"
+
+
+def compare(older: Sequence[Entry], newer: Sequence[Entry]) -> list[Difference]:
+    """Entries pair up by id and then by name, so the two need not be copies of one file."""
+    unpaired = {entry.id: entry for entry in older}
+    pairs = [Difference(unpaired.pop(entry.id, None), entry) for entry in newer]
+    index, differences = EntryIndex(unpaired.values()), []
+    for old, new in pairs:
+        assert new
+        if old is None and (namesake := index.match(new)):
+            old = unpaired.pop(namesake.id, None)
+        if old is None or _differences(old, new):
+            differences.append(Difference(old, new))
+    return differences + [Difference(entry, None) for entry in unpaired.values()]
+
+
+def _differences(old: Entry, new: Entry) -> list[str]:
+    changes = [f"was called {old.name}"] * (old.name != new.name)
+    changes += [f"{old.status} → {new.status}"] * (old.status != new.status)
+    for noun, before, after in (("alias", old.aliases, new.aliases), ("IRI", old.iris, new.iris)):
+        changes += [f"new {noun} {text}" for text in after if text not in before]
+        changes += [f"lost {noun} {text}" for text in before if text not in after]
+    return changes

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 from uuid import uuid4
 
-from suchlike.dictionary.changes import Change, Contents, Draft, listing
-from suchlike.dictionary.comparison import Difference, compare
+from suchlike.dictionary.changes import Change, Contents, Difference, Draft, compare, listing
 from suchlike.dictionary.entries import (
     ConflictError,
     DictionaryError,
@@ -22,17 +21,16 @@ from suchlike.dictionary.entries import (
     aliases_for,
     clean_name,
 )
-from suchlike.dictionary.export_file import save_export
-from suchlike.dictionary.exports import export_text, find_format
-from suchlike.dictionary.file import DictionaryFile
-from suchlike.dictionary.mentions import Names, Notify, entries_for, entries_in, with_iri
+from suchlike.dictionary.exports import export_text, find_format, save_export
+from suchlike.dictionary.file import DictionaryFile, is_dictionary
+from suchlike.dictionary.resolution import entries_for, entries_in, with_iri
+from suchlike.plain_text import PathLike, as_list
 
 if TYPE_CHECKING:
+    from suchlike.dictionary.resolution import Names, Notify
     from suchlike.dictionary.review import Review
     from suchlike.expansion.linking.seeds import Sense
     from suchlike.library import Library
-
-PathLike = str | os.PathLike[str]
 
 _VERBS = {"seed": "Seeded with", "accepted": "Accepted", "rejected": "Rejected", "skipped": "Skipped"}
 
@@ -103,7 +101,7 @@ class Dictionary:
 
     def entry(self, name: str) -> Entry:
         """The entry with this name, alias, IRI or id."""
-        return Draft(self.read()).entry(name)
+        return self.read().entry(name)
 
     def accept(self, names: Names) -> Change | None:
         return self.decide(names, "accepted")
@@ -122,7 +120,7 @@ class Dictionary:
         mentions = entries_for(names, before, self.library, self._notify)
         stored = {entry.id for entry in before.entries}
         with self._editing() as draft:
-            mentions = [draft.entry(one.id) if one.id in stored else one for one in mentions]
+            mentions = [draft.base.entry(one.id) if one.id in stored else one for one in mentions]
             open_ones = [one for one in mentions if not (only_undecided and draft.base.index.match(one))]
             decided = draft.decide(open_ones, status)
             draft.description = f"{_VERBS[status]} {listing(decided)}"
@@ -138,7 +136,7 @@ class Dictionary:
     def remove(self, names: str | Iterable[str], *, seen: Mention | None = None) -> Change | None:
         """Forget entries, so that they may be offered again. One that is no longer as `seen` is kept."""
         with self._editing() as draft:
-            entries = [draft.entry(name, any_alias=False) for name in _several(names)]
+            entries = [draft.base.entry(name, any_alias=False) for name in as_list(names)]
             for entry in entries:
                 _check_unchanged(entry, seen, ["name", "aliases", "iri"])
                 draft.drop(entry)
@@ -148,14 +146,14 @@ class Dictionary:
     def rename(self, name: str, new_name: str, aliases: Iterable[str] | None = None) -> Change | None:
         """The old name stays as an alias, unless `aliases` are given to replace all."""
         with self._editing() as draft:
-            entry = draft.entry(name)
-            given, dropped = ([entry.name], ()) if aliases is None else (_several(aliases), entry.aliases)
+            entry = draft.base.entry(name)
+            given, dropped = ([entry.name], ()) if aliases is None else (as_list(aliases), entry.aliases)
             draft.revise(entry, _with_names(entry, new_name, given, dropped))
         return draft.change
 
     def alias(self, name: str, aliases: str | Iterable[str], *, remove: bool = False) -> Change | None:
         """Give an entry more aliases, or take some away."""
-        given = list(map(clean_name, _several(aliases)))
+        given = list(map(clean_name, as_list(aliases)))
         if not remove:
             return self.edit(name, add_aliases=given)
         entry = self.entry(name)
@@ -199,20 +197,20 @@ class Dictionary:
         if iri and no_iri:
             raise DictionaryError("An entry has an IRI or none. Ask for only one of the two.")
         with self._editing() as draft:
-            old = new = draft.entry(name)
+            old = new = draft.base.entry(name)
             if new_name is not None:
                 _check_unchanged(old, seen, ["name"])
             if iri is not None or no_iri:
                 _check_unchanged(old, seen, ["iri"])
                 new = with_iri(old, iri, self.library)
             new_name = old.name if new_name is None else new_name
-            draft.revise(old, _with_names(new, new_name, _several(add_aliases), _several(remove_aliases)))
+            draft.revise(old, _with_names(new, new_name, as_list(add_aliases), as_list(remove_aliases)))
         return draft.change
 
     def merge(self, name: str, others: str | Iterable[str]) -> Change | None:
         """Make `others` aliases of the entry `name`, which keeps its id and status."""
         with self._editing() as draft:
-            draft.merge(draft.entry(name), list(map(draft.entry, _several(others))))
+            draft.merge(draft.base.entry(name), list(map(draft.base.entry, as_list(others))))
         return draft.change
 
     def relabel(self, label: str) -> Change | None:
@@ -223,23 +221,15 @@ class Dictionary:
 
     def choose_reading(self, reading: int | str | None) -> Change | None:
         """Keep to one of `review().result.readings`, by its key or its number from 1. None means all."""
-        key, label = "", ""
-        if reading is not None:
-            if isinstance(reading, int):
-                readings = self.review().result.readings
-                if not 1 <= reading <= len(readings):
-                    choice = (
-                        f"Choose from 1 to {len(readings)}." if readings else "There are no rival readings."
-                    )
-                    raise DictionaryError(f"There is no reading {reading}. {choice}")
-                label = readings[reading - 1].label
-                reading = readings[reading - 1].key
-            key = clean_name(reading)
+        wording = "all readings" if reading is None else "a reading"
+        if isinstance(reading, int):
+            from suchlike.query import nth_reading
+
+            chosen = nth_reading(self.review().result.readings, reading)
+            reading, wording = chosen.key, f"the reading “{chosen.label}”" if chosen.label else wording
         with self._editing() as draft:
-            draft.settings["reading"] = key
-            draft.description = (
-                f"Chose {f'the reading “{label}”' if label else 'a reading'}" if key else "Chose all readings"
-            )
+            draft.settings["reading"] = "" if reading is None else clean_name(reading)
+            draft.description = f"Chose {wording}"
         return draft.change
 
     def rule_out(self, others: Iterable[PathLike | Dictionary], *, remove: bool = False) -> Change | None:
@@ -306,7 +296,11 @@ class Dictionary:
         form, contents = find_format(format), self.read()
         text = export_text(contents, form)
         if path is not None:
-            save_export(Path(path).expanduser(), text.encode(), contents, form, force)
+            if is_dictionary(target := Path(path).expanduser()):
+                raise DictionaryError(
+                    f"{path} is a dictionary, which an export would destroy. Name another file."
+                )
+            save_export(target, text.encode(), contents, form, force)
         return text
 
     @contextmanager
@@ -332,7 +326,3 @@ def _check_unchanged(entry: Entry, seen: Mention | None, fields: Iterable[str]) 
     if seen and any(getattr(entry, field) != getattr(seen, field) for field in fields):
         now = ", ".join((*entry.names, *entry.iris))
         raise ConflictError(f"{seen.name} has been changed meanwhile, and is now: {now}. Nothing was saved.")
-
-
-def _several(names: str | Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)

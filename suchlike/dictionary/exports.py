@@ -1,22 +1,22 @@
 """A dictionary's members in the forms that other programs read. `FORMATS` is the registry."""
 
-from __future__ import annotations
-
 import csv
 import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from hashlib import file_digest, sha256
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from suchlike.dictionary.entries import DictionaryError, Entry
+from suchlike.dictionary.changes import Contents, in_order
+from suchlike.dictionary.entries import DictionaryError, Entry, ExistsError
 from suchlike.expansion.graphs.iris import is_iri, without_qualifier
 from suchlike.expansion.names import name_key
 from suchlike.plain_text import spreadsheet_cell
-
-if TYPE_CHECKING:
-    from suchlike.dictionary.changes import Contents
+from suchlike.store.files import replace_file
 
 # With jieba's own dictionary, this outweighs a split into even its two commonest words.
 _JIEBA_FREQUENCY = 20_000
@@ -25,7 +25,7 @@ _SOLR_SYNTAX = re.compile(r"[\\,]|=(?=>)|^#")
 _NOT_IN_AN_IRI = re.compile(r'[\s<>"{}|\\^`]')
 
 
-class Format(NamedTuple):
+class ExportFormat(NamedTuple):
     title: str
     purpose: str
     suffix: str
@@ -134,18 +134,20 @@ def _lines(lines: Iterable[str]) -> str:
 
 
 FORMATS = {
-    "txt": Format("Plain text", "One name a line", ".txt", "text/plain", _txt),
-    "csv": Format("CSV", "For spreadsheets", ".csv", "text/csv", _csv),
-    "jsonl": Format("JSON Lines", "One object for each entry", ".jsonl", "application/jsonl", _jsonl),
-    "xml": Format("XML", "One element for each entry", ".xml", "application/xml", _xml),
-    "spacy": Format("spaCy", "Patterns for an EntityRuler", ".spacy.jsonl", "application/jsonl", _spacy),
-    "solr": Format("Solr", "Synonyms, also for Elasticsearch", ".synonyms.txt", "text/plain", _solr),
-    "skos": Format("SKOS", "A concept scheme, in Turtle", ".ttl", "text/turtle", _skos),
-    "jieba": Format("jieba", "A user dictionary for Chinese", ".jieba.txt", "text/plain", _jieba),
+    "txt": ExportFormat("Plain text", "One name a line", ".txt", "text/plain", _txt),
+    "csv": ExportFormat("CSV", "For spreadsheets", ".csv", "text/csv", _csv),
+    "jsonl": ExportFormat("JSON Lines", "One object for each entry", ".jsonl", "application/jsonl", _jsonl),
+    "xml": ExportFormat("XML", "One element for each entry", ".xml", "application/xml", _xml),
+    "spacy": ExportFormat(
+        "spaCy", "Patterns for an EntityRuler", ".spacy.jsonl", "application/jsonl", _spacy
+    ),
+    "solr": ExportFormat("Solr", "Synonyms, also for Elasticsearch", ".synonyms.txt", "text/plain", _solr),
+    "skos": ExportFormat("SKOS", "A concept scheme, in Turtle", ".ttl", "text/turtle", _skos),
+    "jieba": ExportFormat("jieba", "A user dictionary for Chinese", ".jieba.txt", "text/plain", _jieba),
 }
 
 
-def export_text(contents: Contents, form: Format) -> str:
+def export_text(contents: Contents, form: ExportFormat) -> str:
     """A rejected name is not exported as an alias that a library gave to another entry."""
     rejected = {entry.keys[0] for entry in contents.entries if entry.status == "rejected"}
 
@@ -164,7 +166,51 @@ def export_text(contents: Contents, form: Format) -> str:
     return form.write(replace(contents, entries=members))
 
 
-def find_format(name: str) -> Format:
+def find_format(name: str) -> ExportFormat:
     if name.lower() not in FORMATS:
         raise DictionaryError(f"There is no export format {name!r}. Choose from {', '.join(FORMATS)}.")
     return FORMATS[name.lower()]
+
+
+def save_export(path: Path, content: bytes, contents: Contents, form: ExportFormat, force: bool) -> None:
+    """Whole or not at all, and over nothing but an earlier export."""
+    try:
+        if path.exists() and not path.is_file():
+            # A pipe or a device has nothing to lose, and cannot be replaced.
+            path.write_bytes(content)
+            return
+        target = path.resolve()
+        # Most formats have no room for a mark of their own.
+        checksum = target.with_name(f".{target.name}.export")
+        if target.exists() and not (force or _is_export(target, checksum, content, contents, form)):
+            raise ExistsError(
+                f"{path} is not an earlier export, or was changed since. Name another file, or "
+                "replace it with --force (force=True in Python)."
+            )
+        replace_file(target, content)
+    except OSError as error:
+        raise DictionaryError(
+            f"Cannot write {path}: {error.strerror or error}. Nothing was changed."
+        ) from None
+    # Without its checksum, the export is still known by its lines.
+    with suppress(OSError):
+        replace_file(checksum, sha256(content).hexdigest().encode())
+
+
+def _is_export(path: Path, checksum: Path, content: bytes, contents: Contents, form: ExportFormat) -> bool:
+    if not (checksum.is_file() and path.stat().st_size):
+        return _is_spare(path, contents, form)
+    with path.open("rb") as file:
+        found = file_digest(file, "sha256").hexdigest()
+    return found in (checksum.read_text("ascii", "replace"), sha256(content).hexdigest())
+
+
+def _is_spare(path: Path, contents: Contents, form: ExportFormat) -> bool:
+    """Whether the file has only lines that members, present or past, are exported as, and in that order."""
+    versions = {*contents.entries, *contents.former_entries}
+    for entries in (contents.entries, in_order(versions)):
+        ours = iter(form.write(replace(contents, entries=entries)).encode().splitlines())
+        with path.open("rb") as file:
+            if all(line.rstrip(b"\r\n") in ours for line in file):
+                return True
+    return False

@@ -1,6 +1,7 @@
 """The file of a dictionary: JSON Lines of a header, the entries by name, and the latest changes."""
 
 import json
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,6 +19,8 @@ from suchlike.store.files import replace_file
 
 FORMAT = 2
 MOST_BYTES = 256 << 20
+
+_log = logging.getLogger(__name__)
 
 _MARK = "suchlike_dictionary"
 _WAIT_SECONDS = 30
@@ -39,6 +42,10 @@ _ENTRY_FIELDS = {
 _CHANGE_FIELDS = {"undo": str, "description": str, "added": list, "replaced": list, **_SETTINGS}
 _FORMAT_1_FIELDS = frozenset({"label", "name", "status", "aliases", "iri", "same_as", "origin", "id"})
 _TYPE_WORDS = {str: "text", list: "a list", bool: "true or false", int: "a number"}
+
+
+class _BadLineError(Exception):
+    """What is wrong with one line of a file."""
 
 
 class DictionaryFile:
@@ -73,6 +80,7 @@ class DictionaryFile:
         content = "\n".join(lines).encode()
         replace_file(self.path, content)
         self._seen = (content, contents)
+        _log.debug("Saved %d entries in %s.", len(contents.entries), self.path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -99,7 +107,7 @@ def is_dictionary(path: Path) -> bool:
 def _least_format(contents: Contents) -> int:
     """A file that uses no newer field stays open to older releases."""
     used = {*_fields(contents, _SETTINGS), *(name for change in contents.history for name in change.settings)}
-    entries = [*contents.entries, *(entry for change in contents.history for entry in change.replaced)]
+    entries = [*contents.entries, *contents.former_entries]
     newer = _ENTRY_FIELDS.keys() - _FORMAT_1_FIELDS
     is_newer = used - _FORMAT_1_FIELDS or any(getattr(entry, name) for name in newer for entry in entries)
     return FORMAT if is_newer else 1
@@ -136,44 +144,53 @@ def _parse(path: Path, content: bytes) -> Contents:
     history = []
     for number, line in lines:
         try:
-            fields = json.loads(line)
-            if isinstance(fields, dict) and "undo" in fields:
+            fields = _json_object(line)
+            if "undo" in fields:
                 history.append(_change(fields))
                 continue
             entry = _entry(fields)
             if entry.id in entries:
-                raise ValueError(f"the id {entry.id} is used twice")
+                raise _BadLineError(f"the id {entry.id} is used twice")
             entry = entry if entry.id else replace(entry, id=new_id(entry, entries))
             entries[entry.id] = entry
-        except (ValueError, RecursionError, DictionaryError) as error:
-            cause = error if type(error) in (ValueError, DictionaryError) else "it is not JSON"
+        except (_BadLineError, DictionaryError) as error:
             raise DictionaryError(
-                f"{path}, line {number}: {str(cause).rstrip('.')}. Mend that line."
+                f"{path}, line {number}: {str(error).rstrip('.')}. Mend that line."
             ) from None
     return replace(header, entries=in_order(entries.values()), history=tuple(history))
 
 
 def _header(path: Path, line: str) -> Contents:
     try:
-        fields = json.loads(line)
-        if fields[_MARK] > FORMAT:
+        fields = _json_object(line)
+        if isinstance(fields.get(_MARK), int) and fields[_MARK] > FORMAT:
             raise DictionaryError(
                 f"{path} has format {fields[_MARK]}, from a newer Suchlike; this one reads up to format "
                 f"{FORMAT}. Upgrade Suchlike to open it."
             )
-        fields = _check(fields, _HEADER_FIELDS, "id", "label")
+        fields = _check(fields, _HEADER_FIELDS, _MARK, "id", "label")
         return Contents(**{name: _value(name, value) for name, value in fields.items() if name != _MARK})
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except _BadLineError:
         raise DictionaryError(
             f"{path} does not start like a dictionary. To make one from a list of terms, "
             "use `suchlike dict new FILE --terms LIST`."
         ) from None
 
 
+def _json_object(line: str) -> dict[str, Any]:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError):
+        raise _BadLineError("it is not JSON") from None
+    if not isinstance(fields, dict):
+        raise _BadLineError("it is not a JSON object")
+    return fields
+
+
 def _entry(fields: Any) -> Entry:
     fields = _check(fields, _ENTRY_FIELDS, "name", "status")
     if fields["status"] not in get_args(Status):
-        raise ValueError(f"the status must be one of {', '.join(get_args(Status))}")
+        raise _BadLineError(f"the status must be one of {', '.join(get_args(Status))}")
     values = {name: _value(name, value) for name, value in fields.items()}
     values["name"] = clean_name(values["name"])
     values["aliases"] = aliases_for(values["name"], values.get("aliases", ()))
@@ -196,18 +213,18 @@ def _value(name: str, value: Any) -> Any:
     if not isinstance(value, list):
         return printable(value) if isinstance(value, str) else value
     if not all(isinstance(text, str) for text in value):
-        raise ValueError(f"“{name}” must be a list of texts")
+        raise _BadLineError(f"“{name}” must be a list of texts")
     return tuple(map(printable, value))
 
 
 def _check(fields: Any, types: Mapping[str, type], *required: str) -> dict[str, Any]:
     """An unknown field is refused, because the next edit would drop it."""
     if not isinstance(fields, dict):
-        raise ValueError("it is not a JSON object")
+        raise _BadLineError("it is not a JSON object")
     fields = {name: value for name, value in fields.items() if value not in (None, "")}
     for name in (*required, *fields):
         if name not in types:
-            raise ValueError(f"there is no field “{name}”")
+            raise _BadLineError(f"there is no field “{name}”")
         if not isinstance(fields.get(name), types[name]):
-            raise ValueError(f"“{name}” must be given, as {_TYPE_WORDS[types[name]]}")
+            raise _BadLineError(f"“{name}” must be given, as {_TYPE_WORDS[types[name]]}")
     return dict(fields)

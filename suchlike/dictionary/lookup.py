@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from suchlike.dictionary.entries import Entry, aliases_for, clean_name
-from suchlike.expanding import Expander, Request
 from suchlike.expansion.graphs.id_sets import unpack
 from suchlike.expansion.graphs.iris import is_iri
 from suchlike.expansion.graphs.vocabulary import MISSING
@@ -25,6 +24,7 @@ from suchlike.expansion.linking.seeds import (
 from suchlike.expansion.names import name_key
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Sources
+from suchlike.query import Expander, Request
 
 if TYPE_CHECKING:
     from suchlike.library import Library

@@ -8,19 +8,20 @@ from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from threading import Lock
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 
 from suchlike.dictionary.editing import Dictionary
 from suchlike.dictionary.entries import ConflictError, DictionaryError, Entry, ExistsError, clean_name
 from suchlike.dictionary.lookup import Lookup
-from suchlike.dictionary.mentions import Name, with_iri
+from suchlike.dictionary.resolution import with_iri
 from suchlike.dictionary.review import Review, review
 from suchlike.expansion.errors import QueryError
 from suchlike.library import Library
 from suchlike.plain_text import printable
-from suchlike.web.shapes import Decision, Query, Thing
+from suchlike.results import Candidate
+from suchlike.web.schemas import DecisionRequest, EntityRef, ExpandRequest
 from suchlike.web.tasks import Tasks
 
 SUFFIX = ".dict"
@@ -82,14 +83,14 @@ class Workspace:
                     break
         return name
 
-    def entries(self, query: Query) -> tuple[Entry, ...]:
+    def entries(self, query: ExpandRequest) -> tuple[Entry, ...]:
         stored = () if query.dictionary is None else self.dictionary(query.dictionary).entries
         seeds = (
             Entry(clean_name(seed.name), "seed", iri=seed.iri, no_iri=seed.no_iri) for seed in query.seeds
         )
         return (*stored, *seeds, *(Entry(clean_name(name), "rejected") for name in query.exclude))
 
-    def review(self, query: Query, entries: tuple[Entry, ...]) -> Review:
+    def review(self, query: ExpandRequest, entries: tuple[Entry, ...]) -> Review:
         foreign, notes, reading = list[Entry](), list[str](), query.reading
         if query.dictionary is not None:
             dictionary = self.dictionary(query.dictionary)
@@ -100,17 +101,9 @@ class Workspace:
             Lookup.of(self.library), entries, tuple(foreign), reading, query.top, tuple(notes)
         )
 
-    def _rank(
-        self,
-        state: Lookup,
-        entries: tuple[Entry, ...],
-        foreign: tuple[Entry, ...],
-        reading: str | None,
-        top: int,
-        notes: tuple[str, ...],
-    ) -> Review:
+    def _rank(self, state: Lookup, *arguments: Any) -> Review:
         """`state` makes the cache miss once the library has changed."""
-        return self._rankers.submit(review, self.library, entries, foreign, reading, top, notes).result()
+        return self._rankers.submit(review, self.library, *arguments).result()
 
     def remember(self, shown: Review) -> None:
         with self._showing:
@@ -119,7 +112,7 @@ class Workspace:
             if len(self._shown) > _REMEMBERED_REVIEWS:
                 self._shown.popitem(last=False)
 
-    def picked(self, query: Query, decision: Decision) -> list[Name]:
+    def picked(self, query: ExpandRequest, decision: DecisionRequest) -> list[str | Entry | Candidate]:
         """The candidates that the user saw, where they are meant, as those know their aliases and origin."""
         offered = self._shown.get(decision.shown or "")
         if offered is None and (decision.names or decision.above_cut):
@@ -127,7 +120,7 @@ class Workspace:
                 offered = self.review(query, self.entries(query))
         if decision.above_cut and decision.shown not in (None, offered and offered.id):
             raise ConflictError("The names above the cut have changed, so none was decided. Look again.")
-        picked: list[Name] = []
+        picked: list[str | Entry | Candidate] = []
         for thing in decision.names:
             candidate = offered.find(thing.name, thing.iri) if offered and not thing.no_iri else None
             if decision.shown and not (candidate and candidate.iri == thing.iri):
@@ -136,7 +129,7 @@ class Workspace:
                 picked.append(candidate or self.typed(thing))
         return [*picked, *offered.members] if offered and decision.above_cut else picked
 
-    def typed(self, thing: Thing) -> str | Entry:
+    def typed(self, thing: EntityRef) -> str | Entry:
         if thing.iri is None and not thing.no_iri:
             return thing.name
         return with_iri(Entry(clean_name(thing.name)), thing.iri, self.library)
@@ -147,4 +140,4 @@ async def _workspace(request: Request) -> Workspace:
     return workspace
 
 
-Here = Annotated[Workspace, Depends(_workspace)]
+CurrentWorkspace = Annotated[Workspace, Depends(_workspace)]

@@ -3,6 +3,7 @@
 import { api } from "./api.js";
 import { byId, empty, fill, h, iconButton, number, place } from "./dom.js";
 import { closeSheet, openSheet, sheetForm } from "./messages.js";
+import { senseChoices } from "./seeds.js";
 import { decide, dictionaryPath, edit, on, seen, showTab, state } from "./session.js";
 
 const TABS = {
@@ -44,18 +45,11 @@ function iriField(entry) {
   const attributes = { name: "iri", value: entry.iri ?? "", placeholder: "None", spellcheck: "false" };
   const field = h("input", attributes);
   const choices = h("div", { class: "choices grid senses" });
-  const none = { iri: "", name: "None of these", description: "Keep it as a plain name" };
-  function show(senses) {
-    const choice = ({ iri, name, description }) => {
-      function onclick() {
-        field.value = iri;
-        field.dispatchEvent(new Event("input"));
-      }
-      const attributes = { type: "button", class: "choice", "aria-pressed": String(iri === field.value) };
-      return h("button", { ...attributes, onclick }, h("strong", {}, name), h("span", {}, description || iri));
-    };
-    fill(choices, senses.length > 0 && [...senses, none].map(choice));
+  function choose(iri) {
+    field.value = iri ?? "";
+    field.dispatchEvent(new Event("input"));
   }
+  const show = (senses) => fill(choices, senses.length > 0 && senseChoices(senses, field.value || null, choose));
   api("GET", dictionaryPath("entries", entry.id, "senses")).then(
     (senses) => {
       field.addEventListener("input", () => show(senses));

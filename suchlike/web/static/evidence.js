@@ -66,10 +66,10 @@ function company({ seeds }) {
 
 function card(piece, candidate) {
   const { heading, items, page, path, seeds, share, size } = piece;
-  const isList = piece.source === "lists";
-  const extent = isList
+  const source = state.overview.source_titles[piece.source].toLowerCase();
+  const extent = items.length
     ? `A list of ${counted(size, "name")}, ${seeds.length} of them yours`
-    : `In the graph, true of ${counted(size, "thing")}`;
+    : `In the ${source}, true of ${counted(size, "thing")}`;
   return h(
     "article",
     {},

@@ -6,6 +6,7 @@ import { closeSheet, openSheet } from "./messages.js";
 import { changeSeeds, changeSense, on, state } from "./session.js";
 
 export const COMMA = /[,;，、；]/;
+const NO_SENSE = { iri: null, name: "None of these", description: "Keep it as a plain name" };
 const input = byId("seed-input");
 const menu = byId("completions");
 let completions = [];
@@ -101,17 +102,19 @@ byId("seed-form").addEventListener("submit", async (event) => {
   add(active >= 0 ? [...finished, completions[active]] : await split(input.value.trim()));
 });
 
+/** A button for each thing of one name, and one for none of them, whose IRI is null. */
+export const senseChoices = (senses, chosen, choose) =>
+  [...senses, NO_SENSE].map(({ iri, name, description }) => {
+    const attributes = { type: "button", class: "choice", title: iri, "aria-pressed": String(iri === chosen) };
+    const words = [h("strong", {}, name), h("span", {}, description || iri)];
+    return h("button", { ...attributes, onclick: () => choose(iri) }, words);
+  });
+
 function chooseSense(view) {
   const { entry, seed } = view;
-  const none = { iri: null, name: "None of these", description: "Keep it as a plain name" };
-  const choices = [...seed.senses, none].map(({ iri, name, description }) => {
-    const isChosen = iri === null ? entry.no_iri : iri === (entry.iri ?? seed.iri) && !entry.no_iri;
-    function onclick() {
-      closeSheet();
-      changeSense(view, iri);
-    }
-    const attributes = { class: "choice", "aria-pressed": String(isChosen), title: iri, onclick };
-    return h("button", attributes, h("strong", {}, name), h("span", {}, description || iri));
+  const choices = senseChoices(seed.senses, entry.iri ?? seed.iri, (iri) => {
+    closeSheet();
+    changeSense(view, iri);
   });
   openSheet(`Which “${seed.text}” do you mean?`, h("div", { class: "choices" }, choices));
 }

@@ -14,14 +14,14 @@ from suchlike.expansion.errors import QueryError, SuchlikeError
 from suchlike.expansion.graphs.iris import is_iri, name_from_term, without_qualifier
 from suchlike.expansion.names import name_key
 from suchlike.plain_text import printable
-from suchlike.results import Candidate
 
 if TYPE_CHECKING:
     from suchlike.library import Library
+    from suchlike.results import Candidate
 
-Name = str | Candidate | Entry
-Names = Name | Iterable[Name]
-Notify = Callable[[str], None]
+    Name = str | Candidate | Entry
+    Names = Name | Iterable[Name]
+    Notify = Callable[[str], None]
 
 _COMPANY = 20
 _MOST_REMARKS = 10
@@ -29,7 +29,7 @@ _MOST_REMARKS = 10
 
 def entries_for(names: Names, contents: Contents, library: Library | None, notify: Notify) -> list[Entry]:
     """A typed name means an entry if there is one, else a candidate, else what the library knows by it."""
-    given = [names] if isinstance(names, Name) else list(names)
+    given = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
     found = {text: contents.index.find(text, any_alias=False) for text in given if isinstance(text, str)}
     if library and contents.members and not all(found.values()):
         from suchlike.dictionary.review import review
@@ -61,7 +61,7 @@ def entries_in(
 def with_iri(entry: Entry, iri: str | None, library: Library | None) -> Entry:
     """The aliases that came with the old IRI leave with it, and the new one brings its own."""
     iri = iri and printable(iri).strip().strip("<>")
-    if iri == "" or (iri and not is_iri(iri) and not (library and _names_in_graph(iri, library))):
+    if iri == "" or (iri and not is_iri(iri) and not _names_in_graph(iri, library)):
         raise DictionaryError(f"“{iri}” is not an IRI. Give a whole one, as in http://example.org/Earth.")
     if iri and iri == entry.iri:
         return entry

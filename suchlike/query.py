@@ -1,24 +1,23 @@
 """One query: resolve the seeds, run a ranker, and name what it found."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from suchlike.details import Asked, Details
 from suchlike.expansion.errors import QueryError
+from suchlike.expansion.evidence import SOURCES, Source
 from suchlike.expansion.linking.seeds import find_entities, resolve
 from suchlike.expansion.options import Options
-from suchlike.expansion.ranker import Entity, Query, Ranker, Sources
+from suchlike.expansion.ranker import Query, Ranker, Reading, Sources
 from suchlike.expansion.registry import find_method
-from suchlike.results import Result
+from suchlike.results import NamedRanking, Result, distinct_entities
+
+_log = logging.getLogger(__name__)
 
 _MOST_NAMES = 100_000
 _NO_SEED_REMEDY = (
     "With no seed there is nothing to expand: check the spelling, or add sources that name them."
 )
-_SOURCE_REMEDIES = {
-    "lists": "Add pages or tables first.",
-    "graph": "Add an RDF file or a table of triples first.",
-}
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Request:
     seeds: Sequence[str]
     exclude: Sequence[str]
     method: str
-    source: str | None
+    source: Source | None
     top: int
     options: Options
     reading: int | str | None
@@ -45,30 +44,35 @@ class Expander:
         count = len(request.seeds)
         texts = [*request.seeds, *request.exclude]
         found, around = find_entities(sources, texts, count)
-        entities = [one.entity for one in found]
-        seeds = tuple(dict.fromkeys(entity for entity in entities[:count] if entity != Entity()))
-        rejected = tuple(dict.fromkeys(entity for entity in entities[count:] if entity != Entity()))
+        seeds, rejected = distinct_entities(found[:count]), distinct_entities(found[count:])
         if not seeds:
             missing = resolve(sources, request.seeds[:5], count)[0]
             raise QueryError(" ".join([*(seed.remark() for seed in missing), _NO_SEED_REMEDY]))
-        _refuse_contradictions(seeds, request.exclude, entities[count:])
+        wanted = set(seeds)
+        if both := [one.text for one in found[count:] if one.entity in wanted]:
+            raise QueryError(f"“{both[0]}” is both a seed and excluded. Leave out one of the two.")
 
         key = (request.method, request.source)
         if key not in self._rankers:
             self._rankers[key] = find_method(request.method).load()(sources)
         ranker, query = self._rankers[key], Query(seeds, rejected, request.options, request.top)
-        if request.reading is not None:
-            query = replace(query, reading=_reading_key(ranker, query, request.reading))
-        ranking = ranker.rank(query)
-        details = Details(sources, ranking, Asked(found, count, around), seeds)
-        shown = details.candidates(0, max(request.top, ranking.cut))
+        reading = request.reading
+        if isinstance(reading, int):
+            reading = nth_reading(ranker.rank(query).insight().readings, reading).key
+        ranking = ranker.rank(replace(query, reading=reading))
+        _log.debug(
+            "%s ranked %d candidates for %d seeds and %d exclusions, and cut after %d.",
+            *(request.method, len(ranking.scores), len(seeds), len(rejected), ranking.cut),
+        )
+        named = NamedRanking(sources, ranking, found[:count], found[count:], around)
+        shown = named.candidates(0, max(request.top, ranking.cut))
         members, best = shown[: ranking.cut], shown[: request.top]
-        return Result(request.method, members, best, ranking.notes, ranking.paths, ranking.quality, details)
+        return Result(request.method, members, best, ranking.notes, ranking.paths, ranking.quality, named)
 
-    def _narrow(self, method: str, source: str | None) -> Sources:
+    def _narrow(self, method: str, source: Source | None) -> Sources:
         needed = find_method(method).source
-        if source not in (None, *_SOURCE_REMEDIES):
-            raise QueryError(f"There is no source {source!r}. Choose {' or '.join(_SOURCE_REMEDIES)}.")
+        if source not in (None, *SOURCES):
+            raise QueryError(f"There is no source {source!r}. Choose {' or '.join(SOURCES)}.")
         if needed and source and needed != source:
             raise QueryError(
                 f"{method} reads only the {needed}. Leave out the source, or use another method."
@@ -76,12 +80,11 @@ class Expander:
         only = needed or source
         if only is None:
             if self._sources == Sources():
-                raise QueryError(
-                    "The library holds no lists and no graph. Add some with `suchlike add PATH`."
-                )
+                absent = " and no ".join(SOURCES)
+                raise QueryError(f"The library holds no {absent}. Add some with `suchlike add PATH`.")
             return self._sources
         if getattr(self._sources, only) is None:
-            raise QueryError(f"The library has no {only} for {method} to read. {_SOURCE_REMEDIES[only]}")
+            raise QueryError(f"The library has no {only} for {method} to read. {SOURCES[only].remedy}")
         return Sources(**{only: getattr(self._sources, only)})
 
 
@@ -97,18 +100,8 @@ def _check(request: Request) -> None:
         raise QueryError(f"top must be at least 1, not {request.top}.")
 
 
-def _refuse_contradictions(seeds: tuple[Entity, ...], texts: Sequence[str], rejected: list[Entity]) -> None:
-    wanted = set(seeds)
-    for text, entity in zip(texts, rejected, strict=True):
-        if entity in wanted:
-            raise QueryError(f"“{text}” is both a seed and excluded. Leave out one of the two.")
-
-
-def _reading_key(ranker: Ranker, query: Query, reading: int | str) -> str:
-    if isinstance(reading, str):
-        return reading
-    readings = ranker.rank(query).insight().readings
-    if not 1 <= reading <= len(readings):
+def nth_reading(readings: Sequence[Reading], number: int) -> Reading:
+    if not 1 <= number <= len(readings):
         choice = f"Choose from 1 to {len(readings)}." if readings else "These seeds have no rival readings."
-        raise QueryError(f"There is no reading {reading}. {choice}")
-    return readings[reading - 1].key
+        raise QueryError(f"There is no reading {number}. {choice}")
+    return readings[number - 1]

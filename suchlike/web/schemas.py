@@ -11,11 +11,11 @@ _MOST_ROWS = 10_000
 _LONGEST_TEXT = 10_000
 
 
-class Body(BaseModel):
+class RequestBody(BaseModel):
     model_config = ConfigDict(extra="forbid", str_max_length=_LONGEST_TEXT)
 
 
-class Thing(Body):
+class EntityRef(RequestBody):
     """A name, and an IRI if that alone does not say which thing is meant."""
 
     name: str
@@ -23,7 +23,7 @@ class Thing(Body):
     no_iri: bool = Field(default=False, description="No thing in a graph is meant.")
 
 
-class Seen(Body):
+class SeenEntry(RequestBody):
     """An entry as the user saw it."""
 
     name: str
@@ -31,10 +31,10 @@ class Seen(Body):
     iri: str | None = None
 
 
-class Query(Body):
+class ExpandRequest(RequestBody):
     """Seeds, a dictionary, or both."""
 
-    seeds: list[Thing] = []
+    seeds: list[EntityRef] = []
     exclude: list[str] = []
     dictionary: str | None = None
     siblings: list[str] = Field(default=[], description="Dictionaries whose members serve as rejections.")
@@ -42,29 +42,31 @@ class Query(Body):
     top: int = Field(default=300, ge=1, le=_MOST_ROWS)
 
 
-class EvidenceRequest(Body):
-    query: Query
-    candidate: Thing
+class EvidenceRequest(RequestBody):
+    query: ExpandRequest
+    candidate: EntityRef
 
 
-class NewDictionary(Body):
+class NewDictionaryRequest(RequestBody):
     label: str
-    seeds: list[Thing]
+    seeds: list[EntityRef]
     reading: str | None = None
 
 
-class Decision(Body):
+class DecisionRequest(RequestBody):
     status: Status
-    names: list[Thing] = Field(default=[], description="Candidates, new names, or entries' ids.")
+    names: list[EntityRef] = Field(default=[], description="Candidates, new names, or entries' ids.")
     entries: list[str] = Field(default=[], description="Ids of entries, which must still be there.")
     above_cut: bool = Field(default=False, description="Also decide every candidate above the cut.")
-    query: Query = Field(default=Query(), description="The query that offered the candidates.")
+    query: ExpandRequest = Field(
+        default=ExpandRequest(), description="The query that offered the candidates."
+    )
     shown: str | None = Field(
         default=None, description="The id of the expansion that the user saw. Default: the present one."
     )
 
 
-class EntryEdit(Body):
+class EditRequest(RequestBody):
     """What is left out stays as it is."""
 
     name: str | None = Field(default=None, description="Given alone, it makes the old name an alias.")
@@ -73,37 +75,37 @@ class EntryEdit(Body):
     remove_aliases: list[str] = []
     iri: str | None = None
     no_iri: bool = False
-    seen: Seen | None = Field(default=None, description="A name or IRI changed since is a conflict.")
+    seen: SeenEntry | None = Field(default=None, description="A name or IRI changed since is a conflict.")
 
 
-class ReadingChoice(Body):
+class ReadingRequest(RequestBody):
     key: str | None = Field(description="One of the readings, or null for all.")
 
 
-class Merger(Body):
+class MergeRequest(RequestBody):
     others: list[str]
 
 
-class Labelling(Body):
+class LabelRequest(RequestBody):
     label: str
 
 
-class Undoing(Body):
+class UndoRequest(RequestBody):
     change: str | None = Field(default=None, description="A change's id. Default: the latest.")
 
 
-class Crawl(Body):
+class CrawlRequest(RequestBody):
     urls: list[str]
     seeds: list[str] = []
     max_pages: int = Field(default=200, ge=1)
     accept_loss: bool = False
 
 
-class Removal(Body):
+class RemovalRequest(RequestBody):
     source: str
 
 
-class Row(BaseModel):
+class CandidateView(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
     name: str
@@ -120,7 +122,7 @@ class ChangeView(BaseModel):
     description: str
 
 
-class Summary(BaseModel):
+class DictionarySummary(BaseModel):
     name: str
     label: str
     members: int = 0
@@ -132,7 +134,7 @@ class Summary(BaseModel):
     problem: str | None = Field(default=None, description="Why the file cannot be opened.")
 
 
-class DictionaryView(Summary):
+class DictionaryView(DictionarySummary):
     entries: tuple[Entry, ...]
 
 
@@ -146,17 +148,19 @@ class SeedView(BaseModel):
 class Expansion(BaseModel):
     id: str | None = Field(default=None, description="Names what is offered here, for a decision's `shown`.")
     seeds: list[SeedView]
-    dictionary: Summary | None
+    dictionary: DictionarySummary | None
     problem: str | None = Field(default=None, description="Why nothing could be ranked.")
     label: str = ""
     readings: tuple[Reading, ...] = ()
     notes: tuple[str, ...] = ()
     set_size: int = Field(default=0, description="How many undecided candidates lie above the cut.")
-    candidates: list[Row] = []
-    question: Row | None = Field(default=None, description="The candidate whose answer would teach the most.")
+    candidates: list[CandidateView] = []
+    question: CandidateView | None = Field(
+        default=None, description="The candidate whose answer would teach the most."
+    )
 
 
-class ExportFormat(BaseModel):
+class FormatView(BaseModel):
     name: str
     title: str
     purpose: str
@@ -166,4 +170,5 @@ class ExportFormat(BaseModel):
 class Overview(BaseModel):
     library: Info
     demo: bool
-    formats: list[ExportFormat]
+    formats: list[FormatView]
+    source_titles: dict[str, str] = Field(description="What each `source` of evidence is called.")

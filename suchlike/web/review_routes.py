@@ -1,0 +1,189 @@
+"""The part of the API that keeps dictionaries, and ranks and explains what is undecided."""
+
+from collections import Counter
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, HTTPException, Query, Response
+
+from suchlike.dictionary.changes import Change
+from suchlike.dictionary.editing import Dictionary
+from suchlike.dictionary.entries import DictionaryError
+from suchlike.dictionary.exports import find_format
+from suchlike.dictionary.review import seed_reports
+from suchlike.expansion.errors import QueryError
+from suchlike.expansion.evidence import Evidence
+from suchlike.expansion.linking.seeds import Sense
+from suchlike.web import schemas
+from suchlike.web.schemas import (
+    CandidateView,
+    ChangeView,
+    DictionarySummary,
+    EvidenceRequest,
+    ExpandRequest,
+    Expansion,
+    SeedView,
+)
+from suchlike.web.workspace import SUFFIX, CurrentWorkspace
+
+dictionaries = APIRouter(prefix="/dictionaries", tags=["dictionaries"])
+# An edit answers with its change, or null if it made none.
+_Edited = ChangeView | None
+ranking = APIRouter(tags=["ranking"])
+
+
+def _summary(name: str, dictionary: Dictionary) -> DictionarySummary:
+    try:
+        contents = dictionary.read()
+    except DictionaryError as error:
+        return DictionarySummary(name=name, label=name, problem=str(error))
+    counts = Counter(entry.status for entry in contents.entries)
+    return DictionarySummary(
+        name=name,
+        label=contents.label,
+        members=counts["seed"] + counts["accepted"],
+        rejected=counts["rejected"],
+        skipped=counts["skipped"],
+        reading=contents.reading or None,
+        siblings=[path.removesuffix(SUFFIX) for path in contents.siblings],
+        latest=ChangeView.model_validate(contents.history[-1]) if contents.history else None,
+    )
+
+
+@dictionaries.get("")
+def list_dictionaries(workspace: CurrentWorkspace) -> list[DictionarySummary]:
+    return [_summary(name, workspace.dictionary(name)) for name in workspace.names()]
+
+
+@dictionaries.post("", status_code=201)
+def new(workspace: CurrentWorkspace, body: schemas.NewDictionaryRequest) -> DictionarySummary:
+    name = workspace.new_dictionary(body.label, list(map(workspace.typed, body.seeds)))
+    workspace.dictionary(name).choose_reading(body.reading)
+    return _summary(name, workspace.dictionary(name))
+
+
+@dictionaries.get("/{name}")
+def show(workspace: CurrentWorkspace, name: str) -> schemas.DictionaryView:
+    dictionary = workspace.dictionary(name)
+    return schemas.DictionaryView(entries=dictionary.entries, **dict(_summary(name, dictionary)))
+
+
+@dictionaries.patch("/{name}", response_model=_Edited)
+def relabel(workspace: CurrentWorkspace, name: str, body: schemas.LabelRequest) -> Change | None:
+    return workspace.dictionary(name).relabel(body.label)
+
+
+@dictionaries.put("/{name}/reading", response_model=_Edited)
+def choose_reading(workspace: CurrentWorkspace, name: str, body: schemas.ReadingRequest) -> Change | None:
+    return workspace.dictionary(name).choose_reading(body.key)
+
+
+@dictionaries.put("/{name}/siblings/{other}", response_model=_Edited)
+def rule_out(workspace: CurrentWorkspace, name: str, other: str) -> Change | None:
+    return workspace.dictionary(name).rule_out([workspace.dictionary(other)])
+
+
+@dictionaries.delete("/{name}/siblings/{other}", response_model=_Edited)
+def stop_ruling_out(workspace: CurrentWorkspace, name: str, other: str) -> Change | None:
+    """The other dictionary need not exist any more."""
+    return workspace.dictionary(name).rule_out([workspace.folder / f"{other}{SUFFIX}"], remove=True)
+
+
+@dictionaries.post("/{name}/decisions", response_model=_Edited)
+def decide(workspace: CurrentWorkspace, name: str, body: schemas.DecisionRequest) -> Change | None:
+    """Accept, reject or skip names, or make them seeds."""
+    dictionary, query = workspace.dictionary(name), body.query.model_copy(update={"dictionary": name})
+    names = [*map(dictionary.entry, body.entries), *workspace.picked(query, body)]
+    return dictionary.decide(names, body.status, only_undecided=body.above_cut and not body.names)
+
+
+@dictionaries.post("/{name}/undo", response_model=_Edited)
+def undo(workspace: CurrentWorkspace, name: str, body: schemas.UndoRequest) -> Change | None:
+    return workspace.dictionary(name).undo(body.change)
+
+
+@dictionaries.patch("/{name}/entries/{entry}", response_model=_Edited)
+def edit(workspace: CurrentWorkspace, name: str, entry: str, body: schemas.EditRequest) -> Change | None:
+    dictionary = workspace.dictionary(name)
+    if body.name is not None and body.model_fields_set <= {"name", "aliases"}:
+        return dictionary.rename(entry, body.name, body.aliases)
+    if body.aliases is not None:
+        raise DictionaryError("`aliases` goes with `name` alone. Use `add_aliases` and `remove_aliases`.")
+    changes = body.model_dump(include={"add_aliases", "remove_aliases", "iri", "no_iri"})
+    return dictionary.edit(entry, new_name=body.name, seen=body.seen, **changes)
+
+
+@dictionaries.get("/{name}/entries/{entry}/senses")
+def senses(workspace: CurrentWorkspace, name: str, entry: str) -> tuple[Sense, ...]:
+    """The things in the graph that bear the entry's name."""
+    return workspace.dictionary(name).senses(entry)
+
+
+@dictionaries.post("/{name}/entries/{entry}/merge", response_model=_Edited)
+def merge(workspace: CurrentWorkspace, name: str, entry: str, body: schemas.MergeRequest) -> Change | None:
+    return workspace.dictionary(name).merge(entry, body.others)
+
+
+@dictionaries.delete("/{name}/entries/{entry}", response_model=_Edited)
+def remove(
+    workspace: CurrentWorkspace, name: str, entry: str, seen: schemas.SeenEntry | None = None
+) -> Change | None:
+    """An entry that is no longer as it was seen is a conflict."""
+    return workspace.dictionary(name).remove(entry, seen=seen)
+
+
+@dictionaries.get("/{name}/export", response_class=Response)
+def export(workspace: CurrentWorkspace, name: str, format: str = "txt") -> Response:
+    form = find_format(format)
+    disposition = f"attachment; filename*=UTF-8''{quote(name + form.suffix, safe='')}"
+    text = workspace.dictionary(name).export(format)
+    return Response(text, media_type=form.media_type, headers={"Content-Disposition": disposition})
+
+
+@ranking.get("/suggest")
+def suggest(workspace: CurrentWorkspace, prefix: Annotated[str, Query(max_length=1000)]) -> tuple[str, ...]:
+    """Known names that start with the prefix, best known first."""
+    return workspace.library.suggest(prefix, 8)
+
+
+@ranking.post("/expand")
+def expand(workspace: CurrentWorkspace, query: ExpandRequest) -> Expansion:
+    """The undecided candidates. Where no seed is known, `problem` says so and `seeds` offer spellings."""
+    entries = workspace.entries(query)
+    try:
+        offered, problem = workspace.review(query, entries), None
+    except QueryError as error:
+        offered, problem = None, str(error)
+    seeds = [entry for entry in entries if entry.status == "seed"]
+    views = [
+        SeedView(id=entry.id or None, entry=entry, seed=seed, remark=seed.remark())
+        for entry, seed in zip(seeds, seed_reports(workspace.library, seeds, offered), strict=True)
+    ]
+    about = (
+        None
+        if query.dictionary is None
+        else _summary(query.dictionary, workspace.dictionary(query.dictionary))
+    )
+    if offered is None:
+        return Expansion(seeds=views, dictionary=about, problem=problem)
+    workspace.remember(offered)
+    return Expansion(
+        id=offered.id,
+        seeds=views,
+        dictionary=about,
+        label=offered.result.label,
+        readings=offered.result.readings,
+        notes=offered.notes,
+        set_size=len(offered.members),
+        candidates=list(map(CandidateView.model_validate, offered.ranking)),
+        question=CandidateView.model_validate(offered.question) if offered.question else None,
+    )
+
+
+@ranking.post("/evidence")
+def evidence(workspace: CurrentWorkspace, request: EvidenceRequest) -> tuple[Evidence, ...]:
+    """The strongest lists and paths behind one of a query's candidates."""
+    query, wanted = request.query, request.candidate
+    if (candidate := workspace.review(query, workspace.entries(query)).find(wanted.name, wanted.iri)) is None:
+        raise HTTPException(404, f"“{wanted.name}” is no longer among the candidates.")
+    return candidate.evidence
