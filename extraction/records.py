@@ -62,6 +62,15 @@ class ExtractedList:
         return best if best is not None and 2 * fit(best)[0] > len(cells) else None
 
 
+@dataclass(frozen=True, slots=True)
+class Markup:
+    """What a page shows, to be cut into snippets together with many other pages."""
+
+    html: bytes
+    base: str | None
+    """The address that its links are relative to."""
+
+
 @dataclass(slots=True)
 class Document:
     """The lists of one page or one file of the user's, highest weight first.
@@ -81,6 +90,8 @@ class Document:
     is_renewable: bool = True
     """False if the address alone does not say which page this is, as with the answer to a form.
     Such a capture replaces no other, and none replaces it."""
+    markup: Markup | None = field(default=None, repr=False, compare=False)
+    """Only on the way into a segment."""
 
     def __post_init__(self) -> None:
         self.origin = without_secrets(self.origin)

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from suchlike.extraction.records import Document, ExtractedList, Fields
+from suchlike.extraction.records import Document, ExtractedList, Fields, Markup
+from suchlike.extraction.snippet_table import SNIPPETS
 from suchlike.extraction.web_address import all_without_secrets, without_secrets
 
 PAGES = pa.schema(
@@ -48,8 +49,21 @@ TRIPLES = pa.schema(
         ("language", pa.string()),
     ]
 )
-_SCHEMAS = {"pages": PAGES, "lists": LISTS, "triples": TRIPLES}
+_SCHEMAS = {"pages": PAGES, "lists": LISTS, "snippets": SNIPPETS, "triples": TRIPLES}
 _ITEMS_PER_ROW_GROUP = 50_000
+# Enough that numpy's cost per call is small, and little enough to stay in the processor's caches.
+_MARKUP_PER_BATCH = 2 << 20
+# Names and links repeat too seldom for a dictionary to pay, and numbers within a page only creep.
+_ENCODINGS: dict[str, dict[str, Any]] = {
+    "triples": {"use_dictionary": True},
+    "snippets": {
+        "use_dictionary": ["label", "heading", "role", "slot", "path", "style"],
+        "column_encoding": dict.fromkeys(
+            ["page", "group", "outer_group", "section", "outer_section", "record"], "DELTA_BINARY_PACKED"
+        ),
+    },
+}
+_PAGE_FILE = r"(?i)\.(x?html?|md|markdown)(\.\w+)?$"
 _SAVED_IN_A_BROWSER = r"(?i)\.(har|mht|mhtml)(\.\w+)?#"
 
 
@@ -63,6 +77,8 @@ class SegmentWriter:
         self._pages: list[tuple[Any, ...]] = []
         self._lists: list[tuple[Any, ...]] = []
         self._held = 0
+        self._markup: dict[int, Markup] = {}
+        self._markup_bytes = 0
 
     def add_document(self, document: Document) -> None:
         tables: dict[Fields, int] = {}
@@ -74,6 +90,11 @@ class SegmentWriter:
         fields = orjson.dumps([(table.names, table.rows) for table in tables])
         about = (document.origin, document.url, document.captured, document.title, document.next_url)
         self._pages.append((*about, fields, document.is_renewable))
+        if document.markup:
+            self._markup[self.counts["pages"]] = document.markup
+            self._markup_bytes += len(document.markup.html)
+            if self._markup_bytes >= _MARKUP_PER_BATCH:
+                self._cut_snippets()
         self.counts["pages"] += 1
         self.counts["lists"] += len(document.lists)
         self._held += 1
@@ -85,12 +106,32 @@ class SegmentWriter:
             self.counts["triples"] += batch.num_rows
             self._write("triples", batch)
 
+    def copy_snippets(self, segment: Path, pages: Sequence[int]) -> None:
+        """Those of another segment's `pages`, which are all of this one's, in order."""
+        table = read_snippets(segment)
+        page = pc.index_in(table["page"], pa.array(pages, pa.int32()))
+        for batch in table.set_column(0, "page", page).filter(page.is_valid()).to_batches():
+            self._add_snippets(batch)
+
+    def _add_snippets(self, batch: pa.RecordBatch) -> None:
+        if batch.num_rows:
+            self.counts["snippets"] += batch.num_rows
+            self._write("snippets", batch)
+
     def close(self) -> None:
         try:
+            self._cut_snippets()
             self._flush()
         finally:
             for writer in self._writers.values():
                 writer.close()
+
+    def _cut_snippets(self) -> None:
+        if self._markup:
+            from suchlike.extraction.html.snippets import find_snippets
+
+            pages, self._markup, self._markup_bytes = self._markup, {}, 0
+            self._add_snippets(find_snippets(pages))
 
     def _flush(self) -> None:
         if not self._pages:
@@ -108,17 +149,16 @@ class SegmentWriter:
                 _SCHEMAS[name],
                 compression="zstd",
                 write_statistics=False,
-                # Names and links repeat too seldom for a dictionary to pay.
-                use_dictionary=name == "triples",
                 # Large enough that a row group stays dictionary-encoded, which the index builds on.
                 dictionary_pagesize_limit=1 << 26,
+                **_ENCODINGS.get(name, {"use_dictionary": False}),
             )
         self._writers[name].write_batch(batch)
 
 
 def read_table(segment: Path, name: str, columns: Sequence[str] | None = None) -> pa.Table:
     file = pq.ParquetFile(segment / f"{name}.parquet")
-    if name == "triples" or "is_renewable" in pq.read_schema(segment / "pages.parquet").names:
+    if name == "triples" or not _is_format_1(segment):
         return file.read(columns)
     return pa.table({column: _from_format_1(file, column) for column in columns or _SCHEMAS[name].names})
 
@@ -139,6 +179,30 @@ def _without_secrets(texts: pa.Array, column: str) -> pa.Array:
     is_address = column in ("origin", "url", "next_url", "links")
     safe = list(map(without_secrets, distinct)) if is_address else all_without_secrets(distinct)
     return pa.array(safe, pa.string()).take(encoded.indices)
+
+
+def read_snippets(segment: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    """A segment of the user's own lists has none, and nor has one of format 1."""
+    if not (path := segment / "snippets.parquet").exists():
+        return SNIPPETS.empty_table().select(columns or SNIPPETS.names)
+    return pq.ParquetFile(path).read(columns)
+
+
+def holds_unread_pages(segment: Path) -> bool:
+    """Whether it is of format 1 and was made from HTML or Markdown, which would now give snippets."""
+    if not _is_format_1(segment):
+        return False
+    pages, lists = (pq.ParquetFile(segment / f"{name}.parquet") for name in ("pages", "lists"))
+    signs = (
+        pc.match_substring_regex(pages.read(["origin"])["origin"], _PAGE_FILE),
+        pages.read(["url"])["url"].is_valid(),
+        pc.not_equal(lists.read(["template"])["template"], ""),
+    )
+    return any(pc.any(sign).as_py() for sign in signs)
+
+
+def _is_format_1(segment: Path) -> bool:
+    return "is_renewable" not in pq.read_schema(segment / "pages.parquet").names
 
 
 def read_triples(segments: Iterable[Path]) -> Iterator[pa.RecordBatch]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 from string import punctuation
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
@@ -83,6 +84,8 @@ def as_requested(url: str) -> str:
     return normal[:path_start] + quote(normal[path_start:], "!#$%&'()*+,/:;=?@")
 
 
+# A page's links come here for its lists, and soon after for its snippets.
+@lru_cache(maxsize=4096)
 def without_secrets(text: str) -> str:
     """An address, or any text that holds addresses, without passwords, tokens, keys and session ids.
 

@@ -159,10 +159,19 @@ class Library:
                 yield from read_documents(segment.folder(self.path)) if segment.pages else ()
 
     def info(self) -> Info:
+        from suchlike.store.migration import lacks_site_sets
+
         snapshot = self._open()[1]
         manifest, lists, graph = snapshot.manifest, snapshot.sources.lists, snapshot.sources.graph
         sources = tuple(
-            SourceInfo(one.name, one.count("pages"), one.count("lists"), one.count("triples"), one.unfinished)
+            SourceInfo(
+                one.name,
+                one.count("pages"),
+                one.count("lists"),
+                one.count("triples"),
+                one.unfinished,
+                lacks_site_sets(self.path, one),
+            )
             for one in manifest.sources
         )
         counts = None if graph is None else graph.counts()
@@ -178,6 +187,7 @@ class Library:
             relations=counts.relations if counts else 0,
             languages=tuple(manifest.languages),
             bytes=folder_size(self.path),
+            site_sets=lists.site_set_count if lists else 0,
         )
 
     def remove(self, sources: PathLike | Iterable[PathLike], progress: OnProgress | None = None) -> list[str]:

@@ -89,6 +89,8 @@ class SourceInfo:
     triples: int
     unfinished: bool = False
     """A crawl that was stopped or cut short. Crawling it again goes on."""
+    lacks_site_sets: bool = False
+    """It was added by an older Suchlike. Adding it again finds the sets that span its pages."""
 
 
 @dataclass(frozen=True)
@@ -99,14 +101,16 @@ class Info:
     pages: int
     """Pages and files of lists, without superseded captures."""
     lists: int
-    """Distinct lists."""
+    """Distinct lists that pages print."""
     entities: int
-    """Distinct names in those lists."""
+    """Distinct names in the lists and site sets."""
     graph_entities: int
     facts: int
     relations: int
     languages: tuple[str, ...]
     bytes: int
+    site_sets: int = 0
+    """Distinct sets gathered from the like places of sites."""
 
 
 @dataclass

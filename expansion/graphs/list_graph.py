@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Adjacency, Array, Column, Layer
-from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
+from suchlike.expansion.graphs.id_sets import among
+from suchlike.expansion.graphs.site_sets import TRAITS
+from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary, hash_texts
 
 
 class Place(NamedTuple):
@@ -31,25 +33,67 @@ class ListGraph:
         self.links = Vocabulary(layers, "link")
         self.texts = Vocabulary(layers, "text")
         self.members = Adjacency(layers, "members")
-        """A row per list, in the page's order, with the columns `entity`, `spelling` and `link`."""
+        """A row per list, in the page's order, with the columns `entity`, `spelling`, `link` and `repeats`.
+
+        The last is how often a site set holds the member, up to 255; in a printed list, 1.
+        """
         self.holders = Adjacency(layers, "holders")
         """A row per entity, with the columns `list` and `link`."""
         self.contents = Column(layers, "list.content")
         """A hash of each list's set of entities."""
         self.weights = statistics["list.weight"]
         self.copies = statistics["list.copies"]
+        """How often pages print each list; 1 for one that is only a site set."""
+        self.is_printed = statistics["list.printed"]
         self.text_uses = statistics["text.uses"]
         """How many lists have each text as their heading, column or title."""
         self.degrees = statistics["entity.degree"]
         self.norms = statistics["entity.norm"]
         """The length of each entity's vector of edge weights."""
-        self.page_count, self.list_count, self.entity_count = statistics["counts"].tolist()
+        self.page_count, self.list_count, self.site_set_count, self.entity_count = statistics[
+            "counts"
+        ].tolist()
         self._layers = layers
         self.commonest_spellings = statistics["entity.spelling"]
         self._occurrence = statistics["list.occurrence"]
+        self._site_set = statistics["list.site_set"]
 
     def find(self, keys: Sequence[str]) -> Array:
-        return self.only_live(self.keys.find(keys))
+        """Each key's entity, or else the one whose name a site set cut from that text, or `MISSING`."""
+        hashes = hash_texts([key.encode(errors="replace") for key in keys])
+        entities = self.only_live(self.keys.find_hashes(hashes))
+        for place in np.flatnonzero(entities == MISSING).tolist():
+            names = np.concatenate(
+                [_equal_range(layer, "longer", "entity", hashes[place]) for layer in self._layers]
+            )
+            if len(names):
+                entities[place] = names[np.lexsort((self.tiebreak(names), self.degrees[names]))[-1]]
+        return entities
+
+    def mentions(self, entities: Array) -> Array:
+        """How often pages show each entity as an item, link or marked word, menus apart; 0 for once."""
+        hashes, counts = self.keys.hashes[entities], np.zeros(len(entities), np.int64)
+        for layer in self._layers:
+            known = among(hashes, layer["mentions.hashes"])
+            counts[known] += layer["mentions.count"][np.searchsorted(layer["mentions.hashes"], hashes[known])]
+        return counts
+
+    def traits(self, lists: Array) -> Array:
+        """A record of `site_sets.TRAITS` for each list; all zero where no site set equals it."""
+        site_sets, traits = self._site_set[lists], np.zeros(len(lists), TRAITS)
+        traits[site_sets != MISSING] = Column(self._layers, "site_set.traits")[
+            site_sets[site_sets != MISSING]
+        ]
+        return traits
+
+    def scope(self, number: int) -> str | None:
+        """Where a site set's members are, or what they share. None for a list that counts as printed."""
+        site_set = self.about(np.array([number]), "site_set")
+        return (
+            None
+            if site_set[0] == MISSING
+            else self.texts[Column(self._layers, "site_set.scope")[site_set][0]]
+        )
 
     def only_live(self, entities: Array) -> Array:
         """`entities`, with `MISSING` for each one that no list holds any more."""
@@ -81,3 +125,8 @@ class ListGraph:
         columns = [self.about_page(lists, name) for name in ("address", "title")]
         columns += [self.about(lists, name) for name in ("heading", "column", "kind")]
         return list(map(Place, *map(self.texts.texts, columns)))
+
+
+def _equal_range(layer: Layer, table: str, column: str, wanted: np.uint64) -> Array:
+    hashes = layer[f"{table}.hashes"]
+    return layer[f"{table}.{column}"][hashes.searchsorted(wanted) : hashes.searchsorted(wanted, side="right")]

@@ -7,6 +7,7 @@ from suchlike.expansion.evidence import MOST_EVIDENCE, Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, distinct
 from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.site_sets import in_words
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Entity, Sources
@@ -61,7 +62,12 @@ def describe_list(graph: ListGraph, number: int, names: Array, seeds: Array, sha
     seed_names = tuple(graph.spellings.texts(spellings[is_seed]))
     heading = " › ".join(dict.fromkeys(filter(None, (place.heading or place.title, place.column))))
     company = ", ".join(seed_names[:3]) + (f" and {len(seed_names) - 3} more" if len(seed_names) > 3 else "")
-    text = f"“{heading}”" if heading else "a list"
-    text += f", {len(entities)} names with {company or 'other members'}, on {place.page}"
+    text, where = f"“{heading}”" if heading else "a list", "on"
+    if (scope := graph.scope(number)) is not None:
+        (traits,) = graph.traits(np.array([number]))
+        text = in_words(traits, len(entities), place.heading, place.column, scope)
+        if traits["pages"] > 1:
+            heading, where = " › ".join(dict.fromkeys(filter(None, (place.heading, place.column)))), "as on"
+    text += f", {len(entities)} names with {company or 'other members'}, {where} {place.page}"
     items = tuple(graph.spellings.texts(spellings[shown]))
     return Evidence("lists", text, share, seed_names, place.page, heading, items, len(entities))

@@ -44,8 +44,8 @@ class LinkResolver(dict[str, str | None]):
 
     def __init__(self, url: str | None, base: str | None) -> None:
         super().__init__({"": None})
-        self._base = _join(url, base) if base else url
-        site = _WEB_ADDRESS.match(self._base or "")
+        self.base = _join(url, base) if base else url
+        site = _WEB_ADDRESS.match(self.base or "")
         self._site, self._scheme = (site[0], site[1]) if site else ("", "")
         self._own_fragment = f"{url.partition('#')[0]}#" if url else "#"
 
@@ -59,7 +59,7 @@ class LinkResolver(dict[str, str | None]):
         elif _SCHEME.match(link):
             link = link if _WEB_ADDRESS.match(link) else None
         elif self._site:
-            link = _join(self._base, link)
+            link = _join(self.base, link)
         if link and link.startswith(self._own_fragment):
             link = None
         self[href] = link

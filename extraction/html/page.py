@@ -4,20 +4,21 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborNode
 
 from suchlike.extraction.decoding import decode_page
+from suchlike.extraction.html.elements import serialise
 from suchlike.extraction.html.groups import NodeGroup
 from suchlike.extraction.html.metadata import LinkResolver, declared_address, item_lists, read_head
 from suchlike.extraction.html.next_page import find_next_page
 from suchlike.extraction.html.raw_list import Placement, RawList
 from suchlike.extraction.html.selectors import Selection, check_selectors
-from suchlike.extraction.html.tree import parse, prepare
+from suchlike.extraction.html.tree import mark, parse, remove_unseen
 from suchlike.extraction.html.walk import Walk
 from suchlike.extraction.html.weights import finish
 from suchlike.extraction.inputs import Page, ReadOptions
 from suchlike.extraction.limits import PAGE_BYTES, too_large
-from suchlike.extraction.records import Document, ExtractedList
+from suchlike.extraction.records import Document, ExtractedList, Markup
 
 
 def extract_lists(
@@ -61,19 +62,22 @@ def extract_page(page: Page, options: ReadOptions) -> Document:
     url = page.url or declared_address(head.canonical, html)
     next_url = find_next_page(tree, url) if url else None
     stated = list(item_lists(tree)) if "itemListElement" in html else []
-    lists = _lists(tree, stated, head.title, LinkResolver(url, head.base), options)
-    return Document(lists, page.origin, url, page.captured, head.title, next_url, page.is_renewable)
+    body, links, lists, markup = tree.body, LinkResolver(url, head.base), [], None
+    if body is not None:
+        # From here on the tree changes, so all else must be read from it first.
+        selection = (
+            Selection(tree, options.item_selector, options.name_selector) if options.item_selector else None
+        )
+        remove_unseen(body)
+        markup = None if selection else Markup(serialise(body, head.title), links.base)
+        lists = _lists(body, stated, head.title, links, selection)
+    return Document(lists, page.origin, url, page.captured, head.title, next_url, page.is_renewable, markup)
 
 
 def _lists(
-    tree: LexborHTMLParser, stated: list[RawList], title: str, links: LinkResolver, options: ReadOptions
+    body: LexborNode, stated: list[RawList], title: str, links: LinkResolver, selection: Selection | None
 ) -> list[ExtractedList]:
-    """Changes the tree, so all else must be read from it first."""
-    body = tree.body
-    if body is None:
-        return []
-    selection = options.item_selector and Selection(tree, options.item_selector, options.name_selector)
-    outline = prepare(body, title)
+    outline = mark(body, title)
     walk = Walk(body)
     if selection:
         return selection.lists(walk, outline, links)

@@ -14,7 +14,7 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
 _UNSEEN_TAGS = frozenset({"script", "style", "template", "svg", "iframe", "textarea", "rt"})
 _ASIDE_CLASSES = frozenset(
-    {"sr-only", "visually-hidden", "screen-reader-text", "sortkey", "references", "footnotes", "toc"}
+    {"sr-only", "visually-hidden", "screen-reader-text", "sortkey", "references", "footnotes"}
 )
 # One selector for both, since a pass over the tree costs as much as several more tests of each element.
 _UNSEEN_OR_CUT_SHORT = ", ".join(
@@ -53,7 +53,7 @@ def parse(html: str) -> LexborHTMLParser:
     return LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
 
 
-def prepare(body: LexborNode, title: str) -> Outline:
+def remove_unseen(body: LexborNode) -> None:
     for node in reversed(body.css(_UNSEEN_OR_CUT_SHORT)):
         if _is_unseen(node):
             node.decompose(recursive=False)
@@ -61,7 +61,6 @@ def prepare(body: LexborNode, title: str) -> Outline:
             _restore_cut_name(node)
     for inner in body.css("a[href] a[href]"):
         del inner.attrs["href"]
-    return _mark(body, title)
 
 
 def _is_unseen(node: LexborNode) -> bool:
@@ -77,7 +76,7 @@ def _is_unseen(node: LexborNode) -> bool:
     return tag != "body" and not _ASIDE_CLASSES.isdisjoint((attributes.get("class") or "").split())
 
 
-def _mark(body: LexborNode, title: str) -> Outline:
+def mark(body: LexborNode, title: str) -> Outline:
     """Do all that goes by the tag alone in one pass, which is faster than a selector of many tags."""
     outline = Outline(title)
     headings, headings_before = outline.headings, outline.headings_before

@@ -24,7 +24,7 @@ _SENTENCE = 30
 
 
 class Walk:
-    """Reads a tree that `tree.prepare` has prepared. It keeps its own stack, as pages nest thousands deep."""
+    """Reads a tree that `tree.mark` has marked. It keeps its own stack, as pages nest thousands deep."""
 
     def __init__(self, body: LexborNode) -> None:
         self.page_size = len(body.text(skip_empty=True))

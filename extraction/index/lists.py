@@ -1,16 +1,17 @@
 """One layer of the entity–list graph. `expansion.list_graph` says what each array means."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from suchlike.expansion.graphs.adjacency import Array, Column, Layer, pack_rows, spans, stable_order
+from suchlike.expansion.graphs.adjacency import Array, Column, Layer, pack_rows
+from suchlike.expansion.graphs.site_sets import TRAITS
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
 from suchlike.expansion.names import name_keys
+from suchlike.extraction.index.members import Members, intern_names, intern_parts
 from suchlike.extraction.index.pages import (
     Piece,
     join_listings,
@@ -19,66 +20,52 @@ from suchlike.extraction.index.pages import (
     page_arrays,
     segment_hashes,
 )
-from suchlike.extraction.index.strings import intern, intern_few_repeats
+from suchlike.extraction.index.sites.finder import SiteSets
+from suchlike.extraction.index.sites.realms import Realms
+from suchlike.extraction.index.strings import hash_strings, intern
 from suchlike.extraction.segments import read_table
 
 _PAGE_COLUMNS = ["origin", "url", "captured", "title", "next_url", "is_renewable"]
 _LIST_COLUMNS = ["page", "kind", "weight", "heading", "column", "template"]
-_BATCH = 1 << 18
 
 
-@dataclass
-class _Members:
-    """The items of all lists, end to end."""
-
-    sizes: Array
-    spelling: Array
-    entity: Array
-    link: Array
-
-    @property
-    def owners(self) -> Array:
-        return np.repeat(np.arange(len(self.sizes), dtype=np.int32), self.sizes)
-
-    def pick(self, entries: Array, sizes: Array) -> "_Members":
-        return _Members(sizes, self.spelling[entries], self.entity[entries], self.link[entries])
-
-    def of_lists(self, lists: Array) -> "_Members":
-        starts = np.cumsum(self.sizes) - self.sizes
-        return self.pick(spans(starts[lists], self.sizes[lists]), self.sizes[lists])
-
-    def sums(self, values: Array) -> Array:
-        """Per list, the sum of its entries' hashes, which wraps around."""
-        running = np.concatenate([np.zeros(1, np.uint64), np.cumsum(values)])
-        ends = np.cumsum(self.sizes)
-        return running[ends] - running[ends - self.sizes]  # type: ignore[no-any-return]
-
-
-def build_list_layer(segments: Sequence[Path], below: Sequence[Layer], live: Sequence[Path]) -> Layer | None:
+def build_list_layer(
+    segments: Sequence[Path], below: Sequence[Layer], live: Sequence[Path], sources: Sequence[str] = ()
+) -> Layer | None:
     """The layer for `segments`, on top of `below`. `live` names every segment that still counts.
 
-    None if a listing in `below` has gained or lost a page: only a full build can join it again.
+    `sources` has the path that was added for each segment; without it each folder is a realm. None if a
+    listing or realm in `below` has gained or lost a page: only a full build can gather it again.
     """
-    pages, lists, arrays = _read_pages_and_lists(segments)
+    pages, lists, realms, arrays = _read_pages_and_lists(segments, sources or [""] * len(segments))
     layers = [*below, arrays]
     first_page = len(Column(below, "page.url"))
-    links = next_page_links(layers, live_pages(layers, segment_hashes(live)))
+    is_live = live_pages(layers, segment_hashes(live))
+    links = next_page_links(layers, is_live)
     settled = links.min(axis=1) < first_page
-    if below and not np.array_equal(links[settled], below[0]["listing.links"]):
-        return None
     arrays["listing.links"] = links[~settled]
+    arrays["page.realm"] = hash_strings(pa.array(realms.names, pa.string())) * (
+        is_live[first_page:] & (realms.rows > 0)
+    )
+    if below and not (
+        np.array_equal(links[settled], below[0]["listing.links"])
+        and _leaves_realms_alone(below[0]["page.realm"], is_live[:first_page], arrays["page.realm"])
+    ):
+        return None
 
-    members = _read_members(segments, below, arrays)
+    site_sets = list(realms.site_sets(is_live[first_page:]))
+    members = _read_members(segments, site_sets, below, arrays)
+    about = pa.concat_tables([lists, *(sets.about for sets in site_sets)], promote_options="permissive")
     entity_hashes = Vocabulary(layers, "entity").hashes
-    rows = np.arange(len(lists))
+    rows = np.arange(len(about))
     if not settled.all():
         contents = members.sums(entity_hashes[members.entity])
         page_order = Column(layers, "page.origin").whole()
         rows, members = _join(lists, members, contents, links[~settled] - first_page, page_order[first_page:])
-    members = _without_repeats(members)
+    members = members.without_repeats()
 
     # Lists that agree in every spelling, link and place are stored once; the statistics deal with the rest.
-    _, kept, variant = np.unique(_exact_hashes(members, layers), return_index=True, return_inverse=True)
+    _, kept, variant = np.unique(members.exact_hashes(layers), return_index=True, return_inverse=True)
     members = members.of_lists(kept)
     first_list = len(Column(below, "list.content"))
     owners = members.owners + np.int32(first_list)
@@ -90,14 +77,25 @@ def build_list_layer(segments: Sequence[Path], below: Sequence[Layer], live: Seq
         entity=members.entity,
         spelling=members.spelling,
         link=members.link,
+        repeats=members.repeats,
     )
     arrays |= pack_rows("holders", len(entity_hashes), members.entity, list=owners, link=members.link)
-    arrays |= _occurrences(pages, lists.take(rows), below)
+    arrays |= _occurrences(pages, about.take(rows), rows >= len(lists), below)
     arrays["occurrence.list"] = (variant + first_list).astype(np.int32)
-    return arrays
+    return arrays | _site_arrays(site_sets, Vocabulary(layers, "entity"))
 
 
-def _read_pages_and_lists(segments: Sequence[Path]) -> tuple[pa.Table, pa.Table, dict[str, Array]]:
+def _leaves_realms_alone(old_realms: Array, still_live: Array, new_realms: Array) -> bool:
+    """Realms are zero for the pages that take no part in site sets."""
+    return (
+        bool(still_live[old_realms != 0].all()) and not np.isin(old_realms, new_realms[new_realms != 0]).any()
+    )
+
+
+def _read_pages_and_lists(
+    segments: Sequence[Path],
+    sources: Sequence[str],
+) -> tuple[pa.Table, pa.Table, Realms, dict[str, Array]]:
     pages = [read_table(segment, "pages", _PAGE_COLUMNS) for segment in segments]
     counts = [len(table) for table in pages]
     lists = []
@@ -106,43 +104,42 @@ def _read_pages_and_lists(segments: Sequence[Path]) -> tuple[pa.Table, pa.Table,
         lists.append(table.set_column(0, "page", pc.add(table["page"], first)))
     all_pages = pa.concat_tables(pages)
     arrays = page_arrays(all_pages, np.repeat(segment_hashes(segments), counts))
-    return all_pages, pa.concat_tables(lists), arrays
+    realms = Realms(segments, sources, counts, all_pages)
+    return all_pages, pa.concat_tables(lists), realms, arrays
 
 
-def _read_members(segments: Sequence[Path], below: Sequence[Layer], arrays: dict[str, Array]) -> _Members:
-    """Adds the vocabularies of spellings, entities and links to `arrays`."""
-    sizes, spelling = _intern_nested(segments, "items", "spelling", below, arrays)
-    _, link = _intern_nested(segments, "links", "link", below, arrays)
-    new = Vocabulary([arrays], "spelling")
-    batches = np.array_split(np.arange(len(new)), len(new) // _BATCH + 1)
-    keys = pa.chunked_array([pa.array(name_keys(new.texts(ids)), pa.large_string()) for ids in batches])
-    arrays["spelling.entity"], entities = intern_few_repeats("entity", keys.combine_chunks(), below)
-    arrays |= entities
-    return _Members(sizes, spelling, Column([*below, arrays], "spelling.entity")[spelling], link)
+def _read_members(
+    segments: Sequence[Path], site_sets: Sequence[SiteSets], below: Sequence[Layer], arrays: dict[str, Array]
+) -> Members:
+    """Those of the pages' lists, then of the site sets. Adds their vocabularies to `arrays`."""
+    sizes, items = _read_nested(segments, "items")
+    repeats = [np.ones(sum(map(len, items)), np.uint8), *(sets.repeats for sets in site_sets)]
+    spelling, entity = intern_names([*items, *(sets.items for sets in site_sets)], below, arrays)
+    links = [*_read_nested(segments, "links")[1], *(sets.links for sets in site_sets)]
+    all_sizes = np.concatenate([*sizes, *(sets.sizes for sets in site_sets)]).astype(np.int64)
+    return Members(
+        all_sizes, spelling, entity, intern_parts("link", links, below, arrays), np.concatenate(repeats)
+    )
 
 
-def _intern_nested(
-    segments: Sequence[Path], column: str, name: str, below: Sequence[Layer], arrays: dict[str, Array]
-) -> tuple[Array, Array]:
+def _read_nested(segments: Sequence[Path], column: str) -> tuple[list[Array], list[pa.DictionaryArray]]:
     """Encoding segment by segment keeps only each one's distinct strings in memory."""
     sizes, encoded = [], []
     for segment in segments:
         nested = read_table(segment, "lists", [column])[column]
         sizes.append(pc.list_value_length(nested).to_numpy())
         encoded.append(pc.list_flatten(nested).cast(pa.large_string()).combine_chunks().dictionary_encode())
-    ids, vocabulary = intern(name, pa.chunked_array(encoded), below)
-    arrays |= vocabulary
-    return np.concatenate(sizes).astype(np.int64), ids
+    return sizes, encoded
 
 
 def _join(
-    lists: pa.Table, members: _Members, contents: Array, links: Array, page_order: Array
-) -> tuple[Array, _Members]:
+    lists: pa.Table, members: Members, contents: Array, links: Array, page_order: Array
+) -> tuple[Array, Members]:
     """The rows that remain, and their members, once each listing's pieces follow its first."""
     rows = np.flatnonzero(np.isin(lists["page"].to_numpy(), links))
     columns = (lists[name].take(rows).to_pylist() for name in ("page", "template", "heading"))
     pieces = list(map(Piece, rows.tolist(), *columns, contents[rows].tolist()))
-    leader, place = np.arange(len(lists)), np.zeros(len(lists), int)
+    leader, place = np.arange(len(contents)), np.zeros(len(contents), int)
     for group in join_listings(pieces, links, page_order):
         leader[group], place[group] = group[0], np.arange(len(group))
     leaders, owner = np.unique(leader, return_inverse=True)
@@ -151,34 +148,45 @@ def _join(
     return leaders, joined
 
 
-def _without_repeats(members: _Members) -> _Members:
-    owners = members.owners
-    order = stable_order(members.entity)
-    again = (np.diff(members.entity[order]) == 0) & (np.diff(owners[order]) == 0)
-    keep = np.ones(len(order), bool)
-    keep[order[1:][again]] = False
-    return members.pick(keep, np.bincount(owners[keep], minlength=len(members.sizes)))
-
-
-def _exact_hashes(members: _Members, layers: Sequence[Layer]) -> Array:
-    mixed = Vocabulary(layers, "spelling").hashes[members.spelling]
-    linked = members.link != MISSING
-    mixed[linked] ^= Vocabulary(layers, "link").hashes[members.link[linked]] >> np.uint64(1)
-    mixed *= (2 * spans(np.zeros_like(members.sizes), members.sizes) + 1).view(np.uint64)
-    return members.sums(mixed)
-
-
-def _occurrences(pages: pa.Table, lists: pa.Table, below: Sequence[Layer]) -> dict[str, Array]:
+def _occurrences(
+    pages: pa.Table, lists: pa.Table, is_site_set: Array, below: Sequence[Layer]
+) -> dict[str, Array]:
     texts = {
         "page.address": pc.coalesce(pages["url"], pages["origin"]),
         "page.title": pages["title"],
         "occurrence.heading": lists["heading"],
         "occurrence.column": lists["column"],
         "occurrence.kind": lists["kind"],
+        "site_set.scope": lists["scope"].filter(is_site_set)
+        if is_site_set.any()
+        else pa.chunked_array([], pa.string()),
     }
-    chunks = [chunk for column in texts.values() for chunk in column.chunks]
-    ids, arrays = intern("text", pa.chunked_array(chunks, pa.string()).cast(pa.large_string()), below)
+    chunks = [chunk.cast(pa.large_string()) for column in texts.values() for chunk in column.chunks]
+    ids, arrays = intern("text", pa.chunked_array(chunks, pa.large_string()), below)
     arrays |= zip(texts, np.split(ids, np.cumsum([len(column) for column in texts.values()])), strict=False)
     arrays["occurrence.page"] = (lists["page"].to_numpy() + len(Column(below, "page.url"))).astype(np.int32)
-    arrays["occurrence.weight"] = lists["weight"].to_numpy()
+    arrays["occurrence.weight"] = lists["weight"].to_numpy().astype(np.float32)
+    site_set = len(Column(below, "site_set.scope")) + np.cumsum(is_site_set) - 1
+    arrays["occurrence.site_set"] = np.where(is_site_set, site_set, MISSING).astype(np.int32)
     return arrays
+
+
+def _site_arrays(site_sets: Sequence[SiteSets], entities: Vocabulary) -> dict[str, Array]:
+    """Longer forms and mentions go by the hash of a name's key, as another layer may hold the entity."""
+
+    def key_hashes(columns: Iterable[pa.Array]) -> Array:
+        keys = (pa.array(name_keys(column.to_pylist()), pa.large_string()) for column in columns)
+        return np.concatenate([np.empty(0, np.uint64), *map(hash_strings, keys)])
+
+    longer = key_hashes(sets.longer["text"] for sets in site_sets)
+    names = key_hashes(sets.longer["name"] for sets in site_sets)
+    order = np.lexsort((names, longer))
+    mentioned, place = np.unique(key_hashes(sets.mentions["name"] for sets in site_sets), return_inverse=True)
+    counts = np.concatenate([np.empty(0), *(sets.mentions["count"].to_numpy() for sets in site_sets)])
+    return {
+        "site_set.traits": np.concatenate([np.empty(0, TRAITS), *(sets.traits for sets in site_sets)]),
+        "longer.hashes": longer[order],
+        "longer.entity": entities.find_hashes(names[order]),
+        "mentions.hashes": mentioned,
+        "mentions.count": np.bincount(place, counts).astype(np.int32),
+    }

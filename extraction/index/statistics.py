@@ -17,6 +17,8 @@ from suchlike.extraction.index.pages import live_pages, segment_hashes
 _SITE_WIDE_WEIGHT = 0.2
 # On a handful of pages, a repeated list is as likely a second copy of a page as a menu.
 _SMALLEST_SITE = 6
+# A list as a page prints it is plainer evidence than an equal site set, unless it weighs far less.
+_PRINTED_ADVANTAGE = 3
 
 
 def build_statistics(layers: Sequence[Layer], live_segments: Sequence[Path]) -> Layer:
@@ -25,7 +27,8 @@ def build_statistics(layers: Sequence[Layer], live_segments: Sequence[Path]) -> 
     statistics |= _entity_statistics(layers, statistics["list.weight"])
     counts = [
         live.sum(),
-        np.count_nonzero(statistics["list.weight"]),
+        np.count_nonzero(statistics["list.printed"]),
+        np.count_nonzero(statistics["list.site_set"] != MISSING),
         np.count_nonzero(statistics["entity.degree"]),
     ]
     return statistics | {"counts": np.array(counts)}
@@ -34,27 +37,39 @@ def build_statistics(layers: Sequence[Layer], live_segments: Sequence[Path]) -> 
 def _list_statistics(layers: Sequence[Layer], live: Array) -> dict[str, Array]:
     """Of all lists with the same entities, only the one that stands best on its page gets a weight."""
     counted = np.flatnonzero(live[Column(layers, "occurrence.page").whole()])
-    page, lists, weight, kind, heading = (
+    page, lists, weight, kind, heading, site_set = (
         Column(layers, f"occurrence.{name}")[counted]
-        for name in ("page", "list", "weight", "kind", "heading")
+        for name in ("page", "list", "weight", "kind", "heading", "site_set")
     )
     contents = Column(layers, "list.content")
     _, group = np.unique(contents[lists], return_inverse=True)
     texts = Vocabulary(layers, "text")
-    share = _share_of_site(group, page, Column(layers, "page.site").whole(), live)
+    is_printed = site_set == MISSING
+    share = np.zeros(len(counted))
+    share[is_printed] = _share_of_site(
+        group[is_printed], page[is_printed], Column(layers, "page.site").whole(), live
+    )
     share[kind == texts.find(["navbox"])[0]] = 0
     weight = weight * (1 - (1 - _SITE_WIDE_WEIGHT) * share)
 
     tiebreak = texts.hashes[Column(layers, "page.address")[page]] + texts.hashes[heading]
-    best = _best_per_group(group, weight, tiebreak)
+    best = _best_per_group(group, weight * np.where(is_printed, _PRINTED_ADVANTAGE, 1), tiebreak)
     statistics = {
         "list.weight": np.zeros(len(contents), np.float32),
         "list.copies": np.zeros(len(contents), np.int32),
+        "list.printed": np.zeros(len(contents), bool),
         "list.occurrence": np.full(len(contents), MISSING, np.int32),
+        "list.site_set": np.full(len(contents), MISSING, np.int32),
     }
     statistics["list.weight"][lists[best]] = weight[best]
-    statistics["list.copies"][lists[best]] = np.bincount(group)
+    copies = np.bincount(group, is_printed)
+    statistics["list.copies"][lists[best]] = np.maximum(copies, 1)
+    statistics["list.printed"][lists[best]] = copies > 0
     statistics["list.occurrence"][lists[best]] = counted[best]
+    statistics["list.site_set"][lists[best]] = site_set[
+        _best_per_group(group, weight * ~is_printed, tiebreak)
+    ]
+    best = best[is_printed[best]]
     column, title = (
         Column(layers, "occurrence.column")[counted[best]],
         Column(layers, "page.title")[page[best]],

@@ -28,6 +28,7 @@ from suchlike.reports import AddReport, list_skips
 AcceptLossOption = Annotated[
     bool, typer.Option("--accept-loss", help="Replace a source even if it loses over half of what it held.")
 ]
+_OUTDATED = "  (add it again to find the sets that span its pages)"
 _UNFINISHED = "  (unfinished: crawl it again to go on)"
 MaxPagesOption = Annotated[int, typer.Option(metavar="N", help="Stop crawling after this many pages.")]
 DelayOption = Annotated[
@@ -123,12 +124,19 @@ def info(
     if about.pages:
         lists = f"{counted(about.lists, 'distinct list')} of {counted(about.entities, 'name')}"
         rows.append(("Lists", f"{lists}, from {counted(about.pages, 'page')}"))
+    if about.site_sets:
+        rows.append(("Site sets", f"{about.site_sets:,}, gathered from like places of those pages"))
     if about.graph_entities:
         facts = f"{counted(about.facts, 'fact')} in {counted(about.relations, 'relation')}"
         entities = counted(about.graph_entities, "entity", "entities")
         rows.append(("Graph", f"{entities}, {facts}; labels in {', '.join(about.languages)}"))
     sources = [
-        (f"{one.pages:,}", f"{one.lists:,}", f"{one.triples:,}", one.name + _UNFINISHED * one.unfinished)
+        (
+            f"{one.pages:,}",
+            f"{one.lists:,}",
+            f"{one.triples:,}",
+            one.name + _UNFINISHED * one.unfinished + _OUTDATED * one.lacks_site_sets,
+        )
         for one in about.sources
     ]
     print_table(rows)

@@ -84,12 +84,13 @@ def update_index(root: Path, manifest: Manifest) -> Index:
 
     old = manifest.index
     paged = [segment for segment in manifest.segments if segment.pages]
+    sources = {segment: source.name for source in manifest.sources for segment in source.segments}
 
     def folders(segments: list[Segment]) -> list[Path]:
         return [segment.folder(root) for segment in segments]
 
     def build_lists(segments: list[Segment], below: Sequence[Layer]) -> Layer | None:
-        return build_list_layer(folders(segments), below, folders(paged))
+        return build_list_layer(folders(segments), below, folders(paged), [sources[one] for one in segments])
 
     def build_graph(segments: list[Segment], below: Sequence[Layer]) -> Layer:
         from suchlike.extraction.index.graph import build_graph_layer
@@ -97,7 +98,7 @@ def update_index(root: Path, manifest: Manifest) -> Index:
         return build_graph_layer(read_triples(folders(segments)), below, manifest.languages)
 
     lists, statistics = [], None
-    if any(segment.lists for segment in paged):
+    if any(segment.lists or segment.snippets for segment in paged):
         lists = _update_layers(
             root, old.lists, paged, build_lists, lambda segment: segment.lists + segment.pages
         )

@@ -13,7 +13,7 @@ from suchlike.store.files import replace_file
 
 FORMAT = 2
 # The index is derived, so a library whose index has another version is simply indexed again.
-INDEX_VERSION = 4
+INDEX_VERSION = 5
 MANIFEST = "suchlike.json"
 SPARE_MANIFEST = "suchlike.spare.json"
 SEGMENTS = "segments"
@@ -48,6 +48,7 @@ class Segment:
     pages: int
     lists: int
     triples: int
+    snippets: int = 0
 
     def folder(self, root: Path) -> Path:
         return root / SEGMENTS / self.id

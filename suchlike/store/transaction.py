@@ -12,6 +12,7 @@ from suchlike.reports import OnProgress, Progress
 from suchlike.store.index import update_index
 from suchlike.store.manifest import (
     INDEX,
+    INDEX_VERSION,
     MANIFEST,
     SEGMENTS,
     SPARE_MANIFEST,
@@ -72,6 +73,13 @@ def locked(root: Path, progress: OnProgress) -> Iterator[None]:
 
 
 def commit(root: Path, manifest: Manifest, progress: OnProgress) -> None:
+    if read_manifest(root).index.version != INDEX_VERSION:
+        from suchlike.store.migration import with_site_sets
+
+        with segment_errors(root):
+            manifest = replace(
+                manifest, sources=[with_site_sets(root, one, progress) for one in manifest.sources]
+            )
     progress(Progress("Indexing", 0, None))
     manifest = replace(manifest, sources=sorted(manifest.sources, key=lambda source: source.name))
     with segment_errors(root):

@@ -36,7 +36,10 @@ def planted_files(folder):
         (folder / f"filler{number}.html").write_text(
             page("Stars", [f"Star {number}{letter}" for letter in "abcd"])
         )
-    return sorted(folder.iterdir())
+    # A page that joins a site has the whole index made anew, and one test needs a delta.
+    (folder / "bakery").mkdir()
+    (folder / "pies.html").rename(folder / "bakery" / "pies.html")
+    return sorted(folder.rglob("*.*"))
 
 
 @pytest.fixture(scope="module")

@@ -99,11 +99,12 @@ function confirmRemoval(name) {
   );
 }
 
-function source({ name, pages, triples, unfinished }) {
+function source({ name, pages, triples, unfinished, lacks_site_sets }) {
   const size = [
     pages && counted(pages, "page"),
     triples && counted(triples, "triple"),
     unfinished && "unfinished: crawl it again to go on",
+    lacks_site_sets && "add it again to find the sets that span its pages",
   ]
     .filter(Boolean)
     .join(", ");

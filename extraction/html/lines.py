@@ -1,0 +1,266 @@
+"""The lines of many pages, as columns: what each says, where it stands, and what it is filed under."""
+
+from functools import lru_cache
+
+import numpy as np
+import pyarrow.compute as pc
+from xxhash import xxh3_64_intdigest
+
+from suchlike.expansion.graphs.adjacency import Array, stable_order
+from suchlike.expansion.graphs.id_sets import starts_run
+from suchlike.extraction.arrays import latest, mix
+from suchlike.extraction.html.boilerplate import Zone
+from suchlike.extraction.html.boilerplate import _named_zone as named_zone
+from suchlike.extraction.html.elements import Elements
+from suchlike.extraction.html.groups import _stable_classes as stable_classes
+
+NONE = -1
+LONGEST_LABEL = 60
+
+_INLINE = [
+    "a",
+    "abbr",
+    "acronym",
+    "b",
+    "bdi",
+    "bdo",
+    "big",
+    "cite",
+    "code",
+    "data",
+    "del",
+    "dfn",
+    "em",
+    "font",
+    "i",
+    "img",
+    "ins",
+    "kbd",
+    "label",
+    "mark",
+    "nobr",
+    "picture",
+    "q",
+    "rb",
+    "rp",
+    "rt",
+    "ruby",
+    "s",
+    "samp",
+    "small",
+    "source",
+    "span",
+    "strike",
+    "strong",
+    "sub",
+    "sup",
+    "svg",
+    "time",
+    "tt",
+    "u",
+    "var",
+    "wbr",
+]
+_LEVELS = ("title", "h1", "h2", "h3", "h4", "h5", "h6")
+_GROUPS = ("ul", "ol", "dl", "table", "select")
+_ITEMS = ("li", "dt", "dd", "td", "th", "option")
+_SMALLEST_BOX = 60
+_MOST_FIELD_LINES = 4
+_COLONS = (b":", "：".encode())
+
+
+class Lines:
+    """A line is the text between two edges of blocks. A page's first line is its title."""
+
+    def __init__(self, elements: Elements, classes: tuple[Array, Array]) -> None:
+        self.elements, self.text = elements, elements.text
+        self.kinds, in_menu = _kinds(elements, *classes)
+        """For each element, a hash of its tag and classes."""
+        self.is_inline = elements.named(_INLINE)
+        self.is_inline |= (
+            self.is_inline[elements.parent] & (elements.start == elements.end) & ~elements.named(["br"])
+        )
+        is_edge = np.zeros(len(elements.open_after), bool)
+        is_edge[elements.first_tag[~self.is_inline]] = is_edge[elements.last_tag[~self.is_inline]] = True
+        edges = np.flatnonzero(is_edge)
+        start, end = self.trim(elements.text_after[edges[:-1]], elements.text_after[edges[1:]])
+        block = elements.nearest(~self.is_inline)[elements.open_after[edges[:-1]]]
+        is_title = elements.named(["title"]) & (elements.parent == elements.parent[elements.parent])
+        kept = start < end
+        self.start, self.end, self.block = start[kept], end[kept], block[kept]
+        self.page, self.is_title = elements.page[self.block], is_title[self.block]
+        self.after_tag = np.append(np.where(kept, np.cumsum(kept) - 1, NONE), NONE)[np.cumsum(is_edge) - 1]
+        """For each tag, the line that it stands in, or `NONE`."""
+        self.in_menu = (elements.sums_from_root(in_menu.astype(np.int32)) > 0)[self.block]
+        self.is_code = (elements.sums_from_root(elements.named(["pre"]).astype(np.int32)) > 0)[self.block]
+        self._read_outline()
+        self._read_groups()
+        self._read_labels()
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def trim(self, start: Array, end: Array) -> tuple[Array, Array]:
+        for _ in range(2):  # A no-break space may stand beside a plain one.
+            start = start + ((start < end) & (self.text[start] == ord(" ")))
+            end = end - ((start < end) & (self.text[end - 1] == ord(" ")))
+        return start, end
+
+    def ends_in_colon(self, end: Array) -> Array:
+        found = np.zeros(len(end), bool)
+        for colon in _COLONS:
+            found |= np.all(
+                [self.text[end - 1 - back] == byte for back, byte in enumerate(colon[::-1])], axis=0
+            )
+        return found
+
+    def first_in(self, elements: Array) -> Array:
+        first: Array = np.searchsorted(self.start, self.elements.start[elements])
+        return first
+
+    def _read_outline(self) -> None:
+        """`heading` is the line that heads each line; for a heading, that of the next higher level."""
+        elements = self.elements
+        level = np.full(len(elements), len(_LEVELS), np.int8)
+        for number, tag in enumerate(_LEVELS[1:], 1):
+            level[elements.named([tag])] = number
+        level = np.where(self.is_title, 0, level[elements.nearest(level < len(_LEVELS))[self.block]])
+        self.is_heading = level < len(_LEVELS)
+        headings = np.flatnonzero(self.is_heading)
+        # A heading holds to the end of the first element around it that has a text of its own, as a note has.
+        box, least = self.block[headings], (self.end - self.start)[headings] + _SMALLEST_BOX
+        sizes, parent = elements.end - elements.start, elements.parent
+        while (small := (sizes[box] < least) & (parent[box] != box)).any():
+            box[small] = parent[box[small]]
+        ends = np.searchsorted(self.start, elements.end[box])
+        self.heading, higher = np.zeros(len(self), np.int64), []
+        in_force: list[tuple[int, int, int]] = []
+        for line, rank, end in zip(headings.tolist(), level[headings].tolist(), ends.tolist(), strict=True):
+            while in_force and (
+                in_force[-1][2] <= line or (in_force[-1][1] >= rank and in_force[-1][2] <= end)
+            ):
+                in_force.pop()
+            higher.append(next((other[0] for other in reversed(in_force) if other[1] < rank), line))
+            in_force.append((line, rank, end))
+            self.heading[line:end] = line
+        self.heading[headings] = higher
+
+    def _read_groups(self) -> None:
+        elements, kinds, parent = self.elements, self.kinds, self.elements.parent
+        is_group, is_item = elements.named(_GROUPS), elements.named(_ITEMS)
+        groups = elements.nearest(is_group)
+        self.item = elements.nearest(is_item | is_group)[self.block]
+        # A page may be laid out by a table, or be one long entry of a list.
+        self.in_item = is_item[self.item] & (self.heading < self.first_in(self.item)) | (
+            is_item[self.item] & (self.first_in(self.item) == np.arange(len(self)))
+        )
+        self.item = np.where(self.in_item, self.item, self.block)
+        self.opens_item = self.first_in(self.item) == np.arange(len(self))
+        self.group = np.where(self.in_item, groups[self.item], parent[self.block])
+        self.outer_group = np.where(self.in_item, groups[parent[self.group]], parent[self.group])
+
+        is_cell = elements.named(["td", "th"])
+        cells = np.flatnonzero(is_cell)
+        cells = cells[stable_order(parent[cells])]
+        place, width = np.zeros(len(elements), np.int64), np.bincount(parent[cells], minlength=len(elements))
+        place[cells] = np.arange(len(cells)) - latest(starts_run(parent[cells]))
+        self.in_cell = is_cell[self.item]
+        is_term = elements.named(["dt"])
+        terms = np.flatnonzero(is_term | elements.named(["dd"]))
+        terms = terms[stable_order(parent[terms])]
+        self._term_of, term = np.arange(len(elements)), terms[np.maximum(latest(is_term[terms]), 0)]
+        self._term_of[terms] = np.where((parent[term] == parent[terms]) & (term < terms), term, terms)
+        self.record = np.where(self.in_cell, parent[self.item], self._term_of[self.item])
+        """The table row, list item, defined term or block that each line tells about."""
+        # Rows of another width have spanning cells, so their places say nothing of each other.
+        self.column = mix(place[self.item], width[parent[self.item]]) * self.in_cell
+
+        # Rows and items are of one kind whatever their classes say.
+        tags, tag = elements.tags()
+        plain = np.array([xxh3_64_intdigest(name.encode()) for name in tags], np.uint64)[tag]
+        shapes = np.where(is_item | elements.named(["tr"]), plain, kinds)
+        depth = elements.sums_from_root(np.ones(len(elements), np.int32))
+        depth -= depth[elements.nearest(np.zeros(len(elements), bool))]
+        paths = elements.sums_from_root(mix(shapes, depth))
+        is_first = self.opens_item | ~self.in_item
+        self.slot = mix(shapes[self.group], shapes[self.item], shapes[self.block], self.column, is_first)
+        # The few lines of one block are fields, as a name and an address are. Many are a list.
+        place = np.arange(len(self)) - self.first_in(self.block)
+        place *= (
+            (np.bincount(self.block)[self.block] <= _MOST_FIELD_LINES)
+            & ~self.in_cell
+            & (place < _MOST_FIELD_LINES)
+        )
+        self.path = mix(paths[self.block], self.column, is_first, place)
+
+    def _read_labels(self) -> None:
+        """`label` is the line that says what each line is, or `NONE`. Later rules overrule earlier ones."""
+        elements, own = self.elements, np.arange(len(self))
+        before = np.maximum(own - 1, 0)
+        leads_in = self.ends_in_colon(self.end) & ~self.is_heading
+        label = np.where(leads_in[before], before, NONE)
+
+        # The first of just two lines in an element, as in `<tr><th>Capital<td>Oslo`.
+        holder = elements.parent[self.item]
+        is_pair = (self.first_in(holder) == before) & (
+            np.append(self.start[1:], len(self.text)) >= elements.end[holder]
+        )
+        is_pair &= (
+            (self.item != self.item[before]) & (self.slot != self.slot[before]) & ~self.is_heading[before]
+        )
+        label[is_pair] = before[is_pair]
+
+        # A list is filed under the words that lead into it, or the item that it is nested in.
+        above = np.maximum(self.first_in(self.group) - 1, 0)
+        nesting = elements.nearest(elements.named(_ITEMS))[self.group]
+        owner = np.minimum(self.first_in(nesting), len(self) - 1)
+        is_definition = elements.named(["dd"])
+        term_of = self._term_of
+        owner = np.where(is_definition[nesting], self.first_in(term_of[nesting]), owner)
+        is_nested = elements.named(["li", "dd"])[nesting] & (owner <= above)
+        listed = self.in_item & ~self.in_cell
+        label = np.where(listed & is_nested, owner, label)
+        label = np.where(listed & leads_in[above], above, label)
+        label = np.where(is_definition[self.item] & self.opens_item, self.first_in(term_of[self.item]), label)
+
+        is_header = elements.named(["th"])
+        has_data = np.zeros(len(elements), bool)
+        has_data[elements.parent[elements.named(["td"])]] = True
+        cells = np.flatnonzero(self.in_cell)
+        keys = mix(self.group[cells], self.column[cells])
+        order = np.argsort(keys, kind="stable")
+        cells, keys = cells[order], keys[order]
+        self.is_header = is_header[self.item] & ~has_data[self.record]
+        header = latest(self.is_header[cells] & self.opens_item[cells])
+        headed = (header != NONE) & (keys[header] == keys) & ~self.is_header[cells]
+        label[cells[headed]] = cells[header[headed]]
+
+        label = np.minimum(label, len(self) - 1)
+        fits = (label < own) & (self.page[label] == self.page) & ~self.is_heading
+        self.label = np.where(fits, label, NONE)
+
+
+def _kinds(elements: Elements, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """For each element: a hash of its tag and classes, and whether it is a menu, header or footer."""
+    classed = np.flatnonzero(ends > starts)
+    written = pc.dictionary_encode(elements.values(starts[classed], ends[classed]))
+    attributes = ["", *written.dictionary.to_pylist()]
+    classes = np.zeros(len(elements), np.int64)
+    classes[classed] = written.indices.to_numpy() + 1
+    tags, tag = elements.tags()
+    tag_hashes = np.array([xxh3_64_intdigest(name.encode()) for name in tags], np.uint64)
+    class_hashes, menus = np.array(list(map(_read_classes, attributes)), np.uint64).T
+    is_menu = menus[classes] > 0
+    is_menu |= elements.named(["nav", "footer", "aside"])
+    # A wrapper of the whole page may be classed `with-sidebar`.
+    sizes = elements.end - elements.start
+    is_menu &= (
+        2 * sizes < sizes[np.searchsorted(elements.page, np.arange(elements.page[-1] + 1))][elements.page]
+    )
+    return mix(tag_hashes[tag], class_hashes[classes]), is_menu & ~elements.named(_INLINE)
+
+
+@lru_cache(maxsize=4096)
+def _read_classes(attribute: str) -> tuple[int, bool]:
+    lasting = " ".join(sorted(stable_classes(attribute)))
+    return xxh3_64_intdigest(lasting.encode()), named_zone((attribute,)) == Zone.MENU

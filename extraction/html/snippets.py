@@ -1,0 +1,278 @@
+"""Snippets: the short texts of pages, each with its place. Site sets are made of them.
+
+A snippet is a line, the value after a label that opens a line, one part of an enumeration, or an inline
+element such as a link. Whether it is a name, and of what set, only the rest of the site can tell.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from suchlike.expansion.graphs.adjacency import Array, stable_order
+from suchlike.expansion.graphs.id_sets import starts_run
+from suchlike.extraction.arrays import latest, mix, substrings
+from suchlike.extraction.html.elements import Elements
+from suchlike.extraction.html.lines import LONGEST_LABEL, NONE, Lines
+from suchlike.extraction.html.safe_columns import safe_links, safe_texts
+from suchlike.extraction.records import Markup
+from suchlike.extraction.snippet_table import SNIPPETS, Role
+
+_LONGEST = 120
+_LONGEST_PART = 48
+_LONGEST_MARK = 5
+# A longer line still starts with a name if a mark soon ends its first words.
+_OPENING = 60
+
+
+class _Spans(NamedTuple):
+    line: Array
+    start: Array
+    end: Array
+    role: Array
+    element: Array
+    """The inline element, or `NONE`."""
+
+
+def find_snippets(pages: Mapping[int, Markup]) -> pa.RecordBatch:
+    """The snippets of the pages, which are given by their numbers."""
+    elements = Elements([markup.html for markup in pages.values()])
+    classes, hrefs = elements.attributes("class", "href")
+    columns = _Reader(Lines(elements, classes), hrefs).columns()
+    columns["link"] = safe_links(columns["link"], columns["page"], [markup.base for markup in pages.values()])
+    columns["page"] = np.array(list(pages))[columns["page"]]
+    return pa.record_batch(columns).cast(SNIPPETS)
+
+
+class _Reader:
+    def __init__(self, lines: Lines, hrefs: tuple[Array, Array]) -> None:
+        self._lines, self._elements, self._hrefs = lines, lines.elements, hrefs
+        text = lines.text
+        self._letters = np.zeros(len(text) + 1, np.int32)
+        # Leading bytes of UTF-8 count as letters, but for those of Latin-1's signs and general punctuation.
+        is_letter = ((text | 32) - ord("a") < 26) | ((text > 0xC2) & (text != 0xE2))
+        np.cumsum(is_letter, out=self._letters[1:])
+        self._is_link = self._elements.named(["a"]) & (hrefs[1] > hrefs[0])
+        self._opening, self._closing = self._find("(", "[", "（")[0], self._find(")", "]", "）")[0]
+        self._drop_permalinks()
+        self._inline = self._inline_spans()
+        self._label_end, self._value_start = self._own_labels()
+
+    def _has_letters(self, start: Array, end: Array) -> Array:
+        found: Array = self._letters[end] > self._letters[start]
+        return found
+
+    def _find(self, *marks: str) -> tuple[Array, Array]:
+        """Where any of the marks starts and ends, in order."""
+        text, starts, ends = self._lines.text, [], []
+        for mark in map(str.encode, marks):
+            found = np.flatnonzero(text[: -len(mark)] == mark[0])
+            for place, byte in enumerate(mark[1:], 1):
+                found = found[text[found + place] == byte]
+            starts.append(found)
+            ends.append(found + len(mark))
+        order = np.argsort(np.concatenate(starts), kind="stable")
+        return np.concatenate(starts)[order], np.concatenate(ends)[order]
+
+    def _drop_permalinks(self) -> None:
+        """Ends a line before a last link that shows only a mark, such as `#`."""
+        lines, elements = self._lines, self._elements
+        marks = np.flatnonzero(
+            self._is_link & (elements.end > elements.start) & (elements.end - elements.start <= _LONGEST_MARK)
+        )
+        line = lines.after_tag[elements.first_tag[marks]]
+        start, end = elements.start[marks], elements.end[marks]
+        first = lines.text[lines.trim(start, end)[0]]
+        is_last = (line != NONE) & (end >= lines.end[line]) & (start > lines.start[line])
+        is_last &= ~self._has_letters(start, end) & ((first < ord("0")) | (first > ord("9")))
+        line = line[is_last]
+        lines.end[line] = lines.trim(lines.start[line], start[is_last])[1]
+
+    def _bracket_depth(self, places: Array) -> Array:
+        return np.searchsorted(self._opening, places) - np.searchsorted(self._closing, places)
+
+    def _inline_spans(self) -> _Spans:
+        lines, elements = self._lines, self._elements
+        is_span, parent = elements.named(["span"]), elements.parent
+        in_code = elements.named(["code"])[elements.nearest(~is_span)]
+        # Such spans only colour or wrap the words of their parent.
+        is_filler = is_span & (
+            in_code
+            | is_span[parent] & (elements.end - elements.start == (elements.end - elements.start)[parent])
+        )
+        found = np.flatnonzero(lines.is_inline & ~is_filler & self._has_letters(elements.start, elements.end))
+        line = lines.after_tag[elements.first_tag[found]]
+        start, end = lines.trim(elements.start[found], elements.end[found])
+        fits = (line != NONE) & (end <= lines.end[line]) & (end - start <= _LONGEST)
+        fits &= ~lines.is_code[line] | self._is_link[found]
+        found, line, start, end = found[fits], line[fits], start[fits], end[fits]
+        innermost = np.ones(len(found), bool)
+        innermost[:-1] = (start[1:] != start[:-1]) | (end[1:] != end[:-1])
+        found, line, start, end = found[innermost], line[innermost], start[innermost], end[innermost]
+
+        # Whether a name happens to be linked does not change its kind.
+        marks = elements.sums_from_root(lines.kinds * (lines.is_inline & ~is_filler & ~self._is_link))
+        self._styles = marks + lines.kinds * self._is_link
+        leads = ~self._has_letters(lines.start[line], start)
+        role = Role.INLINE | leads * Role.LEAD | (marks[found] != 0) * Role.STYLED
+        return _Spans(line, start, end, role, found)
+
+    def _own_labels(self) -> tuple[Array, Array]:
+        """For each line, where its label ends and its value starts: both at its start if it has no label."""
+        lines, inline = self._lines, self._inline
+        label_end, value_start = lines.start.copy(), lines.start.copy()
+        bold = self._elements.named(["b", "strong"])[inline.element] | lines.ends_in_colon(inline.end)
+        bold &= (inline.start == lines.start[inline.line]) & ~self._is_link[
+            self._elements.parent[inline.element]
+        ]
+        label_end[inline.line[bold]] = value_start[inline.line[bold]] = inline.end[bold]
+        colons, after = (np.append(places, len(lines.text)) for places in self._find(": ", "："))
+        first = np.searchsorted(colons, lines.start)
+        soon = colons[first] < np.minimum(lines.end, lines.start + LONGEST_LABEL)
+        soon[soon] = self._bracket_depth(colons[first[soon]]) <= self._bracket_depth(lines.start[soon])
+        label_end[soon], value_start[soon] = colons[first[soon]], after[first[soon]]
+        value_start = lines.trim(np.minimum(value_start, lines.end), lines.end)[0]
+        fits = (value_start < lines.end) & (label_end - lines.start <= LONGEST_LABEL) & ~lines.is_heading
+        fits &= self._has_letters(lines.start, label_end)
+        return np.where(fits, label_end, lines.start), np.where(fits, value_start, lines.start)
+
+    def _parts(self) -> tuple[_Spans, Array]:
+        """The parts of the values that are enumerations, and which lines have any comma to split them."""
+        lines, value_start = self._lines, self._value_start
+        commas, after = self._find(", ", "; ", "、", "，", "；", " · ", " | ", " • ")
+        line = np.searchsorted(lines.start, commas, side="right") - 1
+        opening, depth = self._opening, self._bracket_depth
+        splits = (commas > value_start[line]) & (after < lines.end[line]) & ~lines.is_code[line]
+        splits &= depth(commas) <= depth(value_start)[line]
+        commas, after, line = commas[splits], after[splits], line[splits]
+        is_split = np.bincount(line, minlength=len(lines)) > 0
+        split = np.flatnonzero(is_split)
+        start, end = (
+            np.sort(np.append(after, value_start[split])),
+            np.sort(np.append(commas, lines.end[split])),
+        )
+        line = np.sort(np.append(line, split))
+        start, end = lines.trim(start, np.maximum(start, end))
+        bracket = np.append(opening, len(lines.text))[np.searchsorted(opening, start + 1)]
+        blanks = np.flatnonzero(lines.text == ord(" "))
+        stop = np.minimum(end, bracket)
+        words = np.searchsorted(blanks, stop - 1) - np.searchsorted(blanks, start)
+        is_short = (words < 4) & (stop - start <= np.where(words > 0, _LONGEST_PART, _LONGEST_PART // 2))
+        count = np.bincount(line, minlength=len(lines))
+        kept = (3 * np.bincount(line, is_short, len(lines)) >= 2 * count)[line] & (
+            stop - start <= _LONGEST_PART
+        )
+        end = np.where(end - start > _LONGEST, stop, end)
+        kept &= self._has_letters(start, end)
+        return _plain(line[kept], start[kept], end[kept], Role.PART), is_split
+
+    def _asides(self) -> _Spans:
+        """What stands in the brackets that end a short line: a code, a Latin name, an abbreviation."""
+        lines = self._lines
+        line = np.flatnonzero((lines.text[lines.end - 1] == ord(")")) & (lines.end - lines.start <= _LONGEST))
+        opening = np.append(-1, self._find(" (")[1])
+        start, end = opening[np.searchsorted(opening, lines.end[line]) - 1], lines.end[line] - 1
+        fits = (start > lines.start[line]) & self._has_letters(start, end) & ~lines.is_code[line]
+        fits &= self._bracket_depth(start) == self._bracket_depth(end)
+        return _plain(line[fits], start[fits], end[fits], Role.ASIDE)
+
+    def _spans(self) -> _Spans:
+        lines, inline = self._lines, self._inline
+        parts, is_split = self._parts()
+        is_labelled = self._value_start > lines.start
+        single = np.where(is_split, Role.VALUE, Role.VALUE | Role.PART)
+        role = Role.LINE | np.where(is_labelled, 0, single)
+        role |= lines.is_title * Role.TITLE | lines.is_heading * Role.HEADING
+
+        element = np.full(len(lines), NONE)
+        covers = (inline.start == lines.start[inline.line]) & (inline.end == lines.end[inline.line])
+        element[inline.line[covers]] = inline.element[covers]
+        role[inline.line[covers]] |= inline.role[covers]
+        whole = _Spans(np.arange(len(lines)), lines.start, lines.end, role, element)
+        links = np.bincount(
+            inline.line, self._is_link[self._nearest_link[inline.element]] & ~covers, len(lines)
+        )
+        # LinkResolver side by side are several names, not one.
+        is_one = (links < 2) | lines.is_heading
+        shown = self._has_letters(lines.start, lines.end) & ~lines.is_code & ~lines.is_header & is_one
+        labelled = np.flatnonzero(is_labelled & shown & self._has_letters(self._value_start, lines.end))
+        values = _plain(labelled, self._value_start[labelled], lines.end[labelled], single[labelled])
+        pieces = (_pick(whole, shown | lines.is_title), values, _pick(inline, ~covers), parts, self._asides())
+        spans = _Spans(*map(np.concatenate, zip(*pieces, strict=True)))
+        return _pick(spans, stable_order(spans.line))
+
+    def _shortened(self, spans: _Spans) -> Array:
+        """Where each text ends. A long one keeps its opening words if a mark ends them, else nothing."""
+        marks = np.append(
+            self._find("(", " [", ": ", " - ", " – ", " — ", "（", "：")[0], len(self._lines.text)
+        )
+        mark = marks[np.searchsorted(marks, spans.start)]
+        opening = np.where(mark - spans.start <= _OPENING, mark, spans.start)
+        return np.where(
+            spans.end - spans.start <= _LONGEST, spans.end, self._lines.trim(spans.start, opening)[1]
+        )
+
+    def _links(self, spans: _Spans) -> pa.Array:
+        """The href of the link that a snippet lies in, or that opens it."""
+        lines, inline, elements = self._lines, self._inline, self._elements
+        anchor = self._nearest_link[np.where(spans.element == NONE, lines.block[spans.line], spans.element)]
+        linked = np.flatnonzero(self._is_link[self._nearest_link[inline.element]])
+        if len(linked):
+            first = linked.take(np.searchsorted(inline.start[linked], spans.start), mode="clip")
+            start, end = inline.start[first], inline.end[first]
+            opens = (
+                (start == spans.start) & (end <= spans.end) & (2 * (end - start) >= spans.end - spans.start)
+            )
+            anchor = np.where(
+                opens & (spans.element == NONE), self._nearest_link[inline.element[first]], anchor
+            )
+        starts, ends = (bound[anchor] for bound in self._hrefs)
+        return pc.replace_substring(elements.values(starts, ends), "&amp;", "&")
+
+    def _phrases(self, start: Array, end: Array) -> pa.Array:
+        """Labels or headings, which come in runs."""
+        end = np.where(end - start <= _LONGEST, end, start)
+        first = starts_run(start << 32 | end)
+        return safe_texts(substrings(self._lines.text, start[first], end[first])).take(np.cumsum(first) - 1)
+
+    def columns(self) -> dict[str, Any]:
+        lines, elements = self._lines, self._elements
+        self._nearest_link = elements.nearest(self._is_link)
+        spans = self._spans()
+        line = spans.line
+        is_value = (spans.start >= self._value_start[line]) & (self._value_start > lines.start)[line]
+        label, heading = lines.label[line], lines.heading[line]
+        label_start = np.where(is_value, lines.start[line], lines.start[label])
+        label_end = np.where(
+            is_value, self._label_end[line], np.where(label == NONE, label_start, lines.end[label])
+        )
+        top, root = latest(lines.is_title)[line], np.searchsorted(elements.page, lines.page)[line]
+        in_cell = lines.in_cell[line]
+        role = spans.role | lines.in_menu[line] * Role.MENU | in_cell * Role.CELL | is_value * Role.LABELLED
+        role |= (lines.in_item & lines.opens_item)[line] * Role.ITEM
+        return {
+            "page": lines.page[line],
+            "text": safe_texts(substrings(lines.text, spans.start, self._shortened(spans))),
+            "link": self._links(spans),
+            "label": self._phrases(label_start, label_end),
+            "heading": self._phrases(lines.start[heading], lines.end[heading]),
+            "role": role,
+            "slot": lines.slot[line] >> 33,
+            "path": lines.path[line] >> 33,
+            "style": np.where(spans.element == NONE, 0, mix(self._styles[spans.element]) >> 33),
+            "group": lines.group[line] - root,
+            "outer_group": lines.outer_group[line] - root,
+            "section": heading - top,
+            "outer_section": lines.heading[heading] - top,
+            "record": np.where(lines.is_heading[line], line - top, root - 1 - lines.record[line]),
+        }
+
+
+def _plain(line: Array, start: Array, end: Array, role: Array | int) -> _Spans:
+    return _Spans(line, start, end, np.zeros(len(line), np.int64) | role, np.full(len(line), NONE))
+
+
+def _pick(spans: _Spans, chosen: Array) -> _Spans:
+    return _Spans(*(column[chosen] for column in spans))
