@@ -62,3 +62,9 @@ def encode(strings: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array]:
 
 def matches(strings: pa.Array, pattern: str) -> Array:
     return to_mask(pc.match_substring_regex(strings, pattern))
+
+
+def varies(groups: Array, values: Array) -> Array:
+    """Marks the rows whose group, as `factorize` numbered them, has more than one value."""
+    found: Array = (np.bincount(groups, values != values[firsts(groups)][groups]) > 0)[groups]
+    return found

@@ -220,7 +220,10 @@ class Lines:
         is_nested = elements.named(["li", "dd"])[nesting] & (owner <= above)
         listed = self.in_item & ~self.in_cell
         label = np.where(listed & is_nested, owner, label)
-        label = np.where(listed & leads_in[above], above, label)
+        has_header = elements.named(["th"])[self.item[above]] & (
+            elements.parent[nesting] == self.record[above]
+        )
+        label = np.where(listed & (leads_in[above] | has_header), above, label)
         label = np.where(is_definition[self.item] & self.opens_item, self.first_in(term_of[self.item]), label)
 
         is_header = elements.named(["th"])

@@ -1,20 +1,24 @@
 """Finds the sets that span the pages of a site, in the snippets that its segments keep."""
 
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.extraction.arrays import factorize, firsts, matches
-from suchlike.extraction.index.sites.cleaning import clean
-from suchlike.extraction.index.sites.families import Places
+from suchlike.extraction.arrays import factorize, firsts, matches, to_mask
+from suchlike.extraction.index.sites.across_pages import fields, links, remarks, slots, titles
+from suchlike.extraction.index.sites.cleaning import CleanNames, clean
+from suchlike.extraction.index.sites.family import NamedRows
 from suchlike.extraction.index.sites.gathering import gather
-from suchlike.extraction.index.sites.records import shared_fields
-from suchlike.extraction.index.sites.site_texts import SiteTexts
+from suchlike.extraction.index.sites.rows import SiteRows
+from suchlike.extraction.index.sites.shared_values import shared_fields
 from suchlike.extraction.index.sites.titles import page_names, without_shared_words
+from suchlike.extraction.index.sites.within_pages import markings, outlines, series
 from suchlike.extraction.snippet_table import Role
+
+# Of equal sets, the earliest family's is the one that evidence describes.
+_FAMILIES = (titles, outlines, markings, fields, series, slots, links, shared_fields, remarks)
 
 
 @dataclass
@@ -35,55 +39,51 @@ class SiteSets:
 
 def find_site_sets(snippets: pa.Table, addresses: list[str], realms: list[str], urls: pa.Array) -> SiteSets:
     """The other arguments have an entry per page. All of a realm must be here."""
-    rows = SiteTexts(snippets, addresses, realms)
+    rows = SiteRows(snippets, addresses, realms)
     names = clean(rows, without_shared_words(rows))
-    places = Places(rows, names, page_names(rows, names))
-    families = chain(
-        places.titles(),
-        places.within_pages(),
-        places.fields(),
-        places.series(),
-        places.slots(),
-        places.links(),
-        shared_fields(places),
-        places.remarks(),
-    )
-    sets = gather(places, families)
+    named = NamedRows(rows, names, page_names(rows, names))
+    families = (family for find in _FAMILIES for family in find(named))
+    sets = gather(named, families)
 
+    # Most rows are members of several sets, so strings are looked up once a row.
     is_member = np.zeros(len(rows), bool)
     is_member[sets.members] = True
-    used = np.flatnonzero(is_member)
-    place = np.cumsum(is_member)[sets.members] - 1
-    item = factorize(names.spelling[used])
-    spelling = names.spelling[used[firsts(item)]]
-    items = pa.DictionaryArray.from_arrays(item[place], names.spellings.take(spelling))
+    used, place = np.flatnonzero(is_member), np.cumsum(is_member)[sets.members] - 1
+    items = _encoded(names.spelling[used], names.spellings).take(place)
+    targets = _links(named, urls, used).take(place)
+    longer = _longer_forms(names, used)
+    return SiteSets(
+        sets.about, sets.traits, sets.sizes, items, targets, sets.repeats, longer, _mentions(named)
+    )
 
-    # A page's name leads to the page.
+
+def _encoded(ids: Array, strings: pa.Array) -> pa.DictionaryArray:
+    """With only the strings in use. Zero is null."""
+    number = factorize(ids)
+    return pa.DictionaryArray.from_arrays(pa.array(number, mask=ids == 0), strings.take(ids[firsts(number)]))
+
+
+def _links(named: NamedRows, urls: pa.Array, used: Array) -> pa.DictionaryArray:
+    """As in a printed list, a link within the page is none. A page's name leads to the page."""
+    rows = named.rows
     link = np.where(matches(rows.links, "^[^#]")[rows.link], rows.link, 0)
-    has_url = urls.is_valid().to_numpy(zero_copy_only=False)
-    link[places.page_names[has_url]] = len(rows.links) + np.flatnonzero(has_url)
-    target = factorize(link[used])
-    addresses_used = pa.concat_arrays([rows.links, urls.cast(rows.links.type)]).take(
-        link[used[firsts(target)]]
-    )
-    links = pa.DictionaryArray.from_arrays(
-        pa.array(target[place], mask=link[sets.members] == 0), addresses_used
-    )
+    has_url = to_mask(urls.is_valid())
+    link[named.page_names[has_url]] = len(rows.links) + np.flatnonzero(has_url)
+    return _encoded(link[used], pa.concat_arrays([rows.links, urls.cast(rows.links.type)]))
 
-    item_of_key = np.full(len(rows), -1)
-    item_of_key[names.key[used]] = item
-    cut = np.flatnonzero((names.spelling != names.whole) & (item_of_key[names.key] >= 0))
+
+def _longer_forms(names: CleanNames, used: Array) -> pa.Table:
+    member = np.zeros(len(names.key), np.int64)
+    member[names.key[used]] = names.spelling[used]
+    cut = np.flatnonzero(names.is_cut & (member[names.key] > 0))
     cut = cut[firsts(factorize(names.whole[cut], names.key[cut]))]
-    longer = pa.table(
-        {
-            "text": names.spellings.take(names.whole[cut]),
-            "name": items.dictionary.take(item_of_key[names.key[cut]]),
-        }
+    return pa.table(
+        {"text": names.spellings.take(names.whole[cut]), "name": names.spellings.take(member[names.key[cut]])}
     )
 
-    counts = np.bincount(names.key, names.fit & ~rows.has(Role.MENU))
-    known = firsts(names.key)[counts > 1]
-    mentions = pa.table(
-        {"name": names.spellings.take(names.spelling[known]), "count": counts[counts > 1].astype(np.int32)}
-    )
-    return SiteSets(sets.about, sets.traits, sets.sizes, items, links, sets.repeats, longer, mentions)
+
+def _mentions(named: NamedRows) -> pa.Table:
+    names = named.names
+    counts = np.bincount(names.key, names.fit & ~named.rows.has(Role.MENU)).astype(np.int32)
+    spellings = names.spelling[firsts(names.key)[counts > 1]]
+    return pa.table({"name": names.spellings.take(spellings), "count": counts[counts > 1]})

@@ -11,10 +11,11 @@ from suchlike.expansion.graphs.adjacency import Array, stable_order
 from suchlike.expansion.graphs.id_sets import among, starts_run
 from suchlike.expansion.graphs.site_sets import TRAITS, Form, Kind
 from suchlike.extraction.arrays import count_distinct, factorize, firsts, mix
-from suchlike.extraction.index.sites.families import Family, Places, Words
+from suchlike.extraction.index.sites.family import Family, NamedRows, Words
 from suchlike.extraction.snippet_table import Role
 
-_FEWEST_MEMBERS = 3
+# Small sets are many, and say little that three seeds do not.
+_FEWEST_MEMBERS = {Form.TITLE: 3, Form.LINE: 4, Form.LEAD: 4, Form.PART: 4, Form.MARKED: 5, Form.ASIDE: 5}
 _LEAST_FIT = 0.7
 # Many members from each of many pages are a site's whole vocabulary, and no class.
 _LARGEST_HEAP = 1000
@@ -30,6 +31,7 @@ _WEIGHTS = {
     Form.MARKED: 0.5,
     Form.ASIDE: 0.5,
 }
+_NEARLY_ALL = 0.8
 _MENU_WEIGHT = 0.25
 
 
@@ -45,9 +47,9 @@ class Sets:
     """How often its set holds each member."""
 
 
-def gather(places: Places, families: Iterable[Family]) -> Sets:
+def gather(named: NamedRows, families: Iterable[Family]) -> Sets:
     """Of equal sets the first is kept, and its traits tell of the others."""
-    gatherer = _Gatherer(places)
+    gatherer = _Gatherer(named)
     found = [gatherer.add(family) for family in families]
     traits = np.concatenate([sets.traits for sets in found])
     contents, kinds, forms = map(np.concatenate, zip(*gatherer.met, strict=True))
@@ -64,13 +66,13 @@ def gather(places: Places, families: Iterable[Family]) -> Sets:
 
 
 class _Gatherer:
-    def __init__(self, places: Places) -> None:
-        self._places, self._rows, self._names = places, places.rows, places.names
+    def __init__(self, named: NamedRows) -> None:
+        self._named, self._rows, self._names = named, named.rows, named.names
         self.met: list[tuple[Array, Array, Array]] = []
         """The content, kind and form of every set so far."""
         self._contents = np.empty(0, np.uint64)
-        rows = places.rows
-        said = factorize(rows.path, places.names.key)
+        rows = named.rows
+        said = factorize(rows.path, named.names.key)
         self._chrome = (count_distinct(said, rows.page)[said] - 1) / count_distinct(rows.path, rows.page)[
             rows.path
         ]
@@ -81,8 +83,8 @@ class _Gatherer:
         members = family.rows if family.members is None else family.members
         owner = factorize(family.keys)
         texts = np.bincount(owner)
-        named = np.bincount(owner, names.fit[members])
-        is_set = (named >= _FEWEST_MEMBERS) & (named >= _LEAST_FIT * texts)
+        fit = np.bincount(owner, names.fit[members])
+        is_set = (fit >= _FEWEST_MEMBERS[family.form]) & (fit >= _LEAST_FIT * texts)
         entries = np.flatnonzero(is_set[owner] & names.fit[members])
         entries = entries[stable_order(owner[entries])]
         owner = owner[entries]
@@ -94,7 +96,9 @@ class _Gatherer:
         )
         is_heap = (sizes > _LARGEST_HEAP) & (sizes > _MOST_PER_PAGE * pages)
         is_index = (pages <= _MOST_INDEX_PAGES) & (family.form in (Form.LINE, Form.LEAD))
-        is_set &= (sizes >= _FEWEST_MEMBERS) & (pages >= family.fewest_pages) & (sizes <= _LARGEST_SET)
+        is_set &= (
+            (sizes >= _FEWEST_MEMBERS[family.form]) & (pages >= family.fewest_pages) & (sizes <= _LARGEST_SET)
+        )
         is_set &= ~is_heap | is_index
         contents = np.zeros(len(texts), np.uint64)
         np.add.at(contents, owner[once], mix(names.key[members[entries[once]]], 0))
@@ -105,8 +109,8 @@ class _Gatherer:
         repeats = np.bincount(pair)[is_kept[owner[once]]]
         entries, sizes = entries[once[is_kept[owner[once]]]], sizes[kept]
         traits = self._traits(family, members[entries], sizes)
-        traits["pages"], traits["fit"] = pages[kept], named[kept] / texts[kept]
-        traits["repeats"] = np.minimum(named[kept] / sizes, _MOST_REPEATS)
+        traits["pages"], traits["fit"] = pages[kept], fit[kept] / texts[kept]
+        traits["repeats"] = np.minimum(fit[kept] / sizes, _MOST_REPEATS)
         about = self._describe(family, entries, sizes, traits)
         return Sets(about, traits, sizes, members[entries], repeats.clip(max=_MOST_REPEATS).astype(np.uint8))
 
@@ -125,7 +129,7 @@ class _Gatherer:
         traits["site_pages"] = self._site_pages[rows.site[members[np.cumsum(sizes) - sizes]]]
         role = rows.role[members]
         for name, values in (
-            ("cleaned", names.spelling[members] != names.whole[members]),
+            ("cleaned", names.is_cut[members]),
             ("menu", role & Role.MENU > 0),
             ("items", role & Role.ITEM > 0),
             ("headings", role & Role.HEADING > 0),
@@ -135,15 +139,17 @@ class _Gatherer:
         return traits
 
     def _describe(self, family: Family, entries: Array, sizes: Array, traits: Array) -> pa.Table:
-        places = self._places
+        named = self._named
         starts = np.cumsum(sizes) - sizes
         first, owner = entries[starts], np.repeat(np.arange(len(sizes)), sizes)
         found = family.rows[entries]
 
         def shared(ids: Array) -> Array:
-            """What the middle member of each set has, if most have it; else zero."""
+            """What the middle member of each set has, if nearly all have it; else zero."""
             middle = ids[found[starts + sizes // 2]]
-            same: Array = middle * (2 * np.bincount(owner, ids[found] == middle[owner], len(sizes)) > sizes)
+            same: Array = middle * (
+                np.bincount(owner, ids[found] == middle[owner], len(sizes)) >= _NEARLY_ALL * sizes
+            )
             return same
 
         def texts(words: Words | None) -> pa.Array:
@@ -153,9 +159,9 @@ class _Gatherer:
                 else pa.repeat(pa.scalar("", pa.large_string()), len(sizes))
             )
 
-        heading, label = shared(places.heading), shared(places.label)
-        headings = places.headings.take(np.where(heading > 0, heading, shared(places.outer_heading)))
-        labels = places.labels.take(label)
+        heading, label = shared(named.heading), shared(named.label)
+        headings = named.headings.take(np.where(heading > 0, heading, shared(named.outer_heading)))
+        labels = named.labels.take(label)
         if family.kind in (Kind.VALUE, Kind.WORD):
             headings, labels = texts(family.heading), pc.if_else(label > 0, labels, headings)
         elif family.kind == Kind.SLOT:

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.arrays import count_distinct, to_mask
-from suchlike.extraction.index.sites.cleaning import Names, trimmed
-from suchlike.extraction.index.sites.site_texts import SiteTexts
+from suchlike.extraction.index.sites.cleaning import CleanNames, trimmed
+from suchlike.extraction.index.sites.rows import SiteRows
 from suchlike.extraction.snippet_table import Role
 
 _LEADING_HEADINGS = 3
@@ -26,14 +26,14 @@ _Affix = tuple[str, str]
 """A beginning and an ending, one of them empty."""
 
 
-def _leading_headings(rows: SiteTexts, count: int) -> Array:
+def _leading_headings(rows: SiteRows, count: int) -> Array:
     found = np.flatnonzero(rows.role & (Role.HEADING | Role.TITLE | Role.MENU) == Role.HEADING)
     pages = rows.page[found]
     leading: Array = found[np.arange(len(found)) - np.searchsorted(pages, pages) < count]
     return leading
 
 
-def without_shared_words(rows: SiteTexts) -> tuple[Array, list[str]]:
+def without_shared_words(rows: SiteRows) -> tuple[Array, list[str]]:
     """The titles and first headings that begin or end as most others do, and the rest of each.
 
     Words that a separator sets off always go. Others, as in "How to make …", go only if the site or its
@@ -86,7 +86,7 @@ def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text.casefold())
 
 
-def page_names(rows: SiteTexts, names: Names) -> Array:
+def page_names(rows: SiteRows, names: CleanNames) -> Array:
     """The row that names each page: an early heading that the title repeats, or else the title.
 
     A name that many pages bear is the site's, so then any other early heading is taken.

@@ -10,7 +10,7 @@ from suchlike.extraction.index.sites.addresses import filing_levels, link_target
 from suchlike.extraction.snippet_table import Role
 
 
-class SiteTexts:
+class SiteRows:
     """A row per snippet, page by page. Slots, paths and the numbers within a page never span two sites."""
 
     def __init__(self, snippets: pa.Table, addresses: list[str], realms: list[str]) -> None:
@@ -55,6 +55,7 @@ class SiteTexts:
         self.target, self.target_page = np.full((2, len(self)), MISSING, np.int32)
         self.target[linked], self.target_page[linked] = target, reached
         known = reached != MISSING
-        self.site_folders = split_sites(self.addresses, realms, pages[known], reached[known])
-        self.page_site = factorize(realm, encode(pa.array(self.site_folders, pa.string()))[0])
-        self.levels, self.beginnings = filing_levels(self.addresses, self.site_folders)
+        folders = split_sites(self.addresses, realms, pages[known], reached[known])
+        self.page_site = factorize(realm, encode(pa.array(folders, pa.string()))[0])
+        self.levels, beginnings = filing_levels(self.addresses, folders)
+        self.beginnings = pa.array(beginnings, pa.large_string())
