@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from suchlike.extraction.inputs import Part, ReadError, Skips
@@ -19,6 +19,8 @@ _NOTES = re.compile(
     r"|(robots|requirements)\.txt",
     re.IGNORECASE,
 )
+_README = re.compile(r"read_?me([-_.][\w-]+)?\.md", re.IGNORECASE)
+_MARKDOWN_SUFFIXES = (".md", ".markdown")
 # Browsers name the folder after the page, in the user's language.
 _ASSETS = re.compile(r"(.+)[-_.](files|dateien|fichiers|archivos|arquivos|bestanden|pliki)", re.IGNORECASE)
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
@@ -33,6 +35,8 @@ def find_files(path: Path, skips: Skips, url_map: Path | None = None) -> list[Pa
     if not is_folder and not path.is_file():
         raise ReadError("It is a pipe or device, which cannot be read twice; save its content to a file.")
     files = list(_walk(path, skips, set())) if is_folder else [path]
+    if is_folder and not is_markdown_site(file.name for file in files):
+        files = list(_without_notes(files, skips))
     if url_map:
         maps = [url_map]
     else:
@@ -56,8 +60,29 @@ def find_files(path: Path, skips: Skips, url_map: Path | None = None) -> list[Pa
     return [Part(file, url=addresses.get(_absolute(file)), in_folder=is_folder) for file in files]
 
 
-def reason_to_ignore(name: str) -> str | None:
+def is_markdown_site(names: Iterable[str]) -> bool:
+    """Whether the pages among these files are mostly Markdown, so that a README is an index page."""
+    pages = [
+        name.lower().endswith(_MARKDOWN_SUFFIXES)
+        for name in names
+        if name.lower().endswith(_MARKDOWN_SUFFIXES + _PAGE_SUFFIXES)
+        and not reason_to_ignore(name, keep_readme=True)
+    ]
+    return sum(pages) > max(1, len(pages) / 2)
+
+
+def _without_notes(files: list[Path], skips: Skips) -> Iterator[Path]:
+    for file in files:
+        if reason := reason_to_ignore(file.name):
+            skips.add(reason, without_surrogates(str(file)))
+        else:
+            yield file
+
+
+def reason_to_ignore(name: str, *, keep_readme: bool = False) -> str | None:
     """Why a file or folder of this name is not data."""
+    if keep_readme and _README.fullmatch(name):
+        return None
     if _HIDDEN.fullmatch(name):
         return "hidden files"
     return "READMEs, licences and other notes" if _NOTES.fullmatch(name) else None
@@ -108,7 +133,7 @@ def _walk(folder: Path, skips: Skips, seen: set[Path]) -> Iterator[Path]:
         return
     for name in names:
         path = folder / name
-        if reason := reason_to_ignore(name) or _reason_to_pass(path):
+        if reason := reason_to_ignore(name, keep_readme=True) or _reason_to_pass(path):
             skips.add(reason, without_surrogates(str(path)))
         elif path.is_dir():
             yield from _walk(path, skips, seen)

@@ -15,6 +15,7 @@ from suchlike.extraction.readers.failures import explained, guarded
 from suchlike.extraction.readers.folders import (
     ADDRESS_MAP,
     ASSET_FOLDERS,
+    is_markdown_site,
     pages_owning,
     parse_addresses,
     reason_to_ignore,
@@ -47,13 +48,13 @@ def read_zip(source: InputFile) -> Iterator[Item]:
         # The other members of a WACZ file are indexes, whose lines would pass for lists.
         names = warcs if warcs and "datapackage.json" in members else members
         addresses = _addresses(archive)
+        keep_readme = is_markdown_site(map(posixpath.basename, names))
         for name in sorted(names):
             if _is_asset(name, members):
                 source.skips.add(ASSET_FOLDERS, f"{source.origin}#{name}")
             elif posixpath.basename(name) != ADDRESS_MAP:
-                yield from _read_member(
-                    source, name, partial(guarded, archive.open, name), addresses.get(name)
-                )
+                opener = partial(guarded, archive.open, name)
+                yield from _read_member(source, name, opener, addresses.get(name), keep_readme)
 
 
 def _is_asset(name: str, members: dict[str, zipfile.ZipInfo]) -> bool:
@@ -119,12 +120,18 @@ def _open(archive: tarfile.TarFile, member: tarfile.TarInfo) -> IO[bytes]:
 
 
 def _read_member(
-    archive: InputFile, name: str, opener: Callable[[], IO[bytes]], url: str | None = None
+    archive: InputFile,
+    name: str,
+    opener: Callable[[], IO[bytes]],
+    url: str | None = None,
+    keep_readme: bool = False,
 ) -> Iterator[Item]:
     """A bad member is skipped, unless some of it has been handed over and cannot be taken back."""
     path = PurePosixPath(name := without_surrogates(name))
     place = f"{archive.origin}#{name}"
-    if reason := next(filter(None, map(reason_to_ignore, path.parts)), None):
+    if reason := next(
+        filter(None, map(partial(reason_to_ignore, keep_readme=keep_readme), path.parts)), None
+    ):
         archive.skips.add(reason, place)
         return
     has_begun = False

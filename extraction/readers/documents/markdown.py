@@ -1,83 +1,65 @@
-"""The lists and tables of a Markdown file."""
+"""Markdown, rendered to the page that the HTML extractor reads."""
 
-import re
 from collections.abc import Iterator
+from contextlib import suppress
+from html import escape
 
+import yaml
 from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.deflist import deflist_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+from mdit_py_plugins.tasklists import tasklists_plugin
 
+from suchlike.extraction.decoding import decode_text
+from suchlike.extraction.html import extract_lists
+from suchlike.extraction.inputs import Page
 from suchlike.extraction.limits import MARKDOWN_BYTES
-from suchlike.extraction.readers.lines import whole_text
+from suchlike.extraction.readers.documents import plain_text
 from suchlike.extraction.readers.source import InputFile
-from suchlike.extraction.readers.tabular.columns import UserTable, document, refuse_notes
-from suchlike.extraction.records import Document
-from suchlike.extraction.text import tidy
+from suchlike.extraction.readers.tabular.columns import UserTable
 
-_LISTS = ("bullet_list", "ordered_list")
-_PROSE = ("paragraph", "fence", "code_block")
-_CHECKBOX = re.compile(r"^\[[ xX]\] ")
-_DASH = re.compile(r" [-–—] ")
-_FRONT_MATTER = re.compile(r"\A---\n\w+:.*?\n---\n", re.DOTALL)
+_MARKDOWN = (
+    MarkdownIt("js-default", {"html": True})
+    .use(front_matter_plugin)
+    .use(tasklists_plugin)
+    .use(deflist_plugin)
+    .use(footnote_plugin)
+)
 
 
-def read(source: InputFile) -> Iterator[Document]:
-    tree = _tree(source)
-    found = list(_tables(tree, ""))
-    refuse_notes(source, found, (_text(node) for node in tree.children if node.type in _PROSE))
-    yield document(source, found, "list")
+def read(source: InputFile) -> Iterator[Page]:
+    yield Page(_render(_text(source), source.stem), source.origin, source.url)
 
 
 def tables(source: InputFile) -> list[UserTable]:
-    return list(_tables(_tree(source), ""))
+    """The page's tables and lists, or else one name on each line."""
+    text = _text(source)
+    lists = extract_lists(_render(text, source.stem))
+    grids = dict.fromkeys(found.fields for found in lists if found.kind == "table" and found.fields)
+    columns = ([[name] for name in found.items] for found in lists if found.kind == "list")
+    found = [*(UserTable(grid.rows, grid.names) for grid in grids), *map(UserTable, columns)]
+    return found or list(plain_text.lists_in(text))
 
 
-def _tree(source: InputFile) -> SyntaxTreeNode:
-    text = _FRONT_MATTER.sub("", whole_text(source, MARKDOWN_BYTES))
-    return SyntaxTreeNode(MarkdownIt().enable("table").parse(text))
+def _text(source: InputFile) -> str:
+    return decode_text(source.read_whole(MARKDOWN_BYTES))
 
 
-def _tables(parent: SyntaxTreeNode, heading: str) -> Iterator[UserTable]:
-    for node in parent.children:
-        if node.type == "heading":
-            heading = _text(node)
-        elif node.type == "table":
-            rows = [[_text(cell) for cell in row.children] for part in node.children for row in part.children]
-            yield UserTable(rows[1:], rows[0], heading)
-        elif node.type in _LISTS:
-            rows = [_record(item) for item in node.children]
-            if any(note or link for _, note, link in rows):
-                yield UserTable(rows, ["item", "note", "link"], heading)
-            else:
-                yield UserTable([row[:1] for row in rows], None, heading)
-            for item, row in zip(node.children, rows, strict=True):
-                yield from _tables(item, row[0])
-        elif node.type == "blockquote":
-            yield from _tables(node, heading)
+def _render(text: str, file_name: str) -> str:
+    footnotes: dict[str, object] = {}
+    tokens = _MARKDOWN.parse(text, footnotes)
+    body = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, footnotes)
+    title = _title(tokens[0].content) if tokens and tokens[0].type == "front_matter" else ""
+    if title and "<h1" not in body:
+        body = f"<h1>{escape(title)}</h1>{body}"
+    return f"<!doctype html><title>{escape(title or file_name)}</title><body>{body}"
 
 
-def _record(item: SyntaxTreeNode) -> list[str]:
-    """A name, what is said about it, and its link."""
-    if not item.children or item.children[0].type != "paragraph":
-        return ["", "", ""]
-    paragraph = item.children[0]
-    text = _CHECKBOX.sub("", _text(paragraph))
-    lead = next((node for node in paragraph.children[0].children if _text(node)), paragraph)
-    name, rest = _text(lead), text.removeprefix(_text(lead))
-    if lead.type not in ("link", "strong") or not (name.endswith(":") or re.match(r"$| ?[-–—:(] ?", rest)):
-        name, rest = [*_DASH.split(text, maxsplit=1), ""][:2]
-    link = next((str(node.attrs["href"]) for node in lead.walk() if node.type == "link"), "")
-    return [name.removesuffix(":"), rest.lstrip(" -–—:"), link]
-
-
-def _text(node: SyntaxTreeNode) -> str:
-    return tidy("".join(_pieces(node)))
-
-
-def _pieces(node: SyntaxTreeNode) -> Iterator[str]:
-    if node.type in ("text", "code_inline", "fence", "code_block"):
-        yield node.content
-    elif node.type in ("softbreak", "hardbreak") or (node.type == "html_inline" and "<br" in node.content):
-        yield " "
-    elif node.type != "image":
-        for child in node.children:
-            yield from _pieces(child)
+def _title(front_matter: str) -> str:
+    # Front matter is no part of the page, so the page is whole without it.
+    with suppress(yaml.YAMLError, RecursionError):
+        fields = yaml.load(front_matter, yaml.BaseLoader)
+        if isinstance(fields, dict) and isinstance(title := fields.get("title"), str):
+            return title
+    return ""

@@ -35,13 +35,13 @@ def read(source: InputFile) -> Iterator[Item]:
     if _is_table(source):
         yield from delimited.read(source)
     else:
-        lists = list(_lists(source))
+        lists = list(lists_in(whole_text(source)))
         refuse_notes(source, lists)
         yield document(source, (table for table in lists if not _is_wrapped_prose(table)), "list")
 
 
 def tables(source: InputFile) -> list[UserTable]:
-    return delimited.tables(source) if _is_table(source) else list(_lists(source))
+    return delimited.tables(source) if _is_table(source) else list(lists_in(whole_text(source)))
 
 
 def _is_table(source: InputFile) -> bool:
@@ -65,10 +65,9 @@ def _are_plainly_cut(lines: list[str], separator: str) -> bool:
     return 2 * sum(separator in line for line in bare) > len(lines)
 
 
-def _lists(source: InputFile) -> Iterator[UserTable]:
+def lists_in(text: str) -> Iterator[UserTable]:
     heading = ""
     lines: list[str] = []
-    text = whole_text(source)
     check_size(text.count("\n"))
     for line in filter(None, map(tidy, text.split("\n"))):
         if title := _HEADING.fullmatch(line):

@@ -107,7 +107,7 @@ def document(source: InputFile, tables: Iterable[UserTable], kind: str) -> Docum
     )
 
 
-def refuse_notes(source: InputFile, tables: list[UserTable], paragraphs: Iterable[str] = ()) -> None:
+def refuse_notes(source: InputFile, tables: list[UserTable]) -> None:
     """Notes have the odd list too. Only a user who names the file vouches for it."""
     if not source.was_found:
         return
@@ -117,7 +117,7 @@ def refuse_notes(source: InputFile, tables: list[UserTable], paragraphs: Iterabl
         for lead in leads
         if lead.count(" ") < _LINE_WORDS and not _SENTENCE.search(lead[-_NAME_LENGTH:])
     )
-    prose = sum(map(len, leads)) - names + sum(map(len, paragraphs))
+    prose = sum(map(len, leads)) - names
     if prose > _INTRODUCTION + names / 2:
         raise NotReadableError("It is mostly prose; to have its lists, add the file by name.")
 

@@ -20,7 +20,6 @@ TABLES = {
         B=[],
         Notes=[["Made by"], ["Ada"]],
     ),
-    "a.md": "| name | area |\n|-|-|\n| **Köln** | 405 |\n| NA | 0 |\n| Washington, D.C. | 177 |\n",
     "a.jsonl": "\n".join(
         f'{{"area": {area}, "name": "{name}"}}' for name, area in zip(NAMES, AREAS, strict=True)
     ),
@@ -42,7 +41,6 @@ LISTS = {
     "comments.txt": '# Places\n"Köln",\n# more\n"NA",\n"Washington, D.C."\n',
     "header.csv": "Name\nKöln\nNA\nWashington, D.C.\n",
     "bare.csv": 'Köln\nNA\n"Washington, D.C."\n',
-    "a.md": "Text.\n\n- [Köln](http://a.test/) - on the Rhine\n- [x] NA\n- **Washington, D.C.**: a capital\n",
     "a.jsonl": '"Köln"\n"NA"\n"Washington, D.C."',
     "a.xml": "<all><a>Köln</a><a>NA</a><a>Washington, <b>D.C.</b></a></all>",
 }
@@ -83,7 +81,6 @@ def test_a_list_as_people_type_it(tmp_path, name):
         ("a.txt", "Oslo, Bern, Rome", [["Oslo", "Bern", "Rome"]]),
         ("a.csv", "Oslo,Bern,Rome", [["Oslo", "Bern", "Rome"]]),
         ("a.txt", "Birds:\nWren\nLark\n\nFish:\nCod\nEel", [["Wren", "Lark"], ["Cod", "Eel"]]),
-        ("a.md", "- Norway\n  - Oslo\n  - Bergen\n- Sweden", [["Norway", "Sweden"], ["Oslo", "Bergen"]]),
         ("a.jsonl", '["Wren", "Lark"]\n{"fish": ["Cod", "Eel"]}', [["Wren", "Lark"], ["Cod", "Eel"]]),
     ],
 )
@@ -200,10 +197,6 @@ def test_a_column_of_addresses_gives_the_links(tmp_path):
         ("notes.txt", "We saved these pages in May.\nAsk before you share them.\n"),
         ("notes.txt", "这些网页是春天保存的。\n分享之前请先询问。\n"),
         (
-            "notes.md",
-            "# Notes\n\nSome text.\n\n- Run the crawler every night.\n- Keep the old pages around.\n",
-        ),
-        (
             "sitemap.xml",
             "<set><url><loc>http://a.test/1</loc></url><url><loc>http://a.test/2</loc></url></set>",
         ),
@@ -217,7 +210,7 @@ def test_prose_and_figures_make_no_lists(tmp_path, name, text):
 
 
 def test_the_odd_list_in_prose_counts_only_if_the_file_is_named(tmp_path):
-    path = saved(tmp_path, "howto.md", "Some words on how this was made. " * 10 + "\n\n- Install\n- Run")
+    path = saved(tmp_path, "howto.txt", "Some words on how this was made. " * 10 + "\nSteps:\nInstall\nRun")
     assert Reading(*find_files(path, Skips())).names == [["Install", "Run"]]
     with pytest.raises(NotReadableError, match="mostly prose"):
         Reading(*find_files(tmp_path, Skips()))
