@@ -14,7 +14,7 @@ from suchlike.crawler.urls import origin_of
 from suchlike.extraction.decoding import decode_page
 from suchlike.extraction.html import extract_page
 from suchlike.extraction.html.next_page import find_next_page
-from suchlike.extraction.html.tree import parse
+from suchlike.extraction.html.parsing import parse
 from suchlike.extraction.inputs import Page, ReadError, ReadOptions
 from suchlike.extraction.records import Document
 from suchlike.extraction.web_address import normalise

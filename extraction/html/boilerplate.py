@@ -31,6 +31,7 @@ _ZONE_WORDS = {
     Zone.CHOICES: _words("select|dropdown|listbox|facet|filter|modal|popup"),
     Zone.EXTRAS: _words("related|recommended|recommendation|recirc|popular|trending|comment|faq"),
 }
+_CONTENTS = _words("toc")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # A table with headers is written by an editor, as a navbox of entities is, whatever role it declares.
 _EDITED = "table th, .navbox"
@@ -48,7 +49,9 @@ def zone_of(node: LexborNode, page_size: int) -> float:
         return Zone.CONTENT
     # A wrapper of the whole page may be classed `with-sidebar`.
     is_small = zone == Zone.CHOICES and not node.css_first("img, h2, h3")
-    return zone if is_small or len(node.text(skip_empty=True)) < max(page_size / 2, _SMALL) else Zone.CONTENT
+    # And a table of contents may be all that a page is for, however short.
+    least_content = page_size / 2 if _CONTENTS.search(str(names)) else max(page_size / 2, _SMALL)
+    return zone if is_small or len(node.text(skip_empty=True)) < least_content else Zone.CONTENT
 
 
 @lru_cache(maxsize=4096)

@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from suchlike.extraction.html.marked_text import BREAK, LINK, plain_all
-from suchlike.extraction.html.names import LETTER, whole_names, without_remark
+from suchlike.extraction.html.names import LETTER, OUTSIDE_BRACKETS, whole_names, without_remark
 from suchlike.extraction.html.raw_list import RawList, RawNames
 from suchlike.extraction.text import tidy
 
 _COMMA_AFTER_LINK = f"{LINK}, "
-_SEPARATOR = re.compile(r", | / |; |、")
+_SEPARATOR = re.compile(rf"(?:, | / |; |、){OUTSIDE_BRACKETS}")
 _LONGEST_ITEM = 600
 _LONGEST_VALUE = 40
 

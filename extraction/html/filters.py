@@ -16,6 +16,11 @@ _CONTROL_WORDS = (
     "|次へ|前へ|다음|이전|weiter|zurück|suivant|précédent|siguiente|anterior|далее|назад"
 )
 _CONTROLS = frozenset(_CONTROL_WORDS.split("|"))
+# With these, a manual's pager also names the pages before and after.
+_WAYS_UP = frozenset({"up", "home", "top", "sommaire", "niveau supérieur", "nach oben", "上一级", "起始页"})
+_LONGEST_PAGER = 6
+_SENTENCE = re.compile(r" .* [a-zà-ÿ]{3,}\.$|[?？。！]$|，.*，")
+_CODE = re.compile(r"[={}\\]|;$|\w\(|^\s*(?:[$%#]|>>>) |\s--?[a-zA-Z]")
 _ARROWS = " <>«»‹›←→."
 
 
@@ -41,6 +46,8 @@ def keep_names(names: Sequence[str], fewest: int) -> list[str]:
     ends = list(kept)
     del ends[2:-3]
     controls = [name for name in ends if name.lower().strip(_ARROWS) in _CONTROLS]
+    if controls and offered <= _LONGEST_PAGER and not _WAYS_UP.isdisjoint(map(str.lower, kept)):
+        return []
     unfit = controls.copy()
     if max(map(len, kept)) > _LONGEST_NAME:
         unfit += [name for name in kept if len(name) > _LONGEST_NAME]
@@ -57,10 +64,16 @@ def keep_names(names: Sequence[str], fewest: int) -> list[str]:
     return list(kept) if len(kept) >= max(fewest, 0.4 * offered) else []
 
 
+def is_code(lines: Sequence[str]) -> bool:
+    """Whether the lines of preformatted text are a program or a shell session, rather than names."""
+    sample = lines[:: len(lines) // 20 + 1]
+    return 4 * sum(bool(_CODE.search(line)) for line in sample) >= len(sample)
+
+
 def is_prose(items: Sequence[str]) -> bool:
     """Whether unlinked items are sentences or questions."""
     sample = items[:8]
-    if 2 * sum(item[-1] in "?？。！" for item in sample) > len(sample):
+    if 2 * sum(bool(_SENTENCE.search(item)) for item in sample) > len(sample):
         return True
     words = " ".join(sample).split()
     return len(words) >= 6 * len(sample) and sum(map(str.islower, words)) > 0.65 * len(words)

@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from selectolax.lexbor import LexborNode
 
-from suchlike.extraction.html.marked_text import LIST, lines, plain
+from suchlike.extraction.html.marked_text import LINK, LIST, lines, plain
 
 _LOOK_BACK = 50
+_HEADER = re.compile("head|hgroup|title|intro", re.IGNORECASE)
 _NAVBOXES = frozenset({"navbox", "vertical-navbox"})
 
 LONGEST_TITLE = 200
@@ -23,6 +24,7 @@ class Outline:
         self.headings_before: dict[int, int] = {}
         """For each block, by `mem_id`: how many headings come before it."""
         self._texts: dict[int, str] = {}
+        self._boxes: dict[int, bool] = {}
         self._navigation: dict[int, bool] = {}
 
     def heading(self, node: LexborNode | None) -> str:
@@ -36,11 +38,31 @@ class Outline:
                 if before == count and node.tag == "table" and (title := self._text(node, box_title)):
                     return title
             node = node.parent
+        boxed, parent = "", None
         for number in range(count or 0)[::-1][:_LOOK_BACK]:
             heading = self.headings[number]
-            if _reaches(heading, around) and (text := self._text(heading, _heading_text)):
+            wrapper = _wrapper(heading, around)
+            if wrapper is None or not (text := self._text(heading, _heading_text)):
+                continue
+            if boxed:
+                # A closed box, such as a note, only interrupts the section that it stands in.
+                if not self._is_box(wrapper, heading):
+                    return text if wrapper.parent and wrapper.parent.mem_id == parent else boxed
+            elif self._is_box(wrapper, heading):
+                boxed, parent = text, wrapper.parent and wrapper.parent.mem_id
+            else:
                 return text
-        return self.title
+        return boxed or self.title
+
+    def _is_box(self, wrapper: LexborNode, heading: LexborNode) -> bool:
+        """Whether the wrapper has content of its own under the heading, and is no section's header."""
+        if wrapper.mem_id == heading.mem_id or heading.tag == "h1":
+            return False
+        if wrapper.mem_id not in self._boxes:
+            is_header = _HEADER.search(f"{wrapper.tag} {wrapper.attrs.get('class')}")
+            unlinked = len("".join("".join(wrapper.text().split(LINK)[::3]).split()))
+            self._boxes[wrapper.mem_id] = not is_header and unlinked > len(self._text(heading, _heading_text))
+        return self._boxes[wrapper.mem_id]
 
     def is_navigation(self, node: LexborNode | None) -> bool:
         """Whether the node lies in an element that declares itself a means of navigation."""
@@ -72,18 +94,17 @@ def _is_for_navigation(node: LexborNode) -> bool:
     return is_navbox or node.tag == "nav" or attributes.get("role") == "navigation"
 
 
-def _reaches(heading: LexborNode, around: set[int]) -> bool:
-    """A heading may sit in a wrapper or two of its own, such as a section's header."""
-    if heading.tag == "h1":
-        return True
-    node = heading.parent
+def _wrapper(heading: LexborNode, around: set[int]) -> LexborNode | None:
+    """The heading, or the outer of a wrapper or two around it, that lies directly in one of `around`."""
+    node = heading
     for _ in range(3):
-        if node is None or node.mem_id in around:
-            return True
-        if node.tag in ("nav", "aside", "li", "td", "a", "article", "section"):
-            return False
-        node = node.parent
-    return False
+        parent = node.parent
+        if parent is None or parent.mem_id in around:
+            return node
+        if parent.tag in ("nav", "aside", "li", "td", "a", "article", "section"):
+            break
+        node = parent
+    return heading if heading.tag == "h1" else None
 
 
 def without_controls(text: str) -> str:

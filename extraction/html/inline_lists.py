@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from suchlike.extraction.html.marked_text import BREAK, LINK, lines
-from suchlike.extraction.html.names import read_names, without_remark
+from suchlike.extraction.html.names import OUTSIDE_BRACKETS, read_names, without_remark
 from suchlike.extraction.html.raw_list import Placement, RawList, RawNames
 from suchlike.extraction.text import tidy
 
@@ -22,7 +22,10 @@ _GAP = re.compile(
     r"[\s\"”]*+(?:\([^()]*\)\s*)?(?:[,;·•|/、，،・]\s*)?"
     rf"(?:(?:{_AND}|&|as well as|和|与|及|と|و)\s*)?(?:the\s+)?[\"“]?"
 )
-_BULLET = re.compile(r" [·|] |•|・|(?<=[^\x00-\u2e7f])\|")
+_BULLET = re.compile(rf"(?: [·|] |•|・|(?<=[^\x00-\u2e7f])\|){OUTSIDE_BRACKETS}")
+_COMMA = re.compile(f", {OUTSIDE_BRACKETS}")
+_SPACE_IN_NAME = re.compile(r" (?!\d)")
+_CAPTION = re.compile(r"^[^:,.]{1,30}: ")
 _BRACKETS = re.compile(r" \([^()]*\)")
 _CLAUSE_END = re.compile(r":|\w{4}[.;!?] ")
 _LAST = re.compile(rf"(?:^| )(?:{_AND}|&) (?:the )?")
@@ -36,6 +39,7 @@ _OPENING_WORD = re.compile(
     r"^(?:the|The|See|Visit|In|At|On|For|From|To|With|Both|Only|Like|Among|But|And|Also) "
 )
 _RUN_HEAD = re.compile(rf"(?<![\w-]){_NAME}$")
+_LEAD_IN = re.compile(rf"\b(?:[Tt]he|[Ll][eoa]s|[OoAa]s) {_CAPITAL}\w+[^\Wsu]s( (?:of|de|do|da) )")
 
 _IDEOGRAPHIC_CLAUSE = re.compile(r"[^，。；：！？,;:\s（）()]+")
 _IDEOGRAPHIC_AND = re.compile(r"以及|[和与與及]|等.*|など.*")
@@ -55,13 +59,20 @@ def runs(marked: str) -> Iterator[RawNames]:
     for line in filter(_SEPARATOR.search, "".join(parts).split(BREAK)):
         for names in _written_runs(line):
             # Links mark where names end better than capitals do, but some names may have no link.
-            if len(names) >= 3 and not any(
+            if _are_whole(names) and not any(
                 len(run.texts) >= len(names) and names[1] in run.texts for run in linked
             ):
                 linked = [run for run in linked if not set(run.texts) <= set(names)]
                 href_of = dict(zip(labels, hrefs, strict=True))
                 yield RawNames(names, [href_of.get(name, "") for name in names])
     yield from linked
+
+
+def _are_whole(names: list[str]) -> bool:
+    """Not so the parts of code, or of `Umwelt-, Klima- und Verkehrspolitik`."""
+    return len(names) >= 3 and not any(
+        name.count("(") != name.count(")") or (name[-1:] == "-" and name[-2:-1].islower()) for name in names
+    )
 
 
 def _linked_runs(gaps: list[str], labels: list[str], hrefs: list[str]) -> Iterator[RawNames]:
@@ -94,17 +105,30 @@ def _written_runs(line: str) -> Iterator[list[str]]:
         yield [name for name in names if 0 < len(name) <= _LONGEST]
     elif "," in line:
         line = tidy(_BRACKETS.sub("", line) if "(" in line else line)
-        commas = line.count(", ")
-        if commas >= 2 and line.count(" ") <= 3 * commas and _is_all_names(pieces := line.split(", ")):
+        if pieces := _bare_run(line):
             last = _LAST.split(pieces.pop().rstrip("."), maxsplit=1)
             yield [piece for piece in pieces + last if piece]
         else:
             yield from _sentence_runs(line)
 
 
+def _bare_run(line: str) -> list[str]:
+    """The pieces of a line that holds nothing but names, perhaps after a caption."""
+    commas = line.count(", ")
+    if commas < 2 or line.count(" ") > 6 * commas:
+        return []
+    line = _CAPTION.sub("", line)
+    pieces = _COMMA.split(line)
+    return (
+        pieces
+        if len(pieces) > 2 and len(_SPACE_IN_NAME.findall(line)) <= 3 * commas and _is_all_names(pieces)
+        else []
+    )
+
+
 def _is_all_names(pieces: list[str]) -> bool:
     """No sentence leads up to the first piece, and no clause stands among the rest."""
-    first = pieces[0]
+    first = pieces[0].partition("(")[0]
     opens_with_name = (" " not in first or first.istitle()) and not _OPENING_WORD.match(first)
     return opens_with_name and all(
         len(piece) <= _LONGEST and not _CLAUSE_END.search(piece) for piece in pieces
@@ -116,8 +140,17 @@ def _sentence_runs(line: str) -> Iterator[list[str]]:
         middle, last = tail.groups()
         if last or middle.count(",") >= 2:
             head = _RUN_HEAD.search(line, max(0, tail.start() - _LONGEST), tail.start())
-            names = [head[0] if head else "", *middle.split(", "), last]
+            others = [*middle.split(", "), last or ""]
+            names = [_without_lead_in(head, others) if head else "", *others]
             yield [_OPENING_WORD.sub("", name) for name in names if name]
+
+
+def _without_lead_in(head: re.Match[str], others: list[str]) -> str:
+    """`the States of Ohio, Texas and Iowa` are all states: a plural after an article covers the whole run."""
+    lead_in = _LEAD_IN.search(head.string, max(0, head.start() - len(" the ")), head.end())
+    if not lead_in or any(lead_in[1] in name for name in others):
+        return head[0]
+    return head.string[lead_in.end() : head.end()]
 
 
 def _ideographic_runs(line: str) -> Iterator[list[str]]:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborNode
 
 from suchlike.extraction.html.boilerplate import Zone
+from suchlike.extraction.html.cleaning import without_counts
 from suchlike.extraction.html.compound_items import further_lists
 from suchlike.extraction.html.groups import NodeGroup, child_groups
 from suchlike.extraction.html.inline_lists import MAY_HOLD_RUN, run_lists
 from suchlike.extraction.html.marked_text import BREAK, LINK, LIST, plain_all, unlinked
-from suchlike.extraction.html.names import read_names, whole_names, without_definitions
+from suchlike.extraction.html.names import read_names, whole_names
 from suchlike.extraction.html.raw_list import RawList, joined
 
 _FIELDS_IN_LINK = "a > * + *"
@@ -32,7 +33,7 @@ def read_lists(group: NodeGroup, page_size: int) -> Iterator[RawList | NodeGroup
             rich.append(member)
             continue
         found = RawList(
-            without_definitions(read_names(marked)),
+            without_counts(read_names(marked), items),
             "list",
             group.place,
             node,

@@ -114,7 +114,9 @@ def _raw_list(caption: str, elements: list[object]) -> RawList:
     extent = sum(len(text) for record in records for text in record.values())
     is_menu = any(record.get("@type") == "SiteNavigationElement" for record in records)
     place = Placement(zone=Zone.MENU if is_menu else Zone.CONTENT, caption=caption).below("ItemList")
-    return RawList(names, "structured", place, None, 1.0, extent, "", fields, range(len(records)), 2)
+    return RawList(
+        names, "structured", place, None, 1.0, extent, "", fields, range(len(records)), 2, are_titles=True
+    )
 
 
 def _properties(element: object) -> dict[str, str]:

@@ -5,22 +5,31 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, repeat
 
-from suchlike.extraction.html.marked_text import BETWEEN, BREAK, LINK, lines, plain, plain_all
+from suchlike.extraction.affixes import EDGE_MARKS
+from suchlike.extraction.html.marked_text import BETWEEN, BREAK, LINK, LIST, lines, plain, plain_all
 from suchlike.extraction.html.raw_list import RawNames
 from suchlike.extraction.text import tidy
 
 LETTER = re.compile(r"[^\W\d_]")
 
-_EDGE_MARKS = " *†‡§¶^•·▪►▶»›→✓✔★|,;:：、\u200e\u200f\ufeff"
 
-_VERDICT = re.compile(r"\s[–—|-]\s|:\s|[：—]|\s\((?=[Bb]est|[Ff]or )")
+OUTSIDE_BRACKETS = r"(?![^()（）]{0,80}+[)）])"
+"""Follows a separator, so that no name is cut in half."""
+
+_VERDICT = re.compile(rf"(?:\s[–—|-]\s|:\s|[：—]){OUTSIDE_BRACKETS}|\s\((?=[Bb]est|[Ff]or )")
 _AWARD = re.compile(
     r"(?:the )?(?:best|top|cheapest|most|runner.up|also great|(?:our|budget|upgrade) pick)\b", re.IGNORECASE
 )
-_EDGE_MARKS += "".join(map(chr, range(0x1F1E6, 0x1F200)))  # Flag emoji are pairs of these.
-_REMARK = re.compile(r" [–—-] |(?: ?(?:\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）)[ *†‡]*)+(?: [–—-] |$)")
+# A bracket that is glued to a word may be a signature, which is left to `cleaning`. `1 - 2 cups` is a range.
+_REMARK = re.compile(
+    rf"(?:(?<!\d) [–—-] | [–—-] (?!\d)|(?<=\D\d{{4}}) [–—-] ){OUTSIDE_BRACKETS}"
+    r"|(?!(?<=[A-Za-z0-9_])\([^()]*\)$)"
+    r"(?: ?(?:\((?:[^()]|\([^()]*\))*+\)|\[[^\[\]]*\]|（[^（）]*）)[ *†‡]*)++(?: [–—-] |$)"
+)
 _REMARK_MARK = re.compile(r"[–—(\[（-]")
-_TALLY = re.compile(r" ?[(（\[][\d,. ]{1,3}[)）\]]$")
+TALLY = r" ?[(（\[](?!(?:1[89]|20)\d\d\W)\d[\d,. ]*[kK+]?[)）\]]"
+"""A number in brackets, other than a year."""
+_TALLY = re.compile(f"{TALLY}$")
 # The three shapes of an item: a link with at most a remark after it, bare text, and anything else.
 _LINK_LED = (
     rf"(?:[^\w\0{BETWEEN}]++|\0\s*\0[^\0]*\0|(?:at|vs?\.?) )*+"  # Bullets, icons, the "at" of a fixture.
@@ -29,6 +38,7 @@ _LINK_LED = (
 )
 _BARE = rf"([^\0\v(\[（–—\"“{BETWEEN}-]*+)"
 _ITEM = re.compile(rf"(?:{_BARE}|{_LINK_LED}|([^{BETWEEN}]*+)){BETWEEN}")
+_CAPTION = re.compile(r"\s*[^\0\v:：]{1,30}[:：]")
 _DESCRIPTION = 40
 _NUMBERING = re.compile(
     r"(?:#|No\. ?)?(\d{1,4}(?! [^.):–—-])|\d{1,3}) ?(?:[.):、．]|[–—-] | ) ?(?=\D)|#(\d{1,4})"
@@ -42,14 +52,26 @@ def read_names(marked: Sequence[str]) -> RawNames:
     if not marked:
         return RawNames((), ())
     bare, labels, links, others = zip(*_ITEM.findall(BETWEEN.join(marked) + BETWEEN), strict=True)
-    texts = list(map(str.strip, plain_all(map(str.__add__, bare, labels)), repeat(_EDGE_MARKS)))
-    if not any(others):
-        return RawNames(texts, links)
+    texts = list(map(str.strip, plain_all(map(str.__add__, bare, labels)), repeat(EDGE_MARKS)))
     hrefs = list(links)
-    for place, other in enumerate(others):
+    for place, other in enumerate(others) if any(others) else ():
         if other:
             texts[place], hrefs[place] = _irregular_name(other)
+    if ":" in marked[0] or "：" in marked[0]:
+        texts[0], hrefs[0] = _after_caption(marked) or (texts[0], hrefs[0])
     return RawNames(texts, hrefs)
+
+
+def _after_caption(marked: Sequence[str]) -> tuple[str, str] | None:
+    """What follows a caption such as `Tagged:`, if the first item has one and the next two have none."""
+    caption = _CAPTION.match(marked[0])
+    if not caption or len(marked) < 3 or any(map(_CAPTION.match, marked[1:3])) or LIST in marked[0]:
+        return None
+    rest = marked[0][caption.end() :]
+    if not plain(rest):
+        return "", ""
+    label, href = first_link(rest)
+    return (label, href) if label == plain(rest) and LINK in marked[1] else None
 
 
 def _irregular_name(marked: str) -> tuple[str, str]:
@@ -63,7 +85,7 @@ def _irregular_name(marked: str) -> tuple[str, str]:
     before, _, after = text.partition(label or LINK)
     leads = LETTER.search(label) and not LETTER.search(before)
     if leads and (after[:2] in (", ", ": ") or len(after) > _DESCRIPTION or not LETTER.search(after)):
-        return label.strip(_EDGE_MARKS), href
+        return label.strip(EDGE_MARKS), href
     name = without_remark(text)
     return name, href if 2 * len(label) >= len(name) and label in name else ""
 
@@ -78,15 +100,15 @@ def first_link(marked: str) -> tuple[str, str]:
 
 
 def without_remark(text: str) -> str:
-    text = text[:400].strip(_EDGE_MARKS)
+    text = text[:400].strip(EDGE_MARKS)
     if _REMARK_MARK.search(text) and (remark := _REMARK.search(text)):
-        text = text[: remark.start()].strip(_EDGE_MARKS)
+        text = text[: remark.start()].strip(EDGE_MARKS)
     return text[1:-1].strip() if text[:1] in '"“' and text[-1:] in '"”' else text
 
 
 def whole_names(marked: Sequence[str], texts: Sequence[str]) -> RawNames:
     """All of each plain text as the name, for elements that hold nothing else."""
-    names = [(_TALLY.sub("", text) if text[-1:] in ")）]" else text).strip(_EDGE_MARKS) for text in texts]
+    names = [(_TALLY.sub("", text) if text[-1:] in ")）]" else text).strip(EDGE_MARKS) for text in texts]
     return RawNames(names, list(map(_own_href, marked, names)))
 
 
@@ -96,16 +118,6 @@ def _own_href(marked: str, name: str) -> str:
         return ""
     label, href = first_link(marked)
     return href if 3 * len(label) > len(name) or name.startswith(label) else ""
-
-
-def without_definitions(names: RawNames) -> RawNames:
-    """Cut `Oslo: the capital` short where most items read so. One title with a colon stays whole."""
-    count = len(names.texts)
-    if 3 * "".join(names.texts).count(":") <= 2 * count:
-        return names
-    terms = [text if href else text.partition(":")[0].strip() for text, href in zip(*names, strict=True)]
-    is_fit = len(set(terms)) > 0.8 * count and 2 * sum(term[:1].isalpha() for term in terms) > count
-    return RawNames(terms, names.hrefs) if is_fit else names
 
 
 def _counting(names: Sequence[str]) -> tuple[list[tuple[int | None, str]], list[int], int]:
@@ -135,7 +147,8 @@ def without_seedings(names: Sequence[str]) -> Sequence[str]:
 def listicle_names(headings: RawNames) -> RawNames | None:
     """The entities in headings that are numbered or give awards, in step with the headings."""
     ranked, ranks, steps = _counting(headings.texts)
-    if steps and 2 * steps >= len(ranks) and (1 in ranks or steps > 2):
+    are_amounts = 2 * sum(text[:1].islower() for _, text in ranked) > len(ranked)
+    if steps and not are_amounts and 2 * steps >= len(ranks) and (1 in ranks or steps > 2):
         entries = [text if rank is not None and text[-1:] != "?" else "" for rank, text in ranked]
     else:
         entries = [text if _gives_award(text) else "" for text in headings.texts]

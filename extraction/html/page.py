@@ -11,9 +11,10 @@ from suchlike.extraction.html.elements import serialise
 from suchlike.extraction.html.groups import NodeGroup
 from suchlike.extraction.html.metadata import LinkResolver, declared_address, item_lists, read_head
 from suchlike.extraction.html.next_page import find_next_page
+from suchlike.extraction.html.parsing import parse
 from suchlike.extraction.html.raw_list import Placement, RawList
 from suchlike.extraction.html.selectors import Selection, check_selectors
-from suchlike.extraction.html.tree import mark, parse, remove_unseen
+from suchlike.extraction.html.tree import mark, remove_unseen
 from suchlike.extraction.html.walk import Walk
 from suchlike.extraction.html.weights import finish
 from suchlike.extraction.inputs import Page, ReadOptions

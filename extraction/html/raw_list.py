@@ -1,7 +1,7 @@
 """A list as a finder reports it, before it is filtered and weighted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -59,6 +59,8 @@ class RawList:
     """Two names are a list only where the markup says so."""
     key: str = ""
     """Its name among `fields`, made up if the page gives none."""
+    are_titles: bool = False
+    """The names are those of cards or headings, which say no more than the name."""
 
 
 def joined(parts: Sequence[RawList], trust: float) -> RawList:
@@ -77,6 +79,6 @@ def joined(parts: Sequence[RawList], trust: float) -> RawList:
     extent = sum(part.extent for part in parts)
     place = first.place.below("joined")
     names = RawNames(texts, hrefs)
-    return RawList(
-        names, first.kind, place, first.node, trust, extent, first.column, fields, rows, key=first.key
+    return replace(
+        first, names=names, place=place, trust=trust, extent=extent, fields=fields, rows=rows, fewest=3
     )

@@ -1,13 +1,11 @@
-"""Parse a page, reduce it to what a reader sees, and write links and line breaks into its text."""
+"""Reduce a page to what a reader sees, and write links and line breaks into its text."""
 
 import re
-from collections import Counter
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from suchlike.extraction.html.headings import Outline
 from suchlike.extraction.html.marked_text import BREAK, LINK, LIST, TABLE, plain
-from suchlike.extraction.inputs import ReadError
 from suchlike.extraction.text import tidy
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -27,6 +25,8 @@ _UNSEEN_OR_CUT_SHORT = ", ".join(
 _FOLDING_TAGS = frozenset({"body", "main", "section", "div", "ul", "ol", "table", "tbody", "tr"})
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\s*(?:[\[(]|[\W\d]*$)")
+_MARKER = re.compile(r"\s*(?:[a-z](?:, ?[a-z])*|TM|SM)\W*")
+_ABBREVIATED = re.compile(r"(?:\d|\b[IVXL]+|\b\w)$")
 
 _BLOCKS = "br hr p div li dt dd pre section article header blockquote figcaption center address button"
 _OPENING_MARKS = {
@@ -34,23 +34,8 @@ _OPENING_MARKS = {
     **dict.fromkeys(["ul", "ol", "dl", "select"], BREAK + LIST),
     "table": BREAK + TABLE,
 }
+_PERMALINKS = frozenset("¶#§∞⚓🔗\uf0c1")
 _HREF_SPACES = re.compile(r"[\t-\r\x1c-\x1f]")
-
-MAX_NESTING = 10_000
-
-_TAG = re.compile(rb"<(/?)([a-z][a-z0-9-]*)")
-_NEVER_NESTED = frozenset(b"a area base br col embed hr img input link meta param source track wbr".split())
-# These need no end tag, and each closes what the one before it left open.
-_CELLS = frozenset(b"td th tr tbody thead tfoot".split())
-_ITEMS = frozenset(b"p li dd dt option optgroup".split())
-_INLINE = frozenset(b"b big em font i small span strong tt u".split())
-
-
-def parse(html: str) -> LexborHTMLParser:
-    """Raises `ReadError` for a page that would keep the parser busy for too long."""
-    encoded = html.encode(errors="replace")
-    _check_nesting(encoded)
-    return LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def remove_unseen(body: LexborNode) -> None:
@@ -65,7 +50,7 @@ def remove_unseen(body: LexborNode) -> None:
 
 def _is_unseen(node: LexborNode) -> bool:
     tag = node.tag
-    if tag == "sup" and (_FOOTNOTE.match(node.text()) or node.css_first("a")):
+    if tag == "sup" and (_FOOTNOTE.match(node.text()) or node.css_first("a") or _is_marker(node)):
         return True
     attributes = node.attributes
     if "hidden" in attributes or _NOT_DISPLAYED.search(attributes.get("style") or ""):
@@ -76,6 +61,12 @@ def _is_unseen(node: LexborNode) -> bool:
     return tag != "body" and not _ASIDE_CLASSES.isdisjoint((attributes.get("class") or "").split())
 
 
+def _is_marker(raised: LexborNode) -> bool:
+    """Raised letters that refer to a note, unlike those that end `Mme` or `XIXe`."""
+    before = raised.prev
+    return bool(before and _MARKER.fullmatch(raised.text()) and not _ABBREVIATED.search(before.text()[-4:]))
+
+
 def mark(body: LexborNode, title: str) -> Outline:
     """Do all that goes by the tag alone in one pass, which is faster than a selector of many tags."""
     outline = Outline(title)
@@ -84,7 +75,8 @@ def mark(body: LexborNode, title: str) -> Outline:
     for node in body.traverse():
         tag = node.tag
         if tag == "a":
-            _mark_link(node)
+            if not _mark_link(node):
+                unseen.append(node)
         elif tag in _OPENING_MARKS:
             node.insert_before(_OPENING_MARKS[tag])
             if tag not in ("br", "li"):
@@ -108,14 +100,18 @@ def mark(body: LexborNode, title: str) -> Outline:
     return outline
 
 
-def _mark_link(link: LexborNode) -> None:
+def _mark_link(link: LexborNode) -> bool:
+    """False for a permalink, such as the ¶ after a heading."""
     attributes = link.attrs
     href = attributes.sget("href")
     if not href.isprintable():
         href = attributes["href"] = _HREF_SPACES.sub("", href)
+    if ("#" in href or not href) and link.text().strip() in _PERMALINKS:
+        return False
     if href or "href" in attributes:
         link.insert_before(LINK)
         link.insert_after(f"{LINK}{href}{LINK}")
+    return True
 
 
 def _mark_newlines(pre: LexborNode) -> None:
@@ -131,30 +127,3 @@ def _restore_cut_name(node: LexborNode) -> None:
         for child in list(node.iter(include_text=True)):
             child.decompose(recursive=False)
         node.insert_child(full)
-
-
-def _check_nesting(html: bytes) -> None:
-    """Estimate the depth from the tags alone, since Lexbor's time is quadratic in it."""
-    tags = html.count(b"<")
-    if tags <= MAX_NESTING or tags - html.count(b"</") <= MAX_NESTING:
-        return
-    stack: list[bytes] = []
-    unclosed: Counter[bytes] = Counter()
-    for closing, name in map(re.Match.groups, _TAG.finditer(html.lower())):
-        if name in _CELLS:
-            while unclosed[b"table"] and stack[-1] != b"table":
-                unclosed[stack.pop()] -= 1
-        elif name in _ITEMS:
-            while stack and stack[-1] in _INLINE:
-                unclosed[stack.pop()] -= 1
-        elif closing:
-            still_open = unclosed[name] - 1
-            while unclosed[name] > still_open >= 0:
-                unclosed[stack.pop()] -= 1
-        elif name not in _NEVER_NESTED:
-            stack.append(name)
-            unclosed[name] += 1
-            if len(stack) > MAX_NESTING:
-                raise ReadError(
-                    f"The page nests elements more than {MAX_NESTING:,} deep; close its tags or leave it out."
-                )

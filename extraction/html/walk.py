@@ -5,10 +5,21 @@ from itertools import zip_longest
 
 from selectolax.lexbor import LexborNode
 
+from suchlike.extraction.html.filters import is_code
 from suchlike.extraction.html.groups import NodeGroup, child_groups
 from suchlike.extraction.html.inline_lists import MARKS_OF_THREE_LINKS, SHORTEST_RUN, line_list, run_lists
 from suchlike.extraction.html.list_tags import read_lists, read_selects
-from suchlike.extraction.html.marked_text import BREAK, LINK, LIST, TABLE, lines, linked, unlinked
+from suchlike.extraction.html.marked_text import (
+    BREAK,
+    LINK,
+    LIST,
+    TABLE,
+    before_table,
+    lines,
+    linked,
+    plain_all,
+    unlinked,
+)
 from suchlike.extraction.html.names import LETTER
 from suchlike.extraction.html.raw_list import RawList
 from suchlike.extraction.html.records.finder import RecordFinder
@@ -53,6 +64,10 @@ class Walk:
             return read_selects(group)
         if group.tag in _CONTAINERS:
             return child_groups(group, self.page_size)
+        if group.tag == "pre":
+            shown = (plain_all(lines(node.text())) for node in group.nodes)
+            listings = [member for member, own in enumerate(shown) if not is_code(own)]
+            return read_texts(group.only(listings), self.page_size, self._repeats) if listings else ()
         if group.tag == "img":
             # Several pictures in each of several records are galleries, unless each leads somewhere.
             if len(group.levels) == 1 or 2 * len(set(group.hrefs)) > len(group.hrefs):
@@ -72,9 +87,12 @@ def read_texts(group: NodeGroup, page_size: int, repeats: RecordFinder) -> Itera
     if not is_field and everything.count(LINK) < MARKS_OF_THREE_LINKS:
         yield from child_groups(group, page_size)
         return
-    marked = [node.text_lexbor().strip() for node in nodes]
+    whole = [node.text_lexbor() for node in nodes]
+    marked = list(map(str.strip, whole))
     if is_field and (len(nodes) > 1 or group.is_title):
-        _add_fields(group, marked, repeats)
+        # The cells of a nested table would run together.
+        has_table = TABLE in "".join(whole)
+        _add_fields(group, [before_table(text).strip() for text in whole] if has_table else marked, repeats)
     inner, sentences = [], set()
     for member, (node, text, own_text) in enumerate(zip(nodes, marked, own, strict=True)):
         if len(text) >= SHORTEST_RUN and not group.hrefs[member] and _is_innermost(text, own_text):
@@ -97,8 +115,11 @@ def read_texts(group: NodeGroup, page_size: int, repeats: RecordFinder) -> Itera
 def _add_fields(group: NodeGroup, marked: list[str], repeats: RecordFinder) -> None:
     pairs = zip(marked, group.hrefs, strict=True)
     texts = [linked(text, href) if len(text) < _LONGEST_FIELD else "" for text, href in pairs]
-    if group.tag in HEADINGS or 2 * sum(BREAK in text for text in texts) <= len(texts):
-        repeats.add(group, texts)
+    broken = sum(BREAK in text for text in texts)
+    if group.tag in HEADINGS or 2 * broken <= len(texts):
+        # A title or a link may wrap, but other lines are names or fields of their own.
+        is_wrapped = not broken or group.is_title or group.tag == "a"
+        repeats.add(group, texts if is_wrapped else ["".join(lines(text)[:1]) for text in texts])
         return
     for number, line in enumerate(zip_longest(*(lines(text)[:_MOST_LINES] for text in texts), fillvalue="")):
         repeats.add(group, list(line), number)

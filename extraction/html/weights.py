@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
+from suchlike.extraction.html.cleaning import clean_names
 from suchlike.extraction.html.filters import is_prose, keep_names
 from suchlike.extraction.html.headings import Outline
 from suchlike.extraction.html.metadata import LinkResolver
-from suchlike.extraction.html.names import without_ranks, without_seedings
+from suchlike.extraction.html.names import without_seedings
 from suchlike.extraction.html.raw_list import RawList
 from suchlike.extraction.records import ExtractedList
 
@@ -26,11 +27,11 @@ def finish(
 def _finish_one(
     found: RawList, outline: Outline, links: LinkResolver, page_size: int
 ) -> ExtractedList | None:
-    (texts, hrefs), rows, place = found.names, found.rows, found.place
+    (printed, hrefs), rows, place = found.names, found.rows, found.place
     fewest = _FEWEST_IN_MENU if place.in_menu else found.fewest
-    if len(texts) < fewest:
+    if len(printed) < fewest:
         return None
-    texts = without_ranks(texts)
+    texts = clean_names(found.names, are_titles=found.are_titles, are_cells=found.kind == "table")
     if found.kind == "table":
         texts = without_seedings(texts)
     items = keep_names(texts, fewest)
@@ -71,11 +72,20 @@ def _distinct(lists: list[ExtractedList]) -> Iterator[ExtractedList]:
     probed = {name for items in by_items for name in _probes(items)}
     holders: dict[str, list[set[str]]] = defaultdict(list)
     in_menus: set[str] = set()
+    columns: set[int] = set()
     for items, each in by_items.items():
         own = set(items)
         rivals = [holders[name][end] for name in _probes(items) if name in holders for end in (0, -1)]
         if any(len(own & rival) >= _NEARLY_ALL * max(len(own), len(rival)) for rival in rivals):
             continue
+        # A table without headers is also read as records, which miss the later lines of its cells.
+        may_be_cells = each.kind == "records" and None in each.links
+        if may_be_cells and any(
+            id(rival) in columns and own <= rival and 2 * len(own) > len(rival) for rival in rivals
+        ):
+            continue
+        if each.kind == "table":
+            columns.add(id(own))
         if each.kind == "menu":
             # Sites print one menu in several forms.
             if len(own & in_menus) > 0.8 * len(own):

@@ -8,6 +8,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from suchlike.extraction.html.cleaning import without_counts
 from suchlike.extraction.html.groups import Level, NodeGroup
 from suchlike.extraction.html.marked_text import LINK, plain, plain_all
 from suchlike.extraction.html.names import first_link, listicle_names, read_names, whole_names
@@ -17,9 +18,10 @@ from suchlike.extraction.html.tree import HEADINGS
 from suchlike.extraction.records import Fields
 
 _ITEM_TAGS = frozenset({"li", "dt", "dd"})
+_TITLE_TAGS = frozenset({"a", "img", "i", "cite"})
 _LEAD_TAGS = frozenset({"dt", "b", "strong"})
 
-_LABEL = re.compile(r"([^:：]{1,30})[:：](?!//) ?")
+_LABEL = re.compile(r"([^:：]{1,30})[:：](?!//|:) ?")
 _MOST_FIELDS = 40
 _LONGEST_DESCRIPTION = 500
 
@@ -96,14 +98,17 @@ def _raw_list(field: _FilledSlot) -> RawList:
     group = field.group
     is_item = group.tag in _ITEM_TAGS
     own_class = group.classes.rpartition(" ")[2].strip("-_")
+    names = read_names(field.marked) if is_item else whole_names(field.marked, field.texts)
+    are_titles = not is_item and (group.is_title or group.tag in _TITLE_TAGS)
     return RawList(
-        read_names(field.marked) if is_item else whole_names(field.marked, field.texts),
+        names if group.is_title else without_counts(names, [group.nodes[at] for at in field.slot.members]),
         "list" if is_item else "records",
         group.place.below(field.slot.step),
         group.nodes[0],
         field.slot.trust * _trust(group, field.marked[len(field.marked) // 2]),
         key=own_class or ("title" if group.is_title else "link" if group.tag == "a" else "text"),
         fewest=2 if group.tag in ("li", "dt") or (group.tag == "p" and _is_in_cell(group)) else 3,
+        are_titles=are_titles,
     )
 
 

@@ -109,11 +109,12 @@ def _like_lines(marked: str) -> list[str]:
     if not 2 <= len(shown) <= 12:
         return []
     is_linked = LINK in shown[0]
-    return [
-        line
-        for line in shown[1:]
-        if (LINK in line) == is_linked and line[0] not in "([" and not line[0].islower()
-    ]
+    return [line for line in shown[1:] if (LINK in line) == is_linked and not _is_remark(line)]
+
+
+def _is_remark(line: str) -> bool:
+    is_sentence = line.endswith(".") and line.count(" ") > 2
+    return line[0] in "([" or line[0].islower() or ": " in line or is_sentence
 
 
 def is_transposed(table: DataTable) -> bool:

@@ -38,7 +38,9 @@ def test_every_format_is_read_through_compression(tmp_path, name, suffix, codec)
 def test_text_saved_on_windows_reads_the_same(tmp_path, suffix, encoding):
     data = SAMPLES[name := f"a.{suffix}"]
     resaved = data.decode().replace("\n", "\r\n").encode(encoding)
-    assert content(reading(tmp_path, f"a.{suffix.upper()}", resaved)) == content(reading(tmp_path, name, data))
+    assert content(reading(tmp_path, f"a.{suffix.upper()}", resaved)) == content(
+        reading(tmp_path, name, data)
+    )
 
 
 @pytest.mark.parametrize("suffix", "html warc arc zip tar mhtml har xlsx ttl nq rdf jsonld jsonl".split())  # noqa: SIM905

@@ -1,0 +1,219 @@
+"""Take signatures, quantities, labels and counts off the names of one list, by what its items share."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from suchlike.extraction.affixes import AMOUNT, EDGE_MARKS, OF, SECTION_NUMBER, TAG, UNSPACED
+from suchlike.extraction.html.marked_text import LINK
+from suchlike.extraction.html.names import LETTER, TALLY, without_ranks
+from suchlike.extraction.html.raw_list import RawNames
+from suchlike.extraction.text import is_figure
+
+_SAMPLE = 8
+# Names that would mostly be alike without their endings need them: `K-1 200 m`, `K-1 500 m`.
+_STAY_DISTINCT = 0.8
+_FEWEST_MEASURED = 3
+
+
+class _Ending(NamedTuple):
+    """It comes off where half of a list's items have it."""
+
+    pattern: re.Pattern[str]
+    """Matches a whole item; its first group is the name."""
+    in_links: bool = True
+    in_titles: bool = False
+    may_merge: bool = False
+    """Items that differ only in it are one thing, as a function's overloads are."""
+
+
+_NUMBER = r"\d[\d.,/~～–-]*+"
+_WITH_UNIT = rf"{_NUMBER}(?: ?%|[a-zA-Z]{{1,2}}| [a-z]+\.?| [A-Z][lL]?| ?{UNSPACED}{{1,4}})"
+_QUANTITY = rf"(?:[<>~≈×x]? ?{_WITH_UNIT}|[$€£¥]{_NUMBER})(?: ?[(（,，].*)?"
+_VALUE = r"(?<![<>!=+*/|&^%-]) ?=(?!=).*| → .*"
+_FEW_WORDS = r"[^ (（,，]{1,30}?(?: [^ (（,，]{1,30}?){0,4}?"
+_SIGNATURE = _Ending(
+    re.compile(r"((?:[\w.:*&<>\[\]$-]+ ){0,4}?[\w.:*&$~-]+)(?:\(| \([ )]| \(.*\) ?(?:→|->)).*"),
+    in_titles=True,
+    may_merge=True,
+)
+_ENDINGS = (
+    _Ending(re.compile(f"([^:]+?){TALLY}"), in_titles=True),
+    _Ending(re.compile(rf"({_FEW_WORDS})(?:{_VALUE}|(?:[:：]? |：|(?<={UNSPACED})){_QUANTITY})")),
+)
+_DEFINITION = _Ending(re.compile(r"([^\W\d_][^:：(]{0,50}?) ?(?:: |：).*"), in_links=False)
+# These are no part of a name, however few items have them.
+_TAG = re.compile(rf"^{TAG}(?:(?<=[ 】])(?=[^\W\d_])|(?={UNSPACED}))")
+_BULLET = re.compile(r"\n[^\w\x00-\xff]+ (?=[^\W\d_])")
+_EMPTY_ENDING = re.compile(r"(?<=\w)(?:\(\)|=| = \d.*)$")
+_GLUED_BRACKETS = re.compile(r"(?<=\w)(?:\([^()]*\))+$")
+_MAY_HAVE_AFFIX = re.compile(r"[\d(=:：→¼-¾]")
+
+_LABEL = re.compile(r"([^:：(]{1,30})(?:: |：)(.+)")
+_AMOUNT = re.compile(
+    rf"(?!\d{{4}}(?! ?m?[gl]\b))(?:\d+ (?:[-–]|to|or) )?{AMOUNT}(?![\d¼-¾⅓-⅞])(?:\([^()]*\) )?(.+)"
+)
+_UNIT = re.compile(rf"([^\W\d]+)\.? ({OF})?(?!\()(.+)")
+# A short list cannot show these by repeating them.
+_MEASURES = re.compile(
+    r"(?:[kmcd]?[gl]|oz|lb|tsp|tbsp?|[et]l|cup|(?:tea|table)spoon|ounce|pound|gram|lit(?:er|re)|pint|quart"
+    r"|pinch|dash|clove|can|jar|slice|piece|stick|sprig|stalk|bunch|head|handful|pack(?:et|age)?)(?:e?s)?",
+    re.IGNORECASE,
+)
+_PREPARATION = re.compile(r"(?: \(|, |，).*")
+_SECTION_NUMBER = re.compile(SECTION_NUMBER)
+_COUNT = re.compile(r"\d[\d,.]*[kK+]?")
+
+
+def clean_names(names: RawNames, *, are_titles: bool, are_cells: bool) -> Sequence[str]:
+    """The names in step. Titles, as of cards and headings, lose only what no title holds."""
+    texts = names.texts
+    everything = "\n{}\n".format("\n".join(texts))
+    if not everything.isascii() and _BULLET.search(everything):
+        texts = [_BULLET.sub("\n", f"\n{text}")[1:] for text in texts]
+    if ("[" in everything or "【" in everything) and not are_titles:
+        texts = [_TAG.sub("", text) for text in texts]
+    if _is_usual(_MAY_HAVE_AFFIX, _sample(names.texts), search=True):
+        texts = without_ranks(_without_section_numbers(texts if are_titles else _without_amounts(texts)))
+        texts = _without_labels(texts, names.hrefs) if ":" in everything or "：" in everything else texts
+        if ")" in everything or "(\n" in everything:
+            texts = _without_signatures(texts, names.hrefs)
+        # A table has another column for what is said of a name.
+        for ending in _ENDINGS if are_cells else (*_ENDINGS, _DEFINITION):
+            if ending.in_titles or not are_titles:
+                texts = _without(ending, texts, names.hrefs)
+    if "=" in everything or "()" in everything:
+        texts = [_EMPTY_ENDING.sub("", text) for text in texts]
+    if ")\n" in everything and not are_titles:
+        pairs = zip(texts, names.hrefs, strict=True)
+        texts = [
+            _GLUED_BRACKETS.sub("", text) if text[-1:] == ")" and (not href or "_" in text) else text
+            for text, href in pairs
+        ]
+    return texts
+
+
+def _sample(texts: Sequence[str]) -> list[str]:
+    return list(filter(None, texts[:: len(texts) // _SAMPLE + 1]))
+
+
+def _is_usual(pattern: re.Pattern[str], sample: list[str], *, search: bool = False) -> bool:
+    """A quick look, which errs on the side of yes."""
+    return 3 * sum(map(bool, map(pattern.search if search else pattern.match, sample))) >= len(sample) > 0
+
+
+def _if_shared(texts: Sequence[str], shorter: list[str], *, may_merge: bool = False) -> Sequence[str]:
+    """`shorter`, if half of the items are cut in it and they can still be told apart."""
+    cut = {text: short for text, short in zip(texts, shorter, strict=True) if text != short}
+    distinct = len(set(texts) - {""})
+    if len(cut) < max(2, distinct / 2):
+        return texts
+    return shorter if may_merge or len(set(shorter) - {""}) >= _STAY_DISTINCT * distinct else texts
+
+
+def _without(ending: _Ending, texts: Sequence[str], hrefs: Sequence[str]) -> Sequence[str]:
+    if not _is_usual(ending.pattern, _sample(texts)):
+        return texts
+    shorter = [
+        match[1].strip(EDGE_MARKS)
+        if (ending.in_links or not href)
+        and (match := ending.pattern.fullmatch(text))
+        and LETTER.search(match[1])
+        else text
+        for text, href in zip(texts, hrefs, strict=True)
+    ]
+    return _if_shared(texts, shorter, may_merge=ending.may_merge)
+
+
+def _without_signatures(texts: Sequence[str], hrefs: Sequence[str]) -> Sequence[str]:
+    shorter = _without(_SIGNATURE, texts, hrefs)
+    if shorter is texts:
+        return texts
+    # Words before a function's name are its type if they recur, as `int` and `const char` do.
+    parted = [short.rpartition(" ") for text, short in zip(texts, shorter, strict=True) if text != short]
+    types = Counter(before for before, _, _ in set(parted) if before)
+    is_code = any("_" in name or "*" in name for _, _, name in parted) or any("()" in text for text in texts)
+    if not (is_code or any(count > 1 and before.islower() for before, count in types.items())):
+        return shorter
+    return [
+        short.rpartition(" ")[2].lstrip("*&") if text != short else text
+        for text, short in zip(texts, shorter, strict=True)
+    ]
+
+
+def _without_labels(texts: Sequence[str], hrefs: Sequence[str]) -> Sequence[str]:
+    """`name: Abuja`, where the label recurs. `Star Trek: Voyager` is a title by its capitals or its link."""
+    matches = [
+        match
+        if match and (match[1].islower() or not (href or (" " in match[1] and match[1].istitle())))
+        else None
+        for match, href in zip(map(_LABEL.match, texts), hrefs, strict=True)
+    ]
+    labels = [match[1] for match in matches if match]
+    if 2 * len(set(labels)) > len(labels):
+        return texts
+    shorter = [match[2] if match else text for match, text in zip(matches, texts, strict=True)]
+    return _if_shared(texts, shorter, may_merge=True)
+
+
+def _without_amounts(texts: Sequence[str]) -> Sequence[str]:
+    """`2 cloves garlic, minced`. Unlike `12 Angry Men`, most go on in lower case or with a unit."""
+    if not _is_usual(_AMOUNT, _sample(texts)):
+        return texts
+    rests = [match[1] if (match := _AMOUNT.match(text)) and not is_figure(text) else "" for text in texts]
+    measured = sum(rest[:1].islower() or bool(_MEASURES.fullmatch(rest.partition(" ")[0])) for rest in rests)
+    if 3 * measured < len(rests) - rests.count(""):
+        return texts
+    units = list(map(_UNIT.match, rests))
+    things = defaultdict(set)
+    for unit in filter(None, units):
+        things[unit[1]].add(unit[3])
+    shorter = [
+        unit[3]
+        if unit and (unit[2] or _MEASURES.fullmatch(unit[1]) or len(things[unit[1]]) >= _FEWEST_MEASURED)
+        else rest or text
+        for text, rest, unit in zip(texts, rests, units, strict=True)
+    ]
+    if _if_shared(texts, shorter) is texts:
+        return texts
+    return [_PREPARATION.sub("", short) for short in shorter]
+
+
+def _without_section_numbers(texts: Sequence[str]) -> Sequence[str]:
+    """`6.1. Options`, where the numbers count on. `1.6 TDI` and `2.0 TSI` do not."""
+    if not _is_usual(_SECTION_NUMBER, _sample(texts)):
+        return texts
+    marks = list(map(_SECTION_NUMBER.match, texts))
+    lasts = [int(mark[0].strip(". ").rpartition(".")[2][:9]) for mark in marks if mark]
+    if 2 * sum(after in (1, before + 1) for before, after in pairwise(lasts)) < len(lasts):
+        return texts
+    return [text[mark.end() :] if mark else text for text, mark in zip(texts, marks, strict=True)]
+
+
+def without_counts(names: RawNames, nodes: Sequence[LexborNode]) -> RawNames:
+    """`Lyon <span>17</span>`: a bare number comes off only where it has an element to itself."""
+    texts = names.texts
+    if not (texts and texts[0][-1:].isdigit() and texts[-1][-1:].isdigit()):
+        return names
+    shorter = [
+        text.removesuffix(_own_count(node)).rstrip() or text for text, node in zip(texts, nodes, strict=True)
+    ]
+    return RawNames(_if_shared(texts, shorter), names.hrefs)
+
+
+def _own_count(item: LexborNode) -> str:
+    node = item.last_child
+    while node is not None:
+        if node.is_element_node:
+            if node.tag != "sub" and _COUNT.fullmatch(text := node.text(strip=True)):
+                return text
+            node = node.last_child
+        elif (text := node.text().strip()) and not text.startswith(LINK):
+            break
+        else:
+            node = node.prev
+    return ""

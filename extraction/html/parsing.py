@@ -1,0 +1,113 @@
+"""Parse a page, in time and memory that grow no faster than its size."""
+
+import re
+from collections import Counter
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+
+from suchlike.extraction.inputs import ReadError
+
+MAX_NESTING = 10_000
+
+_TAG = re.compile(rb"<(/?)([a-z][a-z0-9-]*)")
+_NEVER_NESTED = frozenset(b"a area base br col embed hr img input link meta param source track wbr".split())
+# These need no end tag, and each closes what the one before it left open.
+_CELLS = frozenset(b"td th tr tbody thead tfoot".split())
+_ITEMS = frozenset(b"p li dd dt option optgroup".split())
+_INLINE = frozenset(b"b big em font i small span strong tt u".split())
+
+_FORMATTING = rb"b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
+_STYLED_TAG = re.compile(rb"<(?=[bcefinstuBCEFINSTU])(?i:%s)\s[^<>]*>" % _FORMATTING)
+_INLINE_TAG = re.compile(rb"<(/?)(%s|span)(?:\s[^<>]*)?>" % _FORMATTING, re.IGNORECASE)
+_MOST_STYLES = 32
+_DEEPEST_INLINE = 16
+_TEMPLATE_TAG = re.compile(rb"<(/?)template\b([^<>]*)>", re.IGNORECASE)
+
+_DEEP = 100
+_DEEP_ELEMENT = " > ".join(["*"] * _DEEP)
+# Each level that holds text is read with all that lies below it. These many visits take about a second.
+_SPARE_VISITS = 10_000_000
+
+
+def parse(html: str) -> LexborHTMLParser:
+    """Raises `ReadError` for a page that would keep the parser busy for too long."""
+    encoded = html.encode(errors="replace")
+    # The parser opens every unclosed `<font>` that differs from the others again in each paragraph.
+    if len(set(_STYLED_TAG.findall(encoded))) > _MOST_STYLES:
+        encoded = _without_deep_inline_tags(encoded)
+    if b"shadowroot" in encoded:
+        encoded = _with_shadow_roots_shown(encoded)
+    _check_nesting(encoded)
+    tree = LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
+    if tree.css_first(_DEEP_ELEMENT) is not None:
+        tree = LexborHTMLParser(_without_deep_inline_tags(encoded), options=LexborDocumentOptions.WO_EVENTS)
+        _check_nested_text(tree)
+    return tree
+
+
+def _without_deep_inline_tags(html: bytes) -> bytes:
+    """Leave out the tags that lie inside many of their own name, as unclosed ones do. Their text stays."""
+    depths: Counter[bytes] = Counter()
+
+    def kept(tag: re.Match[bytes]) -> bytes:
+        name = tag[2].lower()
+        depth = depths[name] + (not tag[1])
+        depths[name] = max(0, depth - bool(tag[1]))
+        return tag[0] if depth <= _DEEPEST_INLINE else b""
+
+    return _INLINE_TAG.sub(kept, html)
+
+
+def _with_shadow_roots_shown(html: bytes) -> bytes:
+    """A browser shows a template that declares a shadow root, unlike any other."""
+    are_roots: list[bool] = []
+
+    def shown(tag: re.Match[bytes]) -> bytes:
+        if tag[1]:
+            return b"</div>" if are_roots and are_roots.pop() else tag[0]
+        are_roots.append(b"shadowroot" in tag[2])
+        return b"<div>" if are_roots[-1] else tag[0]
+
+    return _TEMPLATE_TAG.sub(shown, html)
+
+
+def _check_nesting(html: bytes) -> None:
+    """Estimate the depth from the tags alone, since Lexbor's time is quadratic in it."""
+    tags = html.count(b"<")
+    if tags <= MAX_NESTING or tags - html.count(b"</") <= MAX_NESTING:
+        return
+    stack: list[bytes] = []
+    unclosed: Counter[bytes] = Counter()
+    for closing, name in map(re.Match.groups, _TAG.finditer(html.lower())):
+        if name in _CELLS:
+            while unclosed[b"table"] and stack[-1] != b"table":
+                unclosed[stack.pop()] -= 1
+        elif name in _ITEMS:
+            while stack and stack[-1] in _INLINE:
+                unclosed[stack.pop()] -= 1
+        elif closing:
+            still_open = unclosed[name] - 1
+            while unclosed[name] > still_open >= 0:
+                unclosed[stack.pop()] -= 1
+        elif name not in _NEVER_NESTED:
+            stack.append(name)
+            unclosed[name] += 1
+            if len(stack) > MAX_NESTING:
+                raise ReadError(
+                    f"The page nests elements more than {MAX_NESTING:,} deep; close its tags or leave it out."
+                )
+
+
+def _check_nested_text(tree: LexborHTMLParser) -> None:
+    visits = 0
+    pending = [(tree.root, 0)] if tree.root else []
+    while pending:
+        node, readers = pending.pop()
+        children = list(node.iter())
+        readers += len(children) > 1 or bool(node.text(deep=False).strip())
+        visits += max(0, readers - _DEEP)
+        pending += [(child, readers) for child in children]
+    if visits > _SPARE_VISITS:
+        raise ReadError(
+            "The page nests its lists or text thousands of levels deep; close its tags or leave it out."
+        )
