@@ -50,6 +50,10 @@ _DOCTYPE = r"(?><!DOCTYPE[^>\[]*+(\[.*?\]\s*)?>)?"
 _MAIL_HEADERS = r"(?=[\w-]+:)(?>[^\r\n]+\r?\n)*?"
 _COMMENTS = r"(?>\s+|#[^\n]*)*+"
 _STATEMENT = r"(<[^\s<>]*>|_:\S+)[ \t]+<[^\s<>]*>[ \t]++[^\n]*[>\"\w][ \t]*+\.[ \t\r]*+(\n|$)"
+_WIKIDATA_ENTITY = (
+    r'\s*+[\[{](?=.{0,600}?"id"\s*:\s*"[QPL]\d+")'
+    r'.*?"(labels|lemmas)"\s*:\s*\{\s*"[\w-]+"\s*:\s*\{\s*"(language|value)"'
+)
 
 _TEXT = FileFormat("documents.plain_text", vague_suffixes=".txt .text .list .lst")
 _ZIP = FileFormat("archives.zip_tar", "_zip", magic=rb"PK\x03\x04")
@@ -74,8 +78,7 @@ FORMATS = (
         hint=HTML_OPENING,
     ),
     FileFormat(
-        "rdf.parsing",
-        "_turtle",
+        "rdf.turtle",
         signature=_COMMENTS + r"(@?prefix\s+[\w.-]*:|@?base)\s*<",
         suffixes=".ttl .turtle .trig .n3",
     ),
@@ -83,6 +86,27 @@ FORMATS = (
     FileFormat(
         "rdf.rdfxml", signature=_PROLOG + _DOCTYPE + _PROLOG + r"<(\w+:)?RDF[\s>]", suffixes=".rdf .rdfs .owl"
     ),
+    FileFormat(
+        "rdf.obo",
+        signature=r"(?>\s+|![^\n]*)*+format-version:\s*\S+\s",
+        suffixes=".obo",
+        hint=r"(?>[^\n]*\n)*?\[Term\]\s+id:",
+    ),
+    FileFormat(
+        "rdf.unsupported",
+        "_owl_xml",
+        signature=_PROLOG + _DOCTYPE + _PROLOG + r"<(\w+:)?Ontology\s[^>]*/07/owl#",
+    ),
+    FileFormat(
+        "rdf.unsupported",
+        "_functional",
+        signature=_COMMENTS + r"(Prefix\s*\(\s*[\w.-]*:\s*=|Ontology\s*\(\s*<)",
+    ),
+    FileFormat("rdf.unsupported", "_manchester", signature=_COMMENTS + r"(Prefix:\s*[\w.-]*:|Ontology:)\s*<"),
+    FileFormat(
+        "rdf.unsupported", "_obo_graphs", signature=r'\s*\{\s*"graphs"\s*:\s*\[.*?"(lbl|basicPropertyValues)"'
+    ),
+    FileFormat("rdf.unsupported", "_wikidata_json", signature=_WIKIDATA_ENTITY),
     FileFormat("rdf.jsonld", suffixes=".jsonld", hint=r'\s*+[\[{].*?"@(context|graph|id)"\s*:'),
     FileFormat("tabular.delimited", suffixes=".csv .tsv .tab"),
     FileFormat("tabular.json_lines", suffixes=".jsonl .ndjson", hint=r'\s*+(\[\s*[{"]|\{"[^\n]*\}\s*\n\{")'),

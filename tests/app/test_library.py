@@ -84,7 +84,7 @@ def test_a_newer_capture_wins_in_either_order_and_the_older_returns_when_it_goes
 def test_one_bad_file_never_loses_the_others(tmp_path, pages):
     (tmp_path / "empty.html").touch()
     (tmp_path / "noise.html").write_bytes(bytes(range(256)) * 20)
-    (pages / "broken.ttl").write_text("<http://a> <http://b> <http://c> .\n<http://a> ] .\n")
+    (pages / "broken.ttl").write_text("@prefix : <http://a/> .\n:a ] .\n")
     (pages / "photo.jpg").write_bytes(b"\xff\xd8\xff\xe0" + bytes(100))
     library = Library(tmp_path / "library")
     report = library.add([tmp_path / "nowhere", tmp_path / "empty.html", tmp_path / "noise.html", pages])

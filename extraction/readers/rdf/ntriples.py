@@ -36,7 +36,7 @@ _IRI = rf"<(?:[^{terms.NOT_IN_IRI}]|{_CODE_POINT})*>"
 _NODE = rf"(?:{_IRI}|_:\w[\w-]*)"
 _TAG = r"@[a-zA-Z]+(?:-[a-zA-Z0-9]+)*"
 _LITERAL = rf""""(?:[^"\\\n\r]|\\[tbnrf"'\\]|{_CODE_POINT})*"(?:{_TAG}|\^\^{_IRI})?"""
-_REGULAR = rf"^{_NODE}[ \t]{_IRI}[ \t](?:{_NODE}|{_LITERAL})(?:[ \t]{_NODE})?[ \t]?\.\r?\n$"
+REGULAR_LINE = rf"^{_NODE}[ \t]{_IRI}[ \t](?:{_NODE}|{_LITERAL})(?:[ \t]{_NODE})?[ \t]?\.\r?\n$"
 
 
 @dataclass(frozen=True)
@@ -167,7 +167,9 @@ def parse_block(block: bytes) -> ParsedBlock:
     last_gaps = np.flatnonzero(data[gaps] == ord("\n"))
     bounds = np.append(0, gaps[last_gaps] + 1)
     lines = _between(block, bounds, pa.binary())
-    is_regular = pc.match_substring_regex(lines, _REGULAR).to_numpy(zero_copy_only=False) & _is_utf8(lines)
+    is_regular = pc.match_substring_regex(lines, REGULAR_LINE).to_numpy(zero_copy_only=False) & _is_utf8(
+        lines
+    )
 
     first_gaps = np.append(0, last_gaps[:-1] + 1)[is_regular]
     starts, ends = bounds[:-1][is_regular], bounds[1:][is_regular]

@@ -1,7 +1,8 @@
-"""From pyoxigraph's parsers to rows of triples. Turtle and TriG need little more."""
+"""From pyoxigraph's parsers to rows of triples."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from urllib.parse import quote
 
 import pyarrow as pa
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
@@ -19,6 +20,7 @@ DEEP_TRIPLE_TERMS = re.compile(rb"\)>>(?:(?:\s|#.{0,200}\n)*+\)>>){64}")
 
 _RANDOM_LABEL = re.compile(r"[0-9a-f]{24,32}")
 _NUMBERED_LABELS = 1 << 20
+_NO_BASE = "file://document/"
 
 
 def read_document(
@@ -64,10 +66,16 @@ def _rows(source: InputFile, chunks: Iterable[bytes], syntax: RdfFormat) -> Iter
             numbers.setdefault(label, len(numbers))
         return f"-{numbers[label]}" if label in numbers else label
 
-    parser = parse(stream_of(chunks), syntax, lenient=True)
+    def as_written(text: str) -> str:
+        """With no base declared, `<#x>` belongs to this file, and `<x>` is a bare name, as in a table."""
+        is_bare = text.startswith(_NO_BASE) and not text.startswith(base + "#")
+        return _closed_iri(text[len(_NO_BASE) :] if is_bare else text)
+
+    base = _NO_BASE + quote(source.stem + source.suffix)
+    parser = parse(stream_of(chunks), syntax, base_iri=base, lenient=True)
     spell = None
     for quad in parser:
-        spell = spell or (terms.yago_iri if parser.base_iri == terms.YAGO else _closed_iri)
+        spell = spell or (terms.yago_iri if parser.base_iri == terms.YAGO else as_written)
         if row := row_of(quad, spell, repeatable):
             yield row
         else:
@@ -79,17 +87,3 @@ def _closed_iri(text: str) -> str:
     if "<" in text and ("\n" in text or " <" in text):
         raise SyntaxError(f"no > closes <{text.split()[0]}")
     return terms.iri(text)
-
-
-def read_turtle(source: InputFile) -> Iterator[pa.RecordBatch]:
-    # TriG includes Turtle, so it also serves when the name does not say which this is.
-    return read_document(
-        source, _shallow(source), RdfFormat.TURTLE if source.suffix == ".ttl" else RdfFormat.TRIG
-    )
-
-
-def _shallow(source: InputFile) -> Iterator[bytes]:
-    for chunk in source.utf8_chunks():
-        if DEEP_TRIPLE_TERMS.search(chunk):
-            raise ReadError("Its triple terms are nested more than 64 deep; flatten them.")
-        yield chunk

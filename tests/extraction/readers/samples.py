@@ -152,6 +152,7 @@ def one_of_each():
             '<a:T rdf:about="&a;s"><a:p>x</a:p></a:T>', '<!DOCTYPE r [<!ENTITY a "http://a.test/">]>'
         ),
         "a.jsonld": '{"@context": {"p": "http://a.test/p"}, "@id": "http://a.test/s", "p": [1, {"p": "x"}]}',
+        "a.obo": 'ontology: a\n[Term]\nid: A:1\nname: x\nsynonym: "y" EXACT []\nis_a: http://a.test/s ! z\n',
         "a.csv": 'Cities\nname;area\n"Oslo";454\nBern;52\nTotal;506\n',
         "a.tsv": '<id_1>\t<Elvis>\trdf:type\t<singer>\n\t<Elvis>\trdfs:label\t"E\\u006c"@eng\n',
         "b.tsv": "Oslo\tisLocatedIn\tNorway\nNorway\tisLocatedIn\tEurope\n",

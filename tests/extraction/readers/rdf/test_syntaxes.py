@@ -50,6 +50,39 @@ def test_anonymous_nodes_get_the_same_labels_each_time(tmp_path):
     assert len({node for row in first for node in (row[0], row[2])}) == 3
 
 
+@pytest.mark.parametrize("prefix", ["<#>", "<a.ttl#>"])
+def test_relative_iris_need_no_base(tmp_path, prefix):
+    [row] = reading(tmp_path, "a.ttl", f"@prefix : {prefix} .\n:Oslo :in <AC/DC> .").triples
+    assert row == ("file://document/a.ttl#Oslo", "file://document/a.ttl#in", "AC/DC", None)
+
+
+@pytest.mark.parametrize(
+    ("line", "lost"),
+    [
+        (rb"<s> <p> <http://a.test/a\nb> .", 1),
+        (b'<s> <p> "open .', 1),
+        (b"<s> <p> <http://a.test/a\nb> .", 2),
+    ],
+)
+def test_turtle_of_one_triple_a_line_loses_only_a_broken_line(tmp_path, line, lost):
+    found = reading(tmp_path, "a.ttl", b"# started\n" + TRIPLE + line + b"\n" + TRIPLE)
+    assert (found.triples, found.skipped("not valid Turtle")) == ([ROW, ROW], lost)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "<s> <p> 1, 2 .",
+        "<s>\n<p> 1,\n2 .",
+        '<s> <p> 1, """a.\n<b> <c> .\n""" .',
+        "<s> <p> 1; # one.\n<p> 2 .",
+    ],
+)
+def test_turtle_that_only_starts_so_loses_nothing(tmp_path, rest):
+    found = reading(tmp_path, "a.ttl", TRIPLE + rest.encode())
+    assert (len(found.triples), found.skipped("")) == (3, 0)
+
+
 def test_yago_gives_the_same_iris_in_each_of_its_forms(tmp_path):
     names = {
         r"\u0022Heroes\u0022": "%22Heroes%22",
@@ -84,15 +117,28 @@ def test_rdf_xml_in_another_encoding_and_with_entities(tmp_path):
 
 LAUGHS = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(12))
 CHAIN = {f"t{number}": f"t{number + 1}:x" for number in range(50_000)}
+ENTITY = {"type": "item", "id": "Q1", "labels": {"en": {"language": "en", "value": "universe"}}}
 BROKEN = [
     ("a.jsonld", b'{\n"overlong \xc0\x89": 1}', "Line 2 is not valid JSON"),
     ("a.rdf", rdf_xml("<a:T a:p='Köln'/>").encode("latin-1"), "Line 2 is not valid XML"),
     ("a.jsonld", json.dumps({"@context": CHAIN, "t0": 1}), "nested"),
     ("a.har", '{"log": {"entries":' + "[" * 100_000, "nested"),
     ("a.csv", "a,b\n" + 'a","b\n' * 5000, "quote that never closes"),
-    ("a.ttl", TRIPLE + b"<s> <p> .\n", "Line 2 is not valid Turtle"),
-    ("a.ttl", TRIPLE + b"<s> <p> <open .\n<s> .\n", "no > closes <open"),
+    ("a.ttl", "@prefix : <#> .\n<s> <p> .\n", "Line 2 is not valid Turtle"),
+    ("a.ttl", "@prefix : <#> .\n<s> <p> <open .\n<s> .\n", "no > closes <open"),
     ("a.ttl", "<s> <p> " + "<<( <s> <p> " * 100_000 + "<o>" + " )>>" * 100_000 + " .", "nested"),
+    ("a.obo", "ontology: a\n\n[Term]\nid: A:1\nis_a:\n", "Line 5 is not valid OBO"),
+    (
+        "a.owl",
+        '<?xml version="1.0"?>\n<Ontology xmlns="http://www.w3.org/2002/07/owl#"/>',
+        "OWL/XML.*save it",
+    ),
+    ("a.owl", "Prefix(:=<http://a.test/>)\nOntology(<http://a.test/>\n)", "functional syntax"),
+    ("a.txt", "Prefix: : <http://a.test/>\nClass: A", "Manchester"),
+    ("a.json", json.dumps({"graphs": [{"nodes": [{"id": "a", "lbl": "b"}]}]}), "OBO Graphs"),
+    ("a.json", f"[\n{json.dumps(ENTITY)},\n{json.dumps(ENTITY)}\n]", "Wikidata's entities"),
+    ("a.jsonl", f"{json.dumps(ENTITY)}\n" * 2, "Wikidata's entities"),
+    ("a.json", json.dumps({"entities": {"Q1": ENTITY}}, indent=1), "Wikidata's entities"),
     ("a.rdf", rdf_xml("<a:T>\n<a:p></a:T>"), "Line 3 is not valid XML"),
     ("a.rdf", rdf_xml("<a:T/>")[:-12], "Line 2 is not valid XML"),
     ("a.rdf", rdf_xml("<a:T><a:p>" * 50_000), "nested"),
