@@ -9,6 +9,9 @@ _YAGO_ESCAPE = re.compile(r"_u((?!D[89A-F])[0-9A-F]{4})_")
 _YAGO_CLASS = re.compile(r"^wordnet (.+) \d{9}$|^wikicat(?:egory)? (.+)$|^(\D+)\d{9}$")
 # A numbered id, a Freebase id, or a long run of letters and digits.
 _OPAQUE = re.compile(r"[A-Za-z]*[-:.]?\d+$|/?[mg][./]\d|(?:.* )?(?=[\w-]{16})[^\s\d]*\d")
+_NAMED_BY_TITLE = re.compile(r"https?://(?:[\w-]+\.)*(?:dbpedia|wikipedia|yago-knowledge)\.org/")
+# A digit, a file's suffix, a path or query, capitals alone, or case that changes at random.
+_MAYBE_A_CODE = re.compile(r"\d|\.[a-z]+$|[/?=]|^[A-Z\W]*$|[a-z][A-Z]+[a-z]?[A-Z]")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SELF_FRAGMENTS = frozenset({"", "me", "this", "id", "it", "i"})
 
@@ -37,6 +40,14 @@ def name_from_term(term: str) -> str:
 def is_opaque(name: str) -> bool:
     """Whether a name taken from an IRI is a mere code, such as `Q42` or `m.02kz`."""
     return not name or _OPAQUE.match(name) is not None
+
+
+def evident_name(term: str) -> str:
+    """`name_from_term`, but empty wherever that might be an identifier, such as `4011882-4` or `DEU`."""
+    name = name_from_term(term)
+    if not is_iri(term) or _NAMED_BY_TITLE.match(term):
+        return "" if is_opaque(name) else name
+    return "" if _MAYBE_A_CODE.search(name) else name
 
 
 def without_qualifier(name: str) -> str:

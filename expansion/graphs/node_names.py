@@ -8,12 +8,14 @@ import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Adjacency, Array, Layer
 from suchlike.expansion.graphs.id_sets import among, distinct, pack, unpack
-from suchlike.expansion.graphs.iris import is_iri, is_opaque, name_from_term, without_qualifier
+from suchlike.expansion.graphs.iris import evident_name, is_iri, is_opaque, name_from_term, without_qualifier
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
 from suchlike.expansion.names import distinct_names, name_key
 
 # A label's rank is its language's place in the preference, plus `ALTERNATIVE` if it is not a main label.
 # The lowest is shown. Languages from `FOREIGN` on were not asked for.
+# A `HIDDEN` label finds its node, but is no alias.
+HIDDEN = 1 << 19
 FOREIGN = 1 << 20
 ALTERNATIVE = 1 << 21
 
@@ -53,8 +55,8 @@ class NodeNames:
         names = [name]
         for twin in [node, *sorted(self._twins.row(node, "node").tolist(), key=self.nodes.__getitem__)]:
             labels = self._ranked_labels(twin)
-            names += [text for rank, text in labels if not rank & FOREIGN]
-            if not labels and not is_opaque(own := name_from_term(self.nodes[twin])):
+            names += [text for rank, text in labels if not rank & (FOREIGN | HIDDEN)]
+            if not labels and (own := evident_name(self.nodes[twin])):
                 names.append(own)
         if name.endswith(")"):
             names.append(without_qualifier(name))

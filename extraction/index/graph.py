@@ -9,36 +9,63 @@ from suchlike.expansion.graphs.adjacency import Adjacency, Array, Layer, pack_ro
 from suchlike.expansion.graphs.id_sets import among, distinct, pack, starts_run, unpack
 from suchlike.expansion.graphs.iris import name_from_term, without_qualifier
 from suchlike.expansion.graphs.node_names import ALIAS, ALTERNATIVE, OWN_NAME, UNQUALIFIED
-from suchlike.expansion.graphs.vocabulary import Vocabulary
+from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
 from suchlike.expansion.names import name_keys
-from suchlike.extraction.index.statements import Role, read_statements
-from suchlike.extraction.index.strings import intern_few_repeats
+from suchlike.extraction.index.folding import STORED, Folding
+from suchlike.extraction.index.roles import Role
+from suchlike.extraction.index.statements import read_statements
+from suchlike.extraction.index.strings import hash_strings, intern_few_repeats
 
 _BATCH = 1 << 16
 
 
 def build_graph_layer(
     batches: Iterable[pa.RecordBatch], below: Sequence[Layer], languages: Sequence[str]
-) -> dict[str, Array]:
-    """The arrays for what `below` lacks. All layers of a graph must be built with the same `languages`."""
-    statements = read_statements(batches, below, languages)
-    layer = statements.vocabularies
+) -> dict[str, Array] | None:
+    """The arrays for what `below` lacks. All layers of a graph must be built with the same `languages`.
 
-    subjects, relations, objects = statements.facts
+    None if the triples change the meaning of those below, or the reverse, as by deprecating a term.
+    """
+    statements = read_statements(batches, languages)
+    entangled = Folding(statements, languages).entangled
+    layer = {"entangled": np.sort(hash_strings(statements.terms.filter(entangled)))}
+    if below and _are_entangled(below, layer["entangled"], hash_strings(statements.terms)):
+        return None
+    links, labels = statements.links, statements.labels
+
+    def number(name: str, strings: pa.Array, *columns: Array) -> Array:
+        """Makes a vocabulary of the strings that the columns use, and gives the id for each place."""
+        used = np.zeros(len(strings), bool)
+        for column in columns:
+            used[column] = True
+        ids = np.zeros(len(strings), np.int32)
+        ids[used], arrays = intern_few_repeats(name, strings.filter(used), below)
+        layer.update(arrays)
+        return ids
+
+    ends = [column for role in STORED for column in (links[role].subjects, links[role].objects)]
+    node_ids = number("nodes", statements.terms, labels.nodes, *ends)
+    relations = number("relations", statements.terms, links[Role.FACT].predicates)[
+        links[Role.FACT].predicates
+    ]
+    texts = number("texts", statements.texts, labels.texts)[labels.texts]
+    pairs = {role: (node_ids[links[role].subjects], node_ids[links[role].objects]) for role in STORED}
+    del statements, links, ends
+
+    subjects, objects = pairs[Role.FACT]
     layer |= _fact_rows(*_new_entries(below, "facts", subjects, step=2 * relations, node=objects))
 
     for role, upward, downward in (
         (Role.TYPE, "types", "instances"),
         (Role.SUBCLASS, "superclasses", "subclasses"),
     ):
-        lower, upper = _new_pairs(below, upward, *statements.links[role])
+        lower, upper = _new_pairs(below, upward, *pairs[role])
         layer |= _rows(upward, lower, node=upper) | _rows(downward, upper, node=lower)
-    left, right = statements.links[Role.SAME]
+    left, right = pairs[Role.SAME]
     left, right = _new_pairs(below, "twins", np.concatenate([left, right]), np.concatenate([right, left]))
     layer |= _rows("twins", left, node=right)
 
-    nodes, ranks, texts = statements.labels
-    nodes, ranks, texts = _new_entries(below, "labels", nodes, rank=ranks, text=texts)
+    nodes, ranks, texts = _new_entries(below, "labels", node_ids[labels.nodes], rank=labels.ranks, text=texts)
     layer |= _rows("labels", nodes, rank=ranks, text=texts)
 
     (nodes, weakness, keys), vocabulary = node_keys(below, layer, (nodes, ranks, texts))
@@ -46,6 +73,13 @@ def build_graph_layer(
     weakness = weakness.astype(np.int8)
     layer |= _rows("node_keys", nodes, weakness=weakness, key=keys)
     return layer | vocabulary | _rows("key_nodes", keys, weakness=weakness, node=nodes)
+
+
+def _are_entangled(below: Sequence[Layer], entangled: Array, mentioned: Array) -> bool:
+    """Whether either side mentions a term that is entangled on the other. Terms are given by their hashes."""
+    return any(among(mentioned, layer["entangled"]).any() for layer in below) or any(
+        (Vocabulary(below, name).find_hashes(entangled) != MISSING).any() for name in ("nodes", "relations")
+    )
 
 
 def _fact_rows(subjects: Array, steps: Array, objects: Array) -> dict[str, Array]:

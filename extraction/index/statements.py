@@ -1,126 +1,90 @@
-"""Sorts a stream of triples into facts, types, taxonomy, labels and `owl:sameAs`, as arrays of ids."""
+"""Sorts a stream of triples by their roles, as arrays of numbers."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from suchlike.expansion.graphs.adjacency import Array, Layer
-from suchlike.expansion.graphs.node_names import ALTERNATIVE, FOREIGN
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.extraction.index.roles import NO_LABEL, Role, interpret, label_rank, language_rank, short_form
 from suchlike.extraction.index.strings import Coded, Numbering
 
-_NAMESPACES = {
-    "rdf": ["http://www.w3.org/1999/02/22-rdf-syntax-ns#"],
-    "rdfs": ["http://www.w3.org/2000/01/rdf-schema#"],
-    "owl": ["http://www.w3.org/2002/07/owl#"],
-    "skos": ["http://www.w3.org/2004/02/skos/core#"],
-    "schema": ["http://schema.org/", "https://schema.org/"],
-    "foaf": ["http://xmlns.com/foaf/0.1/"],
-    "dct": ["http://purl.org/dc/terms/", "http://purl.org/dc/elements/1.1/"],
-    "wdt": ["http://www.wikidata.org/prop/direct/", ""],
-}
+_TRUE = pa.array(["true", "True", "TRUE", "1"])
 
 
-class Role(IntEnum):
-    FACT = 0
-    TYPE = 1
-    SUBCLASS = 2
-    SAME = 3
-    LABEL = 4
-    IGNORED = 5
+class Links(NamedTuple):
+    subjects: Array
+    predicates: Array
+    objects: Array
+
+    def where(self, kept: Array) -> "Links":
+        return Links(*(column[kept] for column in self))
 
 
-_ROLES = {
-    "rdf:type": Role.TYPE,
-    "wdt:P31": Role.TYPE,
-    "rdfs:subClassOf": Role.SUBCLASS,
-    "wdt:P279": Role.SUBCLASS,
-    "owl:sameAs": Role.SAME,
-}
-# Within one language, the lowest rank gives the name.
-_LABEL_RANKS = {
-    "skos:prefLabel": 0,
-    "rdfs:label": 1,
-    "schema:name": 2,
-    "foaf:name": ALTERNATIVE,
-    "dct:title": ALTERNATIVE,
-    "skos:altLabel": ALTERNATIVE + 1,
-    "schema:alternateName": ALTERNATIVE + 1,
-}
-_RANKS_PER_LANGUAGE = 4
-# Triple tables may use the short forms themselves.
-_SHORT_FORMS = {
-    namespace + short.partition(":")[2]: short
-    for short in _ROLES | _LABEL_RANKS
-    for namespace in _NAMESPACES[short.partition(":")[0]]
-}
+class Labels(NamedTuple):
+    nodes: Array
+    ranks: Array
+    texts: Array
+
+    def where(self, kept: Array) -> "Labels":
+        return Labels(*(column[kept] for column in self))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Statements:
-    """Parallel arrays of ids for each role, and the vocabularies that they refer to."""
+    """Nodes and predicates are places in `terms`; the texts of labels are places in `texts`."""
 
-    facts: tuple[Array, Array, Array]
-    """Subject, relation, object."""
-    labels: tuple[Array, Array, Array]
-    """Node, rank, text."""
-    links: dict[Role, tuple[Array, Array]]
-    """Subject and object of types, taxonomy and `owl:sameAs`."""
-    vocabularies: dict[str, Array]
+    terms: pa.Array
+    texts: pa.Array
+    links: dict[Role, Links]
+    labels: Labels
+    literal_forms: Labels
+    """The texts of SKOS-XL's label nodes, ranked by language alone."""
+    deprecated: Array
+
+    def add(self, role: Role, *more: Links) -> None:
+        self.links[role] = Links(*map(np.concatenate, zip(self.links[role], *more, strict=True)))
 
 
-def read_statements(
-    batches: Iterable[pa.RecordBatch], below: Sequence[Layer], languages: Sequence[str]
-) -> Statements:
-    nodes, relations, texts = Numbering(), Numbering(), Numbering()
+def read_statements(batches: Iterable[pa.RecordBatch], languages: Sequence[str]) -> Statements:
+    terms, texts = Numbering(), Numbering()
     none = np.empty(0, np.int32)
-    links, predicates, labels = [(none.astype(np.int8), none, none)], [none], [(none, none, none)]
+    links: list[tuple[Array, ...]] = [(none.astype(np.int8), none, none, none)]
+    labels, deprecated = [(none.astype(bool), none, none, none)], [none]
     for batch in batches:
         subject, predicate, target = (Coded(batch[name]) for name in ("subject", "predicate", "object"))
-        roles, ranks = _roles_and_ranks(predicate, batch["language"], languages)
-        linked, labelled = roles < Role.LABEL, roles == Role.LABEL
-        links.append((roles[linked], nodes.add(subject, linked), nodes.add(target, linked)))
-        predicates.append(relations.add(predicate, roles == Role.FACT))
-        labels.append((nodes.add(subject, labelled), ranks[labelled], texts.add(target, labelled)))
+        is_literal = batch["language"].is_valid().to_numpy(zero_copy_only=False)
+        predicates = predicate.strings.to_pylist()
+        names = np.array(list(map(short_form, predicates)), object)
+        ranks = np.array(list(map(label_rank, predicates)), np.int32)[predicate.codes]
+        meanings = list(map(interpret, predicates))
+        roles = np.array([role for role, _ in meanings], np.int8)[predicate.codes]
+        predicate.strings = pa.array([relation for _, relation in meanings], pa.string())
 
-    node_ids, node_arrays = nodes.finish("nodes", below)
-    relation_ids, relation_arrays = relations.finish("relations", below)
-    text_ids, text_arrays = texts.finish("texts", below)
-    roles, subjects, objects = map(np.concatenate, zip(*links, strict=True))
-    pairs = {
-        role: (node_ids[subjects[roles == role]], node_ids[objects[roles == role]])
-        for role in (Role.FACT, Role.TYPE, Role.SUBCLASS, Role.SAME)
-    }
-    subjects, objects = pairs.pop(Role.FACT)
-    bearers, ranks, label_texts = map(np.concatenate, zip(*labels, strict=True))
+        linked, labelled = ~is_literal & (roles != Role.IGNORED), is_literal & (ranks != NO_LABEL)
+        links.append((roles[linked], *(terms.add(column, linked) for column in (subject, predicate, target))))
+        tags = Coded(batch["language"].filter(labelled))
+        places = np.array([language_rank(tag, languages) for tag in tags.strings.to_pylist()], np.int32)
+        is_form = (names == "skosxl:literalForm")[predicate.codes[labelled]]
+        ranks = ranks[labelled] + places[tags.codes]
+        labels.append((is_form, terms.add(subject, labelled), ranks, texts.add(target, labelled)))
+        if (says_so := names == "owl:deprecated").any():
+            is_true = pc.is_in(target.strings, _TRUE).to_numpy(zero_copy_only=False)
+            deprecated.append(terms.add(subject, says_so[predicate.codes] & is_true[target.codes]))
+
+    (term_places, all_terms), (text_places, all_texts) = terms.finish(), texts.finish()
+    roles, *columns = map(np.concatenate, zip(*links, strict=True))
+    is_form, bearers, ranks, label_texts = map(np.concatenate, zip(*labels, strict=True))
+    named = Labels(term_places[bearers], ranks, text_places[label_texts])
+    rows = {role: np.flatnonzero(roles == role) for role in Role}
     return Statements(
-        facts=(subjects, relation_ids[np.concatenate(predicates)], objects),
-        labels=(node_ids[bearers], ranks, text_ids[label_texts]),
-        links=pairs,
-        vocabularies=node_arrays | relation_arrays | text_arrays,
+        all_terms,
+        all_texts,
+        {role: Links(*(term_places[column[rows[role]]] for column in columns)) for role in Role},
+        named.where(~is_form),
+        named.where(is_form),
+        term_places[np.concatenate(deprecated)],
     )
-
-
-def _roles_and_ranks(predicate: Coded, language: pa.Array, preferred: Sequence[str]) -> tuple[Array, Array]:
-    names = [_SHORT_FORMS.get(term, term) for term in predicate.strings.to_pylist()]
-    roles = np.array([_ROLES.get(name, Role.FACT) for name in names], np.int8)[predicate.codes]
-    ranks = np.array([_LABEL_RANKS.get(name, -1) for name in names], np.int32)[predicate.codes]
-    literal = language.is_valid().to_numpy(zero_copy_only=False)
-    roles[literal] = np.where(ranks[literal] < 0, Role.IGNORED, Role.LABEL)
-    tags = Coded(language.drop_null())
-    places = [_language_rank(tag, preferred) for tag in tags.strings.to_pylist()]
-    ranks[literal] += np.array(places, np.int32)[tags.codes]
-    return roles, ranks
-
-
-def _language_rank(tag: str, preferred: Sequence[str]) -> int:
-    """Each preferred language, then its regional forms; then no language; then English before the rest."""
-    wanted = [language.lower() for language in preferred]
-    for place, language in enumerate(wanted):
-        if tag.partition("-")[0] == language.partition("-")[0]:
-            return (2 * place + (tag != language)) * _RANKS_PER_LANGUAGE
-    if tag in ("", "mul"):
-        return 2 * len(wanted) * _RANKS_PER_LANGUAGE
-    return FOREIGN + (tag.partition("-")[0] != "en") * _RANKS_PER_LANGUAGE

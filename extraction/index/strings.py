@@ -57,7 +57,7 @@ class Coded:
 
 
 class Numbering:
-    """`add` hands out tickets, and `finish` tells the id behind each."""
+    """`add` hands out tickets, and `finish` tells the string behind each."""
 
     def __init__(self) -> None:
         self._distinct = pa.array([], pa.large_string())
@@ -76,12 +76,10 @@ class Numbering:
             self._settle()
         return tickets
 
-    def finish(self, name: str, below: Sequence[Layer]) -> tuple[Array, dict[str, Array]]:
-        """The id for each ticket, and the layer's arrays for `Vocabulary(layers, name)`."""
+    def finish(self) -> tuple[Array, pa.Array]:
+        """The distinct strings come second; first, the place among them for each ticket."""
         self._settle()
-        ids, arrays = intern_few_repeats(name, self._distinct, below)
-        self._distinct = None
-        return ids[np.concatenate(self._places)], arrays
+        return np.concatenate(self._places), self._distinct
 
     def _settle(self) -> None:
         # Arrow numbers strings as it first meets them, so those already settled keep their places.

@@ -92,7 +92,7 @@ def update_index(root: Path, manifest: Manifest) -> Index:
     def build_lists(segments: list[Segment], below: Sequence[Layer]) -> Layer | None:
         return build_list_layer(folders(segments), below, folders(paged), [sources[one] for one in segments])
 
-    def build_graph(segments: list[Segment], below: Sequence[Layer]) -> Layer:
+    def build_graph(segments: list[Segment], below: Sequence[Layer]) -> Layer | None:
         from suchlike.extraction.index.graph import build_graph_layer
 
         return build_graph_layer(read_triples(folders(segments)), below, manifest.languages)

@@ -21,9 +21,12 @@ def batch(triples):
 
 
 def graph_of(*layers_of_triples, languages=("en",)):
-    layers = []
+    """As in a library, all is built anew when a layer cannot be laid on the others."""
+    layers, everything = [], []
     for triples in layers_of_triples:
-        layers.append(build_graph_layer([batch(triples)], layers, languages))
+        everything += triples
+        layer = build_graph_layer([batch(triples)], layers, languages)
+        layers = [*layers, layer] if layer else [build_graph_layer([batch(everything)], [], languages)]
     return KnowledgeGraph(layers)
 
 

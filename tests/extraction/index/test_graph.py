@@ -53,7 +53,34 @@ def test_base_and_delta_answer_like_a_full_build(old, new):
     assert answers(graph_of(old, new)) == answers(graph_of(new + old))
 
 
-@given(st.lists(LINKS), st.lists(LINKS))
+INDIRECT = """p rdf:type rdfs:subClassOf skos:broader owl:equivalentClass owl:onProperty owl:someValuesFrom
+    owl:intersectionOf owl:unionOf rdf:first rdf:rest skosxl:altLabel dbo:wikiPageRedirects dct:creator
+    skos:changeNote owl:annotatedSource
+    http://www.wikidata.org/prop/P1 http://www.wikidata.org/prop/statement/P1"""
+FEW_TERMS = st.sampled_from(["a", "b", "c", "d", "p", "_:n"])
+INDIRECT_TRIPLES = st.lists(
+    st.tuples(FEW_TERMS, st.sampled_from(INDIRECT.split()), FEW_TERMS)
+    | st.tuples(FEW_TERMS, st.just("rdf:type"), st.sampled_from(["owl:Class", "owl:AnnotationProperty"]))
+    | st.tuples(
+        FEW_TERMS,
+        st.sampled_from(["rdfs:label", "skosxl:literalForm", "owl:deprecated"]),
+        st.just("true"),
+        st.just(""),
+    ),
+    max_size=6,
+)
+
+
+@given(INDIRECT_TRIPLES, INDIRECT_TRIPLES)
+def test_so_do_they_where_one_triple_changes_the_meaning_of_another(old, new):
+    assert answers(graph_of(old, new)) == answers(graph_of(new + old))
+
+
+# A class without a name is left out, with its facts.
+NAMED_LINKS = st.lists(LINKS.filter(lambda triple: triple[1] in "pq" or "_:n" not in triple))
+
+
+@given(NAMED_LINKS, NAMED_LINKS)
 def test_facts_are_distinct_and_can_be_followed_both_ways(old, new):
     graph, facts = graph_of(old, new), {triple for triple in old + new if triple[1] in "pq"}
     expected = [(*fact, 0) for fact in facts] + [(*reversed(fact), 1) for fact in facts]
