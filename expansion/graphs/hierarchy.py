@@ -1,14 +1,17 @@
 """Walks up and down a hierarchy of classes or concepts. It may be deep, with several parents and cycles."""
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
+from suchlike.expansion.evidence import Evidence, Hop
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, distinct, numbered, pack, unpack
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 
 MOST_BRANCHES = 64
+_STOPS_IN_WORDS = 6
 
 
 def is_term(graph: KnowledgeGraph, nodes: Array) -> Array:
@@ -133,3 +136,19 @@ def chain(graph: KnowledgeGraph, node: int, tops: list[int]) -> list[int]:
                 way_down[parent] = lower
                 queue.append(parent)
     return []
+
+
+def chain_evidence(graph: KnowledgeGraph, way: list[int], seeds: Array, size: int, share: float) -> Evidence:
+    """The text leaves out the middle of a long chain; the path has it all."""
+    names, company = list(map(graph.class_name, way)), graph.names(seeds)
+    stops = names if len(names) <= _STOPS_IN_WORDS else [*names[:3], "…", *names[-2:]]
+    like = ", ".join(company[:3]) + (f" and {len(company) - 3} more" if len(company) > 3 else "")
+    return Evidence(
+        "graph",
+        " —under→ ".join(stops) + (f", like {like}" if company else ""),
+        share,
+        tuple(company),
+        heading=names[-1],
+        size=size,
+        path=tuple(Hop(lower, "under", upper) for lower, upper in pairwise(names)),
+    )

@@ -1,8 +1,12 @@
-"""Candidate extraction (§4.1): the instances of the most specific classes that all seeds share."""
+"""Candidate extraction (§4.1): the instances of the most specific classes that all seeds share.
+
+The paper's seeds are instances. Where they are classes, the branch that they share takes that place.
+"""
 
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.hierarchy import Ancestry, Branches, is_term
 from suchlike.expansion.graphs.id_sets import among, distinct, pack
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph, closure
 from suchlike.expansion.methods.paths.search import Search
@@ -18,6 +22,7 @@ _UNIVERSAL = (
 # A class is taken for an accident if it holds no more than a handful among very many nodes reached.
 _HANDFUL = 10
 _VERY_MANY = 200
+_MOST_TOPS = 16
 
 
 def common_classes(graph: KnowledgeGraph, seeds: Array) -> Array:
@@ -33,6 +38,27 @@ def most_specific(graph: KnowledgeGraph, classes: Array) -> Array:
     return classes[~among(classes, distinct(upper[strictly]))]
 
 
+def common_branch(search: Search) -> tuple[Array, Array]:
+    """The tops of the lowest branches that hold all seeds and more, and the candidates in them, sorted."""
+    graph, seeds = search.graph, search.seeds
+    if len(seeds) and is_term(graph, seeds).all():
+        ancestry = Ancestry(graph, seeds)
+        level = ancestry.is_lowest & (ancestry.hits == len(seeds))
+        tried = level
+        while len(tops := ancestry.best(level, _MOST_TOPS)):
+            branches = Branches(graph)
+            branches.add(tops, search.options.work_budget)
+            if not branches.is_whole.all():
+                search.over_budget = True
+                break
+            nodes = branches.nodes()
+            if len(nodes := nodes[search.may_answer(nodes) & ~np.isin(nodes, tops)]):
+                return tops, nodes
+            level = ancestry.above(level) & ~tried
+            tried = tried | level
+    return seeds[:0], seeds[:0]
+
+
 def candidates_among(search: Search, reached: Array) -> Array:
     """The candidates among the nodes reached: all of them, when the seeds share no class of any use.
 
@@ -40,6 +66,8 @@ def candidates_among(search: Search, reached: Array) -> Array:
     """
     graph = search.graph
     reached = reached[search.may_answer(reached)]
+    if len(branch := common_branch(search)[1]):
+        return reached[among(reached, branch)]
     classes = common_classes(graph, search.seeds)
     if not len(classes):
         return reached

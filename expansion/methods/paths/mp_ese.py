@@ -9,8 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from suchlike.expansion.evidence import Evidence
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.hierarchy import chain, chain_evidence
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.methods.paths.candidates import common_branch
 from suchlike.expansion.methods.paths.pu_learning import pu_weights
 from suchlike.expansion.methods.paths.scoring import PathScores
 from suchlike.expansion.methods.paths.search import GraphRanker, MetaPath, Search
@@ -23,6 +26,8 @@ class MpEse(GraphRanker):
 
     def rank(self, query: Query) -> Ranking:
         scores, pairs = _important_paths(self.graph, query)
+        if not len(scores.candidates) and (branch := _unranked_branch(scores.search)):
+            return branch
         return scores.ranking(_weights(scores, np.array([pairs[path] for path in scores.reaches], float)))
 
 
@@ -55,6 +60,19 @@ def _important_paths(graph: KnowledgeGraph, query: Query) -> tuple[PathScores, d
             search.notes += filter(None, [note])
             break
     return scores, pairs
+
+
+def _unranked_branch(search: Search) -> Ranking | None:
+    """Many ontologies have a hierarchy and no facts. Their candidates then all tie."""
+    graph, (tops, nodes) = search.graph, common_branch(search)
+    if not len(nodes):
+        return None
+
+    def explain(node: int, score: float) -> tuple[Evidence, ...]:
+        return (chain_evidence(graph, chain(graph, node, tops.tolist()), search.seeds, len(nodes), 1),)
+
+    search.notes.append("No meta path leads on from the seeds, so this is their whole branch, unranked.")
+    return search.ranking(nodes, np.ones(len(nodes)), explain)
 
 
 def _weights(scores: PathScores, pairs: Array) -> Array:
