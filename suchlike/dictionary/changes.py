@@ -15,6 +15,7 @@ from suchlike.dictionary.entries import (
     aliases_for,
     new_id,
 )
+from suchlike.dictionary.hierarchy import Hierarchy, broader_entries
 from suchlike.expansion.names import name_key
 from suchlike.extraction.web_address import without_secrets
 
@@ -50,6 +51,7 @@ class Contents:
     """The key of the reading that was chosen."""
     siblings: tuple[str, ...] = ()
     """Dictionaries whose members are ruled out, as paths from this one's folder."""
+    hierarchy: Hierarchy = field(default_factory=dict, hash=False)
 
     @cached_property
     def index(self) -> EntryIndex:
@@ -63,6 +65,11 @@ class Contents:
     @property
     def members(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.is_member]
+
+    @cached_property
+    def broader(self) -> dict[str, list[Entry]]:
+        """For each member's id, the nearest members above it."""
+        return broader_entries(self.hierarchy, self.members)
 
     def entry(self, text: str, *, any_alias: bool = True) -> Entry:
         if entry := self.index.find(text, any_alias=any_alias):

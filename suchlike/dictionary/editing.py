@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -23,7 +23,9 @@ from suchlike.dictionary.entries import (
 )
 from suchlike.dictionary.exports import export_text, find_format, save_export
 from suchlike.dictionary.file import DictionaryFile, is_dictionary
+from suchlike.dictionary.hierarchy import between
 from suchlike.dictionary.resolution import entries_for, entries_in, with_iri
+from suchlike.expansion.errors import SuchlikeError
 from suchlike.plain_text import PathLike, as_list
 
 if TYPE_CHECKING:
@@ -73,7 +75,7 @@ class Dictionary:
         if terms is not None:
             draft = Draft(contents := draft.finish())
             draft.decide(entries_in(Path(terms), first_row, contents, library, self._notify), "accepted")
-        contents = replace(draft.finish(), history=())
+        contents = self._with_hierarchy(replace(draft.finish(), history=()))
         if not contents.entries:
             raise DictionaryError("A dictionary starts from some names. Give seeds, or a list of terms.")
         with self._file.locked():
@@ -102,6 +104,11 @@ class Dictionary:
     def entry(self, name: str) -> Entry:
         """The entry with this name, alias, IRI or id."""
         return self.read().entry(name)
+
+    def broader(self, name: str) -> list[Entry]:
+        """The nearest members above this one, in the hierarchy that it came from."""
+        contents = self.read()
+        return contents.broader.get(contents.entry(name).id, [])
 
     def accept(self, names: Names) -> Change | None:
         return self.decide(names, "accepted")
@@ -312,7 +319,19 @@ class Dictionary:
             yield draft
             contents = draft.finish()
             if draft.change:
-                self._file.write(contents)
+                self._file.write(self._with_hierarchy(contents))
+
+    def _with_hierarchy(self, contents: Contents) -> Contents:
+        """Former entries count too, so that an undo finds their links."""
+        iris = {iri for entry in (*contents.entries, *contents.former_entries) for iri in entry.iris}
+        hierarchy = dict(contents.hierarchy)
+        if iris and self.library:
+            from suchlike.dictionary.lookup import Lookup
+
+            # An edit that needs no library must not fail for want of one.
+            with suppress(SuchlikeError):
+                hierarchy |= Lookup.of(self.library).hierarchy_above(iris)
+        return replace(contents, hierarchy=between(hierarchy, iris))
 
 
 def _with_names(entry: Entry, name: str, added: Iterable[str], removed: Iterable[str]) -> Entry:

@@ -96,11 +96,16 @@ def _skos(contents: Contents) -> str:
     graph, scheme = Graph(), URIRef(f"urn:uuid:{quote(contents.id)}")
     graph.add((scheme, RDF.type, SKOS.ConceptScheme))
     graph.add((scheme, SKOS.prefLabel, Literal(contents.label)))
+    concepts = {entry.id: URIRef(f"{scheme}#{quote(entry.id)}") for entry in contents.members}
     for entry in contents.members:
-        concept = URIRef(f"{scheme}#{quote(entry.id)}")
+        concept = concepts[entry.id]
         graph.add((concept, RDF.type, SKOS.Concept))
         graph.add((concept, SKOS.inScheme, scheme))
-        graph.add((concept, SKOS.topConceptOf, scheme))
+        for parent in contents.broader[entry.id]:
+            graph.add((concept, SKOS.broader, concepts[parent.id]))
+            graph.add((concepts[parent.id], SKOS.narrower, concept))
+        if not contents.broader[entry.id]:
+            graph.add((concept, SKOS.topConceptOf, scheme))
         graph.add((concept, SKOS.prefLabel, Literal(entry.name)))
         for alias in entry.aliases:
             graph.add((concept, SKOS.altLabel, Literal(alias)))

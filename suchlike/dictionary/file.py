@@ -1,4 +1,4 @@
-"""The file of a dictionary: JSON Lines of a header, the entries by name, and the latest changes."""
+"""The file of a dictionary: JSON Lines of a header, the entries, their hierarchy and the latest changes."""
 
 import json
 import logging
@@ -39,6 +39,7 @@ _ENTRY_FIELDS = {
     "origin": str,
     "id": str,
 }
+_LINK_FIELDS = {"term": str, "broader": list}
 _CHANGE_FIELDS = {"undo": str, "description": str, "added": list, "replaced": list, **_SETTINGS}
 _FORMAT_1_FIELDS = frozenset({"label", "name", "status", "aliases", "iri", "same_as", "origin", "id"})
 _TYPE_WORDS = {str: "text", list: "a list", bool: "true or false", int: "a number"}
@@ -76,7 +77,14 @@ class DictionaryFile:
     def write(self, contents: Contents) -> None:
         """Callers hold the lock."""
         header = _json({_MARK: _least_format(contents), "id": contents.id} | _fields(contents, _SETTINGS))
-        lines = [header, *map(_entry_line, contents.entries), *map(_change_line, contents.history), ""]
+        links = (_json({"term": term, "broader": parents}) for term, parents in contents.hierarchy.items())
+        lines = [
+            header,
+            *map(_entry_line, contents.entries),
+            *links,
+            *map(_change_line, contents.history),
+            "",
+        ]
         content = "\n".join(lines).encode()
         replace_file(self.path, content)
         self._seen = (content, contents)
@@ -110,7 +118,7 @@ def _least_format(contents: Contents) -> int:
     entries = [*contents.entries, *contents.former_entries]
     newer = _ENTRY_FIELDS.keys() - _FORMAT_1_FIELDS
     is_newer = used - _FORMAT_1_FIELDS or any(getattr(entry, name) for name in newer for entry in entries)
-    return FORMAT if is_newer else 1
+    return FORMAT if is_newer or contents.hierarchy else 1
 
 
 def _json(fields: dict[str, Any]) -> str:
@@ -141,12 +149,17 @@ def _parse(path: Path, content: bytes) -> Contents:
     lines = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
     header = _header(path, next(lines, (1, ""))[1])
     entries: dict[str, Entry] = {}
+    hierarchy: dict[str, tuple[str, ...]] = {}
     history = []
     for number, line in lines:
         try:
             fields = _json_object(line)
             if "undo" in fields:
                 history.append(_change(fields))
+                continue
+            if "term" in fields:
+                term = printable(_check(fields, _LINK_FIELDS, *_LINK_FIELDS)["term"])
+                hierarchy[term] = hierarchy.get(term, ()) + _value("broader", fields["broader"])
                 continue
             entry = _entry(fields)
             if entry.id in entries:
@@ -157,7 +170,7 @@ def _parse(path: Path, content: bytes) -> Contents:
             raise DictionaryError(
                 f"{path}, line {number}: {str(error).rstrip('.')}. Mend that line."
             ) from None
-    return replace(header, entries=in_order(entries.values()), history=tuple(history))
+    return replace(header, entries=in_order(entries.values()), history=tuple(history), hierarchy=hierarchy)
 
 
 def _header(path: Path, line: str) -> Contents:

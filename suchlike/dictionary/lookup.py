@@ -1,6 +1,7 @@
 """What a library knows of a dictionary's names. Nothing here is stored, so a rebuild breaks nothing."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import compress
 from typing import TYPE_CHECKING
@@ -8,8 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from suchlike.dictionary.entries import Entry, aliases_for, clean_name
+from suchlike.dictionary.hierarchy import Hierarchy
 from suchlike.expansion.graphs.id_sets import unpack
 from suchlike.expansion.graphs.iris import is_iri
+from suchlike.expansion.graphs.knowledge_graph import closure
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.linking.seeds import (
     Found,
@@ -24,6 +27,7 @@ from suchlike.expansion.linking.seeds import (
 from suchlike.expansion.names import name_key
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Sources
+from suchlike.extraction.web_address import without_secrets
 from suchlike.query import Expander, Request
 
 if TYPE_CHECKING:
@@ -77,6 +81,20 @@ class Lookup:
         if graph is None or (node := graph.find_iri(iri)) == MISSING:
             return ()
         return (graph.name(node), *graph.aliases(node))
+
+    def hierarchy_above(self, iris: Iterable[str]) -> Hierarchy:
+        """The parents of these terms, and of all above them."""
+        if (graph := self._sources.graph) is None:
+            return {}
+        nodes = graph.nodes.find(list(iris))
+        nodes = nodes[nodes != MISSING]
+        nodes = closure(graph.superclasses, np.zeros_like(nodes), nodes)[1]
+        places, parents = graph.superclasses.take(nodes, "node")
+        terms = list(map(without_secrets, graph.nodes.texts(nodes)))
+        hierarchy = defaultdict(list)
+        for lower, upper in zip(places.tolist(), np.searchsorted(nodes, parents).tolist(), strict=True):
+            hierarchy[terms[lower]].append(terms[upper])
+        return {term: tuple(parents) for term, parents in hierarchy.items()}
 
     def unsupported_iris(self, entries: Sequence[Entry]) -> list[Entry]:
         """The members whose names, judged together and afresh, would not get the IRIs that they hold.
