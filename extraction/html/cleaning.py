@@ -51,7 +51,9 @@ _TAG = re.compile(rf"^{TAG}(?:(?<=[ 】])(?=[^\W\d_])|(?={UNSPACED}))")
 _BULLET = re.compile(r"\n[^\w\x00-\xff]+ (?=[^\W\d_])")
 _EMPTY_ENDING = re.compile(r"(?<=\w)(?:\(\)|=| = \d.*)$")
 _GLUED_BRACKETS = re.compile(r"(?<=\w)(?:\([^()]*\))+$")
-_MAY_HAVE_AFFIX = re.compile(r"[\d(=:：→¼-¾]")
+_MAY_HAVE_AFFIX = re.compile(r"[0-9(（\[【=:：¼-¾\u2150-\u2bff\U0001f000-\U0001faff]")
+_NUMBER_FIRST = re.compile(r"\n[#\d¼-¾⅓-⅞]")
+_MAY_HAVE_ENDING = re.compile(rf"[(（\[=:：→%$€£¥].*|\d ?(?:[a-z]|[A-Z]\b|{UNSPACED}).*")
 
 _LABEL = re.compile(r"([^:：(]{1,30})(?:: |：)(.+)")
 _AMOUNT = re.compile(
@@ -73,14 +75,22 @@ def clean_names(names: RawNames, *, are_titles: bool, are_cells: bool) -> Sequen
     """The names in step. Titles, as of cards and headings, lose only what no title holds."""
     texts = names.texts
     everything = "\n{}\n".format("\n".join(texts))
+    if not _MAY_HAVE_AFFIX.search(everything):
+        return texts
     if not everything.isascii() and _BULLET.search(everything):
         texts = [_BULLET.sub("\n", f"\n{text}")[1:] for text in texts]
     if ("[" in everything or "【" in everything) and not are_titles:
         texts = [_TAG.sub("", text) for text in texts]
-    if _is_usual(_MAY_HAVE_AFFIX, _sample(names.texts), search=True):
-        texts = without_ranks(_without_section_numbers(texts if are_titles else _without_amounts(texts)))
-        texts = _without_labels(texts, names.hrefs) if ":" in everything or "：" in everything else texts
-        if ")" in everything or "(\n" in everything:
+    sample = _sample(texts)
+    glance = "\n" + "\n".join(sample)
+    if numbered := len(_NUMBER_FIRST.findall(glance)):
+        if 3 * numbered >= len(sample):
+            texts = _without_section_numbers(texts if are_titles else _without_amounts(texts))
+        texts = without_ranks(texts)
+    if 3 * len(_MAY_HAVE_ENDING.findall(glance)) >= len(sample):
+        if ":" in glance or "：" in glance:
+            texts = _without_labels(texts, names.hrefs)
+        if "(" in glance:
             texts = _without_signatures(texts, names.hrefs)
         # A table has another column for what is said of a name.
         for ending in _ENDINGS if are_cells else (*_ENDINGS, _DEFINITION):
@@ -101,9 +111,9 @@ def _sample(texts: Sequence[str]) -> list[str]:
     return list(filter(None, texts[:: len(texts) // _SAMPLE + 1]))
 
 
-def _is_usual(pattern: re.Pattern[str], sample: list[str], *, search: bool = False) -> bool:
+def _is_usual(pattern: re.Pattern[str], sample: list[str]) -> bool:
     """A quick look, which errs on the side of yes."""
-    return 3 * sum(map(bool, map(pattern.search if search else pattern.match, sample))) >= len(sample) > 0
+    return 3 * sum(map(bool, map(pattern.match, sample))) >= len(sample) > 0
 
 
 def _if_shared(texts: Sequence[str], shorter: list[str], *, may_merge: bool = False) -> Sequence[str]:

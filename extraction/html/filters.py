@@ -19,7 +19,7 @@ _CONTROLS = frozenset(_CONTROL_WORDS.split("|"))
 # With these, a manual's pager also names the pages before and after.
 _WAYS_UP = frozenset({"up", "home", "top", "sommaire", "niveau supérieur", "nach oben", "上一级", "起始页"})
 _LONGEST_PAGER = 6
-_SENTENCE = re.compile(r" .* [a-zà-ÿ]{3,}\.$|[?？。！]$|，.*，")
+_LAST_WORD = re.compile(r" [a-zà-ÿ]{3,}\.$")
 _CODE = re.compile(r"[={}\\]|;$|\w\(|^\s*(?:[$%#]|>>>) |\s--?[a-zA-Z]")
 _ARROWS = " <>«»‹›←→."
 
@@ -70,10 +70,16 @@ def is_code(lines: Sequence[str]) -> bool:
     return 4 * sum(bool(_CODE.search(line)) for line in sample) >= len(sample)
 
 
+def _is_sentence(item: str) -> bool:
+    if item[-1] == ".":
+        return item.count(" ") > 1 and bool(_LAST_WORD.search(item))
+    return item[-1] in "?？。！" or item.count("，") > 1
+
+
 def is_prose(items: Sequence[str]) -> bool:
     """Whether unlinked items are sentences or questions."""
     sample = items[:8]
-    if 2 * sum(bool(_SENTENCE.search(item)) for item in sample) > len(sample):
+    if 2 * sum(_is_sentence(item) for item in sample) > len(sample):
         return True
     words = " ".join(sample).split()
     return len(words) >= 6 * len(sample) and sum(map(str.islower, words)) > 0.65 * len(words)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from suchlike.extraction.inputs import ReadError
 
@@ -18,13 +18,15 @@ _INLINE = frozenset(b"b big em font i small span strong tt u".split())
 
 _FORMATTING = rb"b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
 _STYLED_TAG = re.compile(rb"<(?=[bcefinstuBCEFINSTU])(?i:%s)\s[^<>]*>" % _FORMATTING)
-_INLINE_TAG = re.compile(rb"<(/?)(%s|span)(?:\s[^<>]*)?>" % _FORMATTING, re.IGNORECASE)
+_INLINE_OR_BLOCK_TAG = re.compile(
+    rb"<(/?)(%s|span|table|td|th|li|p|div)(?:\s[^<>]*)?>" % _FORMATTING, re.IGNORECASE
+)
+_MANY_UNCLOSED = 500
 _MOST_STYLES = 32
 _DEEPEST_INLINE = 16
 _TEMPLATE_TAG = re.compile(rb"<(/?)template\b([^<>]*)>", re.IGNORECASE)
 
-_DEEP = 100
-_DEEP_ELEMENT = " > ".join(["*"] * _DEEP)
+_USUAL_DEPTH = 100
 # Each level that holds text is read with all that lies below it. These many visits take about a second.
 _SPARE_VISITS = 10_000_000
 
@@ -32,30 +34,41 @@ _SPARE_VISITS = 10_000_000
 def parse(html: str) -> LexborHTMLParser:
     """Raises `ReadError` for a page that would keep the parser busy for too long."""
     encoded = html.encode(errors="replace")
+    opened = encoded.count(b"<") - (closed := encoded.count(b"</"))
     # The parser opens every unclosed `<font>` that differs from the others again in each paragraph.
-    if len(set(_STYLED_TAG.findall(encoded))) > _MOST_STYLES:
+    if opened - closed > _MANY_UNCLOSED or len(set(_STYLED_TAG.findall(encoded))) > _MOST_STYLES:
         encoded = _without_deep_inline_tags(encoded)
     if b"shadowroot" in encoded:
         encoded = _with_shadow_roots_shown(encoded)
-    _check_nesting(encoded)
-    tree = LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
-    if tree.css_first(_DEEP_ELEMENT) is not None:
-        tree = LexborHTMLParser(_without_deep_inline_tags(encoded), options=LexborDocumentOptions.WO_EVENTS)
-        _check_nested_text(tree)
-    return tree
+    if opened > MAX_NESTING:
+        _check_nesting(encoded)
+    return LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
 
 
 def _without_deep_inline_tags(html: bytes) -> bytes:
     """Leave out the tags that lie inside many of their own name, as unclosed ones do. Their text stays."""
-    depths: Counter[bytes] = Counter()
+    by_table: list[Counter[bytes]] = [Counter()]
 
     def kept(tag: re.Match[bytes]) -> bytes:
-        name = tag[2].lower()
-        depth = depths[name] + (not tag[1])
-        depths[name] = max(0, depth - bool(tag[1]))
-        return tag[0] if depth <= _DEEPEST_INLINE else b""
+        is_end, name, depths = bool(tag[1]), tag[2].lower(), by_table[-1]
+        if name == b"table":
+            if not is_end:
+                by_table.append(Counter())
+            elif len(by_table) > 1:
+                by_table.pop()
+        elif name in _CELLS:
+            if len(by_table) > 1:
+                depths.clear()
+        elif name in _ITEMS or name == b"div":
+            depths[b"span"] = 0  # The parser closes it for good, unlike the others.
+        else:
+            depth = depths[name] + (not is_end)
+            depths[name] = max(0, depth - is_end)
+            if depth > _DEEPEST_INLINE:
+                return b""
+        return tag[0]
 
-    return _INLINE_TAG.sub(kept, html)
+    return _INLINE_OR_BLOCK_TAG.sub(kept, html)
 
 
 def _with_shadow_roots_shown(html: bytes) -> bytes:
@@ -73,9 +86,6 @@ def _with_shadow_roots_shown(html: bytes) -> bytes:
 
 def _check_nesting(html: bytes) -> None:
     """Estimate the depth from the tags alone, since Lexbor's time is quadratic in it."""
-    tags = html.count(b"<")
-    if tags <= MAX_NESTING or tags - html.count(b"</") <= MAX_NESTING:
-        return
     stack: list[bytes] = []
     unclosed: Counter[bytes] = Counter()
     for closing, name in map(re.Match.groups, _TAG.finditer(html.lower())):
@@ -98,14 +108,15 @@ def _check_nesting(html: bytes) -> None:
                 )
 
 
-def _check_nested_text(tree: LexborHTMLParser) -> None:
+def check_nested_text(body: LexborNode) -> None:
+    """For a page that turns out to be deep."""
     visits = 0
-    pending = [(tree.root, 0)] if tree.root else []
+    pending = [(body, 0)]
     while pending:
         node, readers = pending.pop()
         children = list(node.iter())
         readers += len(children) > 1 or bool(node.text(deep=False).strip())
-        visits += max(0, readers - _DEEP)
+        visits += max(0, readers - _USUAL_DEPTH)
         pending += [(child, readers) for child in children]
     if visits > _SPARE_VISITS:
         raise ReadError(

@@ -21,6 +21,7 @@ from suchlike.extraction.html.marked_text import (
     unlinked,
 )
 from suchlike.extraction.html.names import LETTER
+from suchlike.extraction.html.parsing import check_nested_text
 from suchlike.extraction.html.raw_list import RawList
 from suchlike.extraction.html.records.finder import RecordFinder
 from suchlike.extraction.html.tables.finder import TableFinder
@@ -32,6 +33,7 @@ _TEXT_TAGS = HEADINGS | {"dt", "dd", "p"}
 _LONGEST_FIELD = 2000
 _MOST_LINES = 4
 _SENTENCE = 30
+_DEEP_GROUP = 50
 
 
 class Walk:
@@ -39,17 +41,22 @@ class Walk:
 
     def __init__(self, body: LexborNode) -> None:
         self.page_size = len(body.text(skip_empty=True))
+        self._unchecked: LexborNode | None = body
         self._tables = TableFinder(self.page_size)
         self._repeats = RecordFinder()
 
     def raw_lists(self, start: NodeGroup) -> list[RawList]:
         found: list[RawList] = []
-        pending = [start]
+        pending = [(start, 0)]
         while pending:
-            below: list[NodeGroup] = []
-            for each in self._read(pending.pop()):
+            below: list[tuple[NodeGroup, int]] = []
+            group, depth = pending.pop()
+            if depth == _DEEP_GROUP and self._unchecked:
+                check_nested_text(self._unchecked)
+                self._unchecked = None
+            for each in self._read(group):
                 if isinstance(each, NodeGroup):
-                    below.append(each)
+                    below.append((each, depth + 1))
                 else:
                     found.append(each)
             pending += reversed(below)

@@ -179,3 +179,9 @@ def test_a_row_of_totals_is_dropped_from_pages_and_files_alike(tmp_path, total):
     assert (
         from_file(tmp_path / "a.csv", "Name,Size\n" + "".join(f"{row},1\n" for row in rows)).items == CITIES
     )
+
+
+def test_tags_that_each_cell_closes_still_mark_their_fields():
+    towns = [f"Town {number}x" for number in range(400)]
+    rows = "".join(f"<table><tr><td><font><i>{town}</i><b>Open now</table>" for town in towns)
+    assert towns in names(rows)
