@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
@@ -89,6 +89,28 @@ class Ranking:
     """Positions in the query of seeds that do not fit the others."""
     insight: Callable[[], Insight] = Insight
     """Called on demand."""
+
+    def without(self, entities: Array) -> Ranking:
+        """The same ranking, less the candidates that are these list entities."""
+        kept = np.flatnonzero(~np.isin(self.listed, entities))
+        if len(kept) == len(self.listed):
+            return self
+
+        def insight() -> Insight:
+            whole = self.insight()
+            asked = np.array(whole.questions, np.int64)
+            return replace(whole, questions=tuple(kept.searchsorted(asked[np.isin(asked, kept)]).tolist()))
+
+        return replace(
+            self,
+            listed=self.listed[kept],
+            nodes=self.nodes[kept],
+            scores=self.scores[kept],
+            cut=int(kept.searchsorted(self.cut)),
+            explain=lambda position: self.explain(int(kept[position])),
+            aliases=lambda position: self.aliases(int(kept[position])),
+            insight=insight,
+        )
 
 
 class Ranker(Protocol):

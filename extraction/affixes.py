@@ -8,7 +8,6 @@ EDGE_MARKS = f" *†‡§¶^•·▪◆►▶»›→✓✔★|,;:：、\u200e\u
 
 UNSPACED = "[\u3040-\u30ff\u3400-\u9fff]"
 """A letter of a script that sets no spaces between words."""
-BRACKET = r" ?[(\[（【]"
 TAG = r"[\[【][^\]】]*[\]】] ?"
 """`[optional] whisk`"""
 AMOUNT = r"[\d¼-¾⅓-⅞]{1,3}(?:[ ./,–-]?[\d¼-¾⅓-⅞])*?(?:%|[a-z]{1,2})? "

@@ -38,6 +38,10 @@ class ExtractedList:
     fields: Fields | None = None
     rows: list[int] = field(default_factory=list)
     """With `fields`: the row of each item."""
+    longer: dict[str, str] = field(default_factory=dict)
+    """The names that were cut from longer texts, by text: `{"abs()": "abs"}`."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    """The names that the table gives other names, by alias: `{"int8": "bigint"}`."""
 
     @property
     def records(self) -> list[Record]:
@@ -100,6 +104,13 @@ class Document:
         for found in self.lists:
             found.items = all_without_secrets(found.items)
             found.heading, found.column = all_without_secrets([found.heading, found.column])
+            found.longer, found.aliases = map(_without_secrets, (found.longer, found.aliases))
             found.links = [link and without_secrets(link) for link in found.links]
         for fields in {found.fields for found in self.lists if found.fields}:
             fields.names, *fields.rows = map(all_without_secrets, [fields.names, *fields.rows])
+
+
+def _without_secrets(names: dict[str, str]) -> dict[str, str]:
+    if not names:
+        return names
+    return dict(zip(all_without_secrets(list(names)), all_without_secrets(list(names.values())), strict=True))

@@ -25,6 +25,7 @@ PAGES = pa.schema(
         ("is_renewable", pa.bool_()),
     ]
 )
+_OTHER_NAMES = pa.map_(pa.string(), pa.string())
 LISTS = pa.schema(
     [
         ("page", pa.int32()),
@@ -37,6 +38,8 @@ LISTS = pa.schema(
         ("links", pa.list_(pa.string())),
         ("fields", pa.int32()),
         ("rows", pa.list_(pa.int32())),
+        ("longer", _OTHER_NAMES),
+        ("aliases", _OTHER_NAMES),
     ]
 )
 TRIPLES = pa.schema(
@@ -85,7 +88,8 @@ class SegmentWriter:
         for found in document.lists:
             table = None if found.fields is None else tables.setdefault(found.fields, len(tables))
             traits = (found.kind, found.weight, found.heading, found.column, found.template)
-            self._lists.append((self.counts["pages"], *traits, found.items, found.links, table, found.rows))
+            names = (found.items, found.links, table, found.rows, found.longer, found.aliases)
+            self._lists.append((self.counts["pages"], *traits, *names))
             self._held += len(found.items)
         fields = orjson.dumps([(table.names, table.rows) for table in tables])
         about = (document.origin, document.url, document.captured, document.title, document.next_url)
@@ -158,15 +162,17 @@ class SegmentWriter:
 
 def read_table(segment: Path, name: str, columns: Sequence[str] | None = None) -> pa.Table:
     file = pq.ParquetFile(segment / f"{name}.parquet")
-    if name == "triples" or not _is_format_1(segment):
+    if name == "triples" or file.schema_arrow.names == _SCHEMAS[name].names:
         return file.read(columns)
     return pa.table({column: _from_format_1(file, column) for column in columns or _SCHEMAS[name].names})
 
 
 def _from_format_1(file: pq.ParquetFile, column: str) -> pa.Array:
-    """Those segments hold addresses as they were found, and do not say which captures are renewable."""
+    """Those segments hold addresses as they were found, and lack a few columns."""
     if column == "is_renewable":
         return pc.invert(pc.match_substring_regex(file.read(["origin"])["origin"], _SAVED_IN_A_BROWSER))
+    if column in ("longer", "aliases"):
+        return pa.repeat(pa.scalar([], _OTHER_NAMES), file.metadata.num_rows)
     values = file.read([column])[column].combine_chunks()
     if column in ("items", "links"):
         return pa.ListArray.from_arrays(values.offsets, _without_secrets(values.values, column))
@@ -222,5 +228,6 @@ def read_documents(segment: Path) -> Iterator[Document]:
         for row in lists[bounds(number) : bounds(number + 1)].to_pylist():
             del row["page"]
             table = row.pop("fields")
+            row |= {column: dict(row[column]) for column in ("longer", "aliases")}
             found.append(ExtractedList(**row, fields=None if table is None else tables[table]))
         yield Document(found, **page)

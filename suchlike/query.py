@@ -4,9 +4,12 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import SOURCES, Source
 from suchlike.expansion.linking.seeds import find_entities, resolve
+from suchlike.expansion.linking.stated_aliases import StatedAliases
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Query, Ranker, Reading, Sources
 from suchlike.expansion.registry import find_method
@@ -60,11 +63,16 @@ class Expander:
         if isinstance(reading, int):
             reading = nth_reading(ranker.rank(query).insight().readings, reading).key
         ranking = ranker.rank(replace(query, reading=reading))
+        stated = None
+        if sources.lists and len(sources.lists.live_aliases):
+            listed = np.array([seed.listed for seed in seeds])
+            stated = StatedAliases(sources.lists, listed, ranking.listed[: ranking.cut])
+            ranking = ranking.without(stated.redundant)
         _log.debug(
             "%s ranked %d candidates for %d seeds and %d exclusions, and cut after %d.",
             *(request.method, len(ranking.scores), len(seeds), len(rejected), ranking.cut),
         )
-        named = NamedRanking(sources, ranking, found[:count], found[count:], around)
+        named = NamedRanking(sources, ranking, found[:count], found[count:], around, stated)
         shown = named.candidates(0, max(request.top, ranking.cut))
         members, best = shown[: ranking.cut], shown[: request.top]
         return Result(request.method, members, best, ranking.notes, ranking.paths, ranking.quality, named)

@@ -18,6 +18,7 @@ from suchlike.expansion.graphs.node_names import OWN_NAME
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.linking.identity import Names, identify
 from suchlike.expansion.linking.seeds import Found, Seed, report_on, spelt
+from suchlike.expansion.linking.stated_aliases import StatedAliases
 from suchlike.expansion.linking.surroundings import Surroundings
 from suchlike.expansion.names import distinct_names, name_keys
 from suchlike.expansion.ranker import Entity, Insight, Ranking, Reading, Sources
@@ -176,6 +177,7 @@ class NamedRanking:
     seeds: list[Found]
     excluded: list[Found]
     around: Surroundings | None
+    stated: StatedAliases | None
     _nodes: dict[int, int] = field(default_factory=dict)
 
     def candidates(self, start: int, stop: int) -> list[Candidate]:
@@ -197,7 +199,9 @@ class NamedRanking:
 
     def aliases(self, position: int, name: str) -> tuple[str, ...]:
         listed, guess = self.ranking.aliases(position), int(self.ranking.nodes[position])
-        return self._other_names(name, listed, self._nodes[position], guess)
+        return self._other_names(
+            name, int(self.ranking.listed[position]), listed, self._nodes[position], guess
+        )
 
     def seed_reports(self) -> list[Seed]:
         doubted = {entity for entity, place in self._places.items() if place in self.ranking.doubted}
@@ -208,7 +212,7 @@ class NamedRanking:
         entity = found.entity
         listed = [entity.listed, *self.ranking.seed_aliases(self._places[entity])] if seed.name else []
         known = [one for one in listed if one != MISSING]
-        return self._other_names(seed.name or "", known, found.node, entity.node)
+        return self._other_names(seed.name or "", entity.listed, known, found.node, entity.node)
 
     @cached_property
     def _places(self) -> dict[Entity, int]:
@@ -246,8 +250,10 @@ class NamedRanking:
         is_first = np.isin(np.arange(len(nodes)), np.unique(nodes, return_index=True)[1])
         return np.where((nodes == guesses) | (is_first & ~np.isin(nodes, taken)), nodes, MISSING)
 
-    def _other_names(self, name: str, listed: Sequence[int], node: int, guess: int) -> tuple[str, ...]:
-        graph, names = self.sources.graph, [name]
+    def _other_names(
+        self, name: str, entity: int, listed: Sequence[int], node: int, guess: int
+    ) -> tuple[str, ...]:
+        graph, names = self.sources.graph, [name, *(self.stated.of(entity) if self.stated else ())]
         others = spelt(self.sources, self.around, np.array(listed, np.int64)) if listed else []
         if graph and others and guess != MISSING:
             keys = graph.keys.find(name_keys(others))

@@ -53,13 +53,16 @@ class ListGraph:
         self.page_count, self.list_count, self.site_set_count, self.entity_count = statistics[
             "counts"
         ].tolist()
+        self.alias_texts = Vocabulary(layers, "alias_text")
+        self.live_aliases = statistics["alias.live"]
+        """The ids of the aliases that tables state, on pages that still count."""
         self._layers = layers
         self.commonest_spellings = statistics["entity.spelling"]
         self._occurrence = statistics["list.occurrence"]
         self._site_set = statistics["list.site_set"]
 
     def find(self, keys: Sequence[str]) -> Array:
-        """Each key's entity, or else the one whose name a site set cut from that text, or `MISSING`."""
+        """Each key's entity, or else the one of which it is a longer form or alias, or `MISSING`."""
         hashes = hash_texts([key.encode(errors="replace") for key in keys])
         entities = self.only_live(self.keys.find_hashes(hashes))
         for place in np.flatnonzero(entities == MISSING).tolist():
@@ -69,6 +72,10 @@ class ListGraph:
             if len(names):
                 entities[place] = names[np.lexsort((self.tiebreak(names), self.degrees[names]))[-1]]
         return entities
+
+    def stated(self, name: str, aliases: Array) -> Array:
+        """Of each alias: its `text` id, the hash of its `key`, its name's `entity`, or the `list`."""
+        return Column(self._layers, f"alias.{name}")[aliases]
 
     def mentions(self, entities: Array) -> Array:
         """How often pages show each entity as an item, link or marked word, menus apart; 0 for once."""

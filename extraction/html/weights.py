@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
+from suchlike.extraction.aliases import read_aliases
 from suchlike.extraction.html.cleaning import clean_names
 from suchlike.extraction.html.filters import is_prose, keep_names
 from suchlike.extraction.html.headings import Outline
@@ -14,12 +15,14 @@ from suchlike.extraction.records import ExtractedList
 
 _FEWEST_IN_MENU = 4
 _NEARLY_ALL = 0.9
+_LONGEST_FORM = 120
 
 
 def finish(
     raw_lists: Iterable[RawList], outline: Outline, links: LinkResolver, page_size: int
 ) -> list[ExtractedList]:
     lists = [done for found in raw_lists if (done := _finish_one(found, outline, links, page_size))]
+    read_aliases(lists)
     lists.sort(key=attrgetter("weight"), reverse=True)
     return list(_distinct(lists))
 
@@ -37,6 +40,7 @@ def _finish_one(
     items = keep_names(texts, fewest)
     if not items or (2 * hrefs.count("") > len(hrefs) and is_prose(items)):
         return None
+    longer = _longer_forms(printed, texts, items)
     if len(items) < len(texts):
         first_place = dict(zip(reversed(texts), reversed(range(len(texts))), strict=True))
         places = list(map(first_place.__getitem__, items))
@@ -53,7 +57,18 @@ def _finish_one(
         f"{place.below(found.key or found.column).path:016x}",
         found.fields,
         list(rows),
+        longer,
     )
+
+
+def _longer_forms(printed: Sequence[str], texts: Sequence[str], items: list[str]) -> dict[str, str]:
+    if texts is printed:
+        return {}
+    kept = set(items)
+    pairs = zip(printed, texts, strict=True)
+    return {
+        text: name for text, name in pairs if text != name and name in kept and len(text) <= _LONGEST_FORM
+    }
 
 
 def _kind(found: RawList, outline: Outline) -> str:
@@ -69,6 +84,7 @@ def _distinct(lists: list[ExtractedList]) -> Iterator[ExtractedList]:
         same = by_items.setdefault(tuple(each.items), each)
         if each.fields and not same.fields:
             same.fields, same.rows, same.column = each.fields, each.rows, each.column or same.column
+        same.aliases = same.aliases or each.aliases
     probed = {name for items in by_items for name in _probes(items)}
     holders: dict[str, list[set[str]]] = defaultdict(list)
     in_menus: set[str] = set()

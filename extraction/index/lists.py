@@ -1,6 +1,6 @@
 """One layer of the entity–list graph. `expansion.list_graph` says what each array means."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from suchlike.expansion.graphs.adjacency import Array, Column, Layer, pack_rows
 from suchlike.expansion.graphs.site_sets import TRAITS
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
-from suchlike.expansion.names import name_keys
 from suchlike.extraction.index.members import Members, intern_names, intern_parts
+from suchlike.extraction.index.other_names import key_hashes, other_name_arrays
 from suchlike.extraction.index.pages import (
     Piece,
     join_listings,
@@ -57,11 +57,13 @@ def build_list_layer(
     members = _read_members(segments, site_sets, below, arrays)
     about = pa.concat_tables([lists, *(sets.about for sets in site_sets)], promote_options="permissive")
     entity_hashes = Vocabulary(layers, "entity").hashes
-    rows = np.arange(len(about))
+    rows = became = np.arange(len(about))
     if not settled.all():
         contents = members.sums(entity_hashes[members.entity])
         page_order = Column(layers, "page.origin").whole()
-        rows, members = _join(lists, members, contents, links[~settled] - first_page, page_order[first_page:])
+        rows, became, members = _join(
+            lists, members, contents, links[~settled] - first_page, page_order[first_page:]
+        )
     members = members.without_repeats()
 
     # Lists that agree in every spelling, link and place are stored once; the statistics deal with the rest.
@@ -82,7 +84,8 @@ def build_list_layer(
     arrays |= pack_rows("holders", len(entity_hashes), members.entity, list=owners, link=members.link)
     arrays |= _occurrences(pages, about.take(rows), rows >= len(lists), below)
     arrays["occurrence.list"] = (variant + first_list).astype(np.int32)
-    return arrays | _site_arrays(site_sets, Vocabulary(layers, "entity"))
+    arrays |= other_name_arrays(segments, [sets.longer for sets in site_sets], became, layers)
+    return arrays | _site_arrays(site_sets)
 
 
 def _leaves_realms_alone(old_realms: Array, still_live: Array, new_realms: Array) -> bool:
@@ -134,8 +137,8 @@ def _read_nested(segments: Sequence[Path], column: str) -> tuple[list[Array], li
 
 def _join(
     lists: pa.Table, members: Members, contents: Array, links: Array, page_order: Array
-) -> tuple[Array, Members]:
-    """The rows that remain, and their members, once each listing's pieces follow its first."""
+) -> tuple[Array, Array, Members]:
+    """Joins each listing's pieces. Gives the rows that remain, which each row became, and their members."""
     rows = np.flatnonzero(np.isin(lists["page"].to_numpy(), links))
     columns = (lists[name].take(rows).to_pylist() for name in ("page", "template", "heading"))
     pieces = list(map(Piece, rows.tolist(), *columns, contents[rows].tolist()))
@@ -145,7 +148,7 @@ def _join(
     leaders, owner = np.unique(leader, return_inverse=True)
     joined = members.of_lists(np.lexsort((place, leader)))
     joined.sizes = np.bincount(owner, members.sizes, len(leaders)).astype(np.int64)
-    return leaders, joined
+    return leaders, owner, joined
 
 
 def _occurrences(
@@ -171,22 +174,12 @@ def _occurrences(
     return arrays
 
 
-def _site_arrays(site_sets: Sequence[SiteSets], entities: Vocabulary) -> dict[str, Array]:
-    """Longer forms and mentions go by the hash of a name's key, as another layer may hold the entity."""
-
-    def key_hashes(columns: Iterable[pa.Array]) -> Array:
-        keys = (pa.array(name_keys(column.to_pylist()), pa.large_string()) for column in columns)
-        return np.concatenate([np.empty(0, np.uint64), *map(hash_strings, keys)])
-
-    longer = key_hashes(sets.longer["text"] for sets in site_sets)
-    names = key_hashes(sets.longer["name"] for sets in site_sets)
-    order = np.lexsort((names, longer))
+def _site_arrays(site_sets: Sequence[SiteSets]) -> dict[str, Array]:
+    """Mentions go by the hash of a name's key, as another layer may hold the entity."""
     mentioned, place = np.unique(key_hashes(sets.mentions["name"] for sets in site_sets), return_inverse=True)
     counts = np.concatenate([np.empty(0), *(sets.mentions["count"].to_numpy() for sets in site_sets)])
     return {
         "site_set.traits": np.concatenate([np.empty(0, TRAITS), *(sets.traits for sets in site_sets)]),
-        "longer.hashes": longer[order],
-        "longer.entity": entities.find_hashes(names[order]),
         "mentions.hashes": mentioned,
         "mentions.count": np.bincount(place, counts).astype(np.int32),
     }

@@ -25,6 +25,7 @@ def build_statistics(layers: Sequence[Layer], live_segments: Sequence[Path]) -> 
     live = live_pages(layers, segment_hashes(live_segments))
     statistics = _list_statistics(layers, live)
     statistics |= _entity_statistics(layers, statistics["list.weight"])
+    statistics["alias.live"] = np.flatnonzero(live[Column(layers, "alias.page").whole()])
     counts = [
         live.sum(),
         np.count_nonzero(statistics["list.printed"]),

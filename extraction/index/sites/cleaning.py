@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.extraction.affixes import AMOUNT, EDGE_MARKS, OF, TAG, UNSPACED
 from suchlike.extraction.arrays import (
     count_distinct,
     encode,
@@ -23,19 +24,16 @@ from suchlike.extraction.index.sites.rows import SiteRows
 from suchlike.extraction.index.sites.witness import Cuts, Witness
 from suchlike.extraction.text import figures_among
 
-_EDGE_MARKS = ' *†‡§¶^•·▪►▶»«›→✓✔★|,;:：、，；。"“”\u200e\u200f\ufeff\u200b'
-_TAG = r"[\[【][^\]】]*[\]】] ?"
+_EDGE_MARKS = f'{EDGE_MARKS}«，；。"“”\u200b'
 _NUMBERING = r"(?:\pL+ [A-Z]|(?:\pL+ |[A-Z]\.)?\d{1,3})(?:\.\d+)*(?:[.):] |、)|\d{4}: "
-_AMOUNT = r"[\d¼-¾⅓-⅞]{1,3}(?:[ ./,–-]?[\d¼-¾⅓-⅞])*?(?:%|[a-z]{1,2})? "
-_LEAD = f"^(?:{_TAG}|{_NUMBERING}|{_AMOUNT})"
-_UNIT = r"^[\pL.]+ (?:(?:of|de|di|von) |d['’])?"
+_LEAD = f"^(?:{TAG}|{_NUMBERING}|{AMOUNT})"
+_UNIT = rf"^[\pL.]+ {OF}?"
 _BRACKET = r" ?[(\[（【]"
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _SEPARATOR = r": |：| (?:[-–—|→·]|::|--) | ?=|，|, \p{Ll}"
 _MARKER = r" ?\p{So}|[¹²³⁴-⁹]$"
-_FIGURE = rf" [<>~≈$€£]?\d|({_UNSPACED})\d"
+_FIGURE = rf" [<>~≈$€£]?\d|({UNSPACED})\d"
 _TAIL = f"(?:{_BRACKET}|{_SEPARATOR}|{_MARKER}|{_FIGURE}).*"
-_QUANTITY = rf" ?[<>~≈$€£]\d| ?\d[\d.,/~–-]* ?(?:[%\p{{Ll}}]|{_UNSPACED})"
+_QUANTITY = rf" ?[<>~≈$€£]\d| ?\d[\d.,/~–-]* ?(?:[%\p{{Ll}}]|{UNSPACED})"
 _ORDINAL = r"^\d+(?:st|nd|rd|th|er?) "
 _MEASURE = r"^[(<>~≈+-]*(?:[$€£¥]\d|\d[\d,]*\.\d+%)|^\(\d.*\)$"
 _NO_NAME = r"[。，]|^[^(（]*[)）]$|^\([^()]*\)$"
@@ -81,9 +79,7 @@ def clean(rows: SiteRows, titles: tuple[Array, list[str]]) -> CleanNames:
     name[retitled] = ids[len(rows.texts) :]
     is_figure = _are_figures(texts)
     texts, without_lead, led = _propose(texts, np.flatnonzero(~is_figure), _LEAD)
-    texts, without_unit, _ = _propose(
-        texts, without_lead[led[matches(texts.take(led), f"^{_AMOUNT}")]], _UNIT
-    )
+    texts, without_unit, _ = _propose(texts, without_lead[led[matches(texts.take(led), f"^{AMOUNT}")]], _UNIT)
     is_figure = np.append(is_figure, np.zeros(len(texts) - len(is_figure), bool))
     texts, without_tail, tailed = _propose(texts, np.flatnonzero(~is_figure), _TAIL, r"\1")
     remark = np.zeros(len(without_tail), np.int32)
@@ -110,7 +106,7 @@ def clean(rows: SiteRows, titles: tuple[Array, list[str]]) -> CleanNames:
 
 def _leads_that_go(cuts: Cuts, texts: pa.Array) -> Array:
     is_habit = cuts.usual & ~cuts.collapses & ~matches(texts, _ORDINAL)
-    goes: Array = is_habit | (matches(texts, f"^{_TAG}") & cuts.known)
+    goes: Array = is_habit | (matches(texts, f"^{TAG}") & cuts.known)
     return goes
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from suchlike.extraction.aliases import read_aliases
 from suchlike.extraction.inputs import NotReadableError, ReadError
 from suchlike.extraction.limits import TABLE_CELLS
 from suchlike.extraction.readers.source import InputFile
@@ -102,9 +103,9 @@ def document(source: InputFile, tables: Iterable[UserTable], kind: str) -> Docum
     lists = [found for table in tables if table.rows for found in _lists(table, kind, source.stem)]
     if not lists:
         raise NotReadableError("It holds no list of names; put one name on each line, or names in a column.")
-    return Document(
-        sorted(lists, key=lambda found: -found.weight), source.origin, source.url, title=source.stem
-    )
+    lists.sort(key=lambda found: -found.weight)
+    read_aliases(lists)
+    return Document(lists, source.origin, source.url, title=source.stem)
 
 
 def refuse_notes(source: InputFile, tables: list[UserTable]) -> None:
