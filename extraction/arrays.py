@@ -11,7 +11,8 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 def mix(*columns: Array | int) -> Array:
     """One 64-bit hash for each row of the integer columns."""
-    mixed = np.ones(1, np.uint64)
+    # Not a small number, which would give some id the hash zero.
+    mixed = np.full(1, _ODD)
     for column in columns:
         mixed = (mixed ^ np.asarray(column).astype(np.uint64)) * _ODD
         mixed ^= mixed >> np.uint64(29)

@@ -13,6 +13,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from suchlike.crawler.focus.members import Members, Topic, stems
+from suchlike.crawler.focus.templates import Templates
 from suchlike.crawler.parsing import HtmlPage
 from suchlike.crawler.urls import origin_of, shape_of
 from suchlike.expansion.graphs.adjacency import Array
@@ -25,6 +26,7 @@ _LIST_WORDS = (
 _HINT_LIST_WORD, _HINT_MEMBER, _HINT_TOPIC = 0.3, 0.5, 1.2
 _BONUS_SAME_PAGE, _BONUS_LIST_ITEM, _BONUS_NEXT_PAGE = 0.1, 0.3, 0.3
 _WORTH_OF_MENTIONS, _WORTH_OF_INDEX, _WORTHWHILE = 0.3, 0.7, 0.1
+_WORTH_OF_LIKENESS, _HINT_LIKE_ADDRESS = 0.8, 1.0
 _HINTED_MEMBERS = 200
 _SHORTLIST = 64
 _CELLS_PER_PAGE = 100_000
@@ -40,6 +42,7 @@ class Focus:
         self.finds = 0
         """How many pages held some of the set."""
         self._topic, self._links = Topic(self.members.seeds), LinkScores()
+        self._templates = Templates(self.members.seeds)
         self._listing_of: dict[str, str] = {}
         self._waiting: dict[str, set[int]] = defaultdict(set)
         self._shortlists: dict[str, list[int]] = {}
@@ -47,8 +50,8 @@ class Focus:
 
     @property
     def is_complete(self) -> bool:
-        """We wait longer for a set that was slow to grow, and while no list has had three of its seeds."""
-        lacking = min(len(self.members.seeds), 3) - self.members.most_seeds
+        """We wait longer for a set that was slow to grow, and while no list or place has had three seeds."""
+        lacking = min(len(self.members.seeds), 3) - max(self.members.most_seeds, self._templates.most_seeds)
         patience = max(_PATIENCE * 4**lacking if lacking > 0 else _PATIENCE, self._grew_at // 2)
         return bool(self.members.ever) and self._pages - self._grew_at >= patience
 
@@ -60,10 +63,12 @@ class Focus:
             self._listing_of[page.next_url] = listing
         worths = self.members.read(document.lists, listing)
         self._pages += 1
-        if len(self.members.ever) > known:
+        alike = self._templates.read(page.url, document.markup, self.members.most_seeds)
+        self.members.ever |= alike - self.members.seeds
+        if alike or len(self.members.ever) > known:
             self._grew_at = self._pages
 
-        best = max(worths, default=0.0)
+        best = max([*worths, _WORTH_OF_LIKENESS * bool(alike)])
         worth = max(best, _WORTH_OF_MENTIONS * self._topic.read(document.title, page.text))
         new = {url: page.link_text(url) for url in links if url not in self._links}
         self._links.learn(asked_for, max(worth, _WORTH_OF_INDEX * _index_likeness(new, page.text)))
@@ -82,9 +87,8 @@ class Focus:
             return
         origin = origin_of(url)
         path = url[len(origin) :]
-        folder = shape_of(path[: max(path.rfind("/", 0, -1), path.rfind("="))])
         self._waiting[origin].add(len(self._links.urls))
-        self._links.add(url, [f"in {folder}", f"from {source}", *sorted(stems(f"{text} {unquote(path)}"))])
+        self._links.add(url, [_folder_of(path), f"from {source}", *sorted(stems(f"{text} {unquote(path)}"))])
 
     def offer_next_page(self, url: str) -> None:
         self.offer(url, source="the page before")
@@ -116,8 +120,15 @@ class Focus:
         for name, hint in names + [(seed, 1.0) for seed in self.members.seeds]:
             words = stems(name)
             hints += [(word, hint / len(words)) for word in words]
+        for beginning in self._templates.beginnings():
+            features = [_folder_of(f"{beginning}page"), *stems(unquote(beginning))]
+            hints += [(feature, _HINT_LIKE_ADDRESS) for feature in features]
         # The strongest hint for a word comes last, and so stands.
         return dict(sorted(hints, key=lambda pair: pair[1]))
+
+
+def _folder_of(path: str) -> str:
+    return "in " + shape_of(path[: max(path.rfind("/", 0, -1), path.rfind("="))])
 
 
 def _index_likeness(new_links: dict[str, str], text: str) -> float:

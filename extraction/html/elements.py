@@ -19,6 +19,8 @@ from suchlike.extraction.arrays import factorize, firsts, substrings
 _RAW = re.compile(
     rb"<(?:!--.*?-->|(script|style|iframe|xmp|noembed|noframes|plaintext)[ >].*?</\1>)", re.DOTALL
 )
+# Style sheets set such fields apart; a word that is merely cut up does not go on with a capital or figure.
+_ADJOINING = re.compile(rb'</span>(?=<span class="[^>]*>[A-Z\d$])(?<=\w</span>)')
 _VOID = frozenset(
     [
         "area",
@@ -48,7 +50,7 @@ _WORD = 8
 
 def serialise(body: LexborNode, title: str) -> bytes:
     """A page in the form that `Elements` reads."""
-    shown = _RAW.sub(b"", (body.html or "").encode(errors="replace"))
+    shown = _ADJOINING.sub(b"</span> ", _RAW.sub(b"", (body.html or "").encode(errors="replace")))
     # Every page has a title to be its first line, if only a mark.
     named = escape(title.strip() or "·", quote=False).encode(errors="replace")
     return b"<html><title>%b</title>%b</html>" % (named, shown)

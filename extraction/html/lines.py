@@ -211,7 +211,7 @@ class Lines:
         label[is_pair] = before[is_pair]
 
         # A list is filed under the words that lead into it, or the item that it is nested in.
-        above = np.maximum(self.first_in(self.group) - 1, 0)
+        above = np.maximum(self.first_in(self.group) - 1, latest(self.is_title))
         nesting = elements.nearest(elements.named(_ITEMS))[self.group]
         owner = np.minimum(self.first_in(nesting), len(self) - 1)
         is_definition = elements.named(["dd"])

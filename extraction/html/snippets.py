@@ -25,6 +25,8 @@ _LONGEST_PART = 48
 _LONGEST_MARK = 5
 # A longer line still starts with a name if a mark soon ends its first words.
 _OPENING = 60
+# The first byte of each mark that is looked for, so that one pass over the text serves them all.
+_IS_SIGN = np.isin(np.arange(256), [mark.encode()[0] for mark in "()[]:,;|-–·、（"])
 
 
 class _Spans(NamedTuple):
@@ -54,7 +56,10 @@ class _Reader:
         # Leading bytes of UTF-8 count as letters, but for those of Latin-1's signs and general punctuation.
         is_letter = ((text | 32) - ord("a") < 26) | ((text > 0xC2) & (text != 0xE2))
         np.cumsum(is_letter, out=self._letters[1:])
+        self._signs = np.flatnonzero(_IS_SIGN.take(text))
+        self._sign_bytes = text[self._signs]
         self._is_link = self._elements.named(["a"]) & (hrefs[1] > hrefs[0])
+        self._nearest_link = self._elements.nearest(self._is_link)
         self._opening, self._closing = self._find("(", "[", "（")[0], self._find(")", "]", "）")[0]
         self._drop_permalinks()
         self._inline = self._inline_spans()
@@ -68,8 +73,9 @@ class _Reader:
         """Where any of the marks starts and ends, in order."""
         text, starts, ends = self._lines.text, [], []
         for mark in map(str.encode, marks):
-            found = np.flatnonzero(text[: -len(mark)] == mark[0])
-            for place, byte in enumerate(mark[1:], 1):
+            blanks = len(mark) - len(mark.lstrip())
+            found = self._signs[self._sign_bytes == mark[blanks]] - blanks
+            for place, byte in enumerate(mark):
                 found = found[text[found + place] == byte]
             starts.append(found)
             ends.append(found + len(mark))
@@ -191,11 +197,10 @@ class _Reader:
         element[inline.line[covers]] = inline.element[covers]
         role[inline.line[covers]] |= inline.role[covers]
         whole = _Spans(np.arange(len(lines)), lines.start, lines.end, role, element)
-        links = np.bincount(
-            inline.line, self._is_link[self._nearest_link[inline.element]] & ~covers, len(lines)
-        )
-        # LinkResolver side by side are several names, not one.
-        is_one = (links < 2) | lines.is_heading
+        # Links side by side are several names, not one.
+        anchor = self._nearest_link[inline.element]
+        links = np.bincount(inline.line, self._is_link[anchor] & starts_run(anchor), len(lines))
+        is_one = (links < 2) | lines.is_heading | (element != NONE)
         shown = self._has_letters(lines.start, lines.end) & ~lines.is_code & ~lines.is_header & is_one
         labelled = np.flatnonzero(is_labelled & shown & self._has_letters(self._value_start, lines.end))
         values = _plain(labelled, self._value_start[labelled], lines.end[labelled], single[labelled])
@@ -239,7 +244,6 @@ class _Reader:
 
     def columns(self) -> dict[str, Any]:
         lines, elements = self._lines, self._elements
-        self._nearest_link = elements.nearest(self._is_link)
         spans = self._spans()
         line = spans.line
         is_value = (spans.start >= self._value_start[line]) & (self._value_start > lines.start)[line]

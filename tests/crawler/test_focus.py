@@ -1,5 +1,7 @@
 from itertools import product
 
+import pytest
+
 from suchlike.crawler import Stop
 from suchlike.crawler.focus.members import Members
 from suchlike.extraction.records import ExtractedList
@@ -57,3 +59,17 @@ def test_a_listing_counts_as_one_list():
         members.read([ExtractedList(names, [None, None], "list", 1.0, template="t")], listing="first page")
     assert members.most_seeds == 3
     assert set(members.beliefs) == {"acme", "corvo", "mafell", "yato", "zipper"}
+
+
+@pytest.mark.parametrize("place", ["<h1>{}</h1><p>Power: mains", "<h1>A tool</h1><p>Maker: {}"])
+def test_once_the_seeds_are_titles_or_fields_the_pages_like_theirs_are_fetched(serve, tmp_path, place):
+    """No page lists the seeds, and there are more pages like theirs than a crawl's patience."""
+    makers = [*SEEDS, *(f"{word.title()}tec" for word in FILLER[:100])]
+    like = {f"/tools/{name.lower()}": place.format(name) for name in makers}
+    idle = {f"/read/{word}": f"<h1>On {word}</h1><p>Nothing much." for word in FILLER}
+    paths = sorted([*like, *idle], key=lambda path: path[::-1])
+    site = serve(like | idle | {"/": "".join(f'<a href="{path}">more</a> ' for path in paths)})
+    report = crawl(tmp_path, site.url, seeds=SEEDS)
+    assert set(like) <= set(site.paths[:130])
+    assert report.stopped == Stop.SET_COMPLETE
+    assert report.fetched < 200

@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.extraction.arrays import factorize, firsts, matches, to_mask
+from suchlike.expansion.graphs.id_sets import starts_run
+from suchlike.extraction.arrays import factorize, firsts, matches, mix, to_mask
 from suchlike.extraction.index.sites.across_pages import fields, links, remarks, slots, titles
 from suchlike.extraction.index.sites.cleaning import CleanNames, clean
 from suchlike.extraction.index.sites.family import NamedRows
@@ -84,6 +85,8 @@ def _longer_forms(names: CleanNames, used: Array) -> pa.Table:
 
 def _mentions(named: NamedRows) -> pa.Table:
     names = named.names
-    counts = np.bincount(names.key, names.fit & ~named.rows.has(Role.MENU)).astype(np.int32)
+    # A line, its value and its first link may all have one name.
+    is_new = starts_run(mix(named.rows.record, names.key))
+    counts = np.bincount(names.key, names.fit & is_new & ~named.rows.has(Role.MENU)).astype(np.int32)
     spellings = names.spelling[firsts(names.key)[counts > 1]]
     return pa.table({"name": names.spellings.take(spellings), "count": counts[counts > 1]})

@@ -67,7 +67,7 @@ def shared_fields(named: NamedRows) -> Iterator[Family]:
         rows.page[chosen],
         rows.slot[chosen],
         rows.style[chosen],
-        (named.label * rows.has(Role.LABELLED))[chosen],
+        (named.label * rows.has(Role.LABELLED | Role.PART))[chosen],
         rows.slot[of_entry[chosen]],
     )
     yield from _by_value(named, chosen, field, of_entry[chosen], np.ones(len(chosen), bool), words=False)
@@ -81,9 +81,13 @@ def shared_fields(named: NamedRows) -> Iterator[Family]:
 
 
 def _has_lead(rows: SiteRows) -> Array:
-    """Marks the lines whose name is the marked-up words that open them, which is the next row."""
-    follows = np.append(rows.role[1:] & (Role.LEAD | Role.LINE) == Role.LEAD, False)
-    found: Array = rows.has(Role.LINE) & follows & (rows.record == np.roll(rows.record, -1))
+    """Marks the whole lines of the entries that open with marked-up words, which name them better."""
+    record = factorize(rows.record)
+    opens = rows.role & (Role.LEAD | Role.LINE) == Role.LEAD
+    # A later line of the entry may open so too, with a label.
+    line = np.cumsum(rows.has(Role.LINE))
+    is_first_line = line == line[firsts(record)][record]
+    found: Array = (np.bincount(record, opens & is_first_line) > 0)[record] & rows.has(Role.LINE)
     return found
 
 

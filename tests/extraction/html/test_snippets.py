@@ -1,0 +1,130 @@
+from html import escape
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from suchlike.extraction.html import extract_page
+from suchlike.extraction.html.elements import Elements, serialise
+from suchlike.extraction.html.parsing import parse
+from suchlike.extraction.html.snippets import find_snippets
+from suchlike.extraction.inputs import Page, ReadOptions
+from suchlike.extraction.snippet_table import Role
+
+BLOCKS = ["div", "p", "ul", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "h2", "h3", "blockquote"]
+INLINE = ["b", "span", "code"]
+words = st.sampled_from(["Oslo", "Tromsø ", " 北京", "a<b", "R&D", "x\xa0 y", "\n", '"q"', "Town: ", ", "])
+tags = st.sampled_from(BLOCKS + INLINE)
+pieces = st.one_of(
+    words.map(escape),
+    st.builds("<{}>".format, tags),
+    st.builds('<{} title="a>b" class="{}">'.format, tags, st.sampled_from(["one", "two"])),
+    st.builds("</{}>".format, tags),
+    st.sampled_from(["<br>", "<!-- <p> -->", "<script>a<b</script>", "<img alt=x>", "<b x<y=1>"]),
+)
+soups = st.lists(pieces, max_size=40).map("".join)
+
+
+def snippets(html, url=None):
+    return find_snippets({0: extract_page(Page(html, url=url), ReadOptions()).markup}).to_pylist()
+
+
+def texts(html, role, column="text"):
+    return [row[column] for row in snippets(html) if row["role"] & role and not row["role"] & Role.TITLE]
+
+
+def shown(node):
+    """The text of a node, with a NUL at each edge of a block."""
+    if node.is_text_node:
+        return node.text()
+    if node.tag in ("script", "-comment", "img"):
+        return ""
+    inner = "".join(map(shown, node.iter(include_text=True)))
+    return inner if node.tag in INLINE else f"\0{inner}\0"
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(soups)
+def test_the_columns_are_the_tree_that_lexbor_built(html):
+    body = parse(f"<body>{html}").body
+    nodes = [node for node in body.traverse() if node.tag not in ("script", "-comment")]
+    elements = Elements([serialise(body, "Title")])
+    names, tag = elements.tags()
+    classes = elements.values(*elements.attributes("class")[0]).to_pylist()
+    # The root and the title come first.
+    assert len(elements) == len(nodes) + 2
+    numbers = {node.mem_id: number for number, node in enumerate(nodes, 2)}
+    for number, node in enumerate(nodes, 2):
+        assert names[tag[number]] == node.tag[:8]
+        assert elements.parent[number] == numbers.get(node.parent.mem_id, 0)
+        assert classes[number] == (node.attrs.get("class") or "")
+        text = elements.text[elements.start[number] : elements.end[number]].tobytes().decode()
+        assert text.split() == shown(node).replace("\0", "").split()
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(soups.filter(lambda html: "<th" not in html))
+def test_the_lines_are_those_of_a_walk_over_the_tree(html):
+    lines = (" ".join(line.split()) for line in shown(parse(f"<body>{html}").body).split("\0"))
+    expected = [line for line in lines if any(map(str.isalpha, line))]
+    assert texts(f"<body>{html}", Role.LINE) == expected
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.lists(soups, min_size=2, max_size=3))
+@example(["<p>(open, a: b", "<ul><li>one, two</ul>"])
+@example(["<svg><p>a<math><link>b</link></math><plaintext></body><p>", "<a<!--b>c<p>d-->e", "<p>Oslo"])
+def test_a_page_gives_the_same_alone_as_among_others(pages):
+    markups = dict(enumerate(extract_page(Page(f"<body>{html}"), ReadOptions()).markup for html in pages))
+    alone = [row for number in markups for row in find_snippets({number: markups[number]}).to_pylist()]
+    assert find_snippets(markups).to_pylist() == alone
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p>Capital: Oslo",
+        "<p><b>Capital</b> Oslo",
+        "<dl><dt>Capital<dd>Oslo</dl>",
+        "<table><tr><th>Capital<td>Oslo<tr><th>Money<td>Krone</table>",
+        "<table><tr><th>Land<th>Capital<th>Money<tr><td>Norway<td>Oslo<td>Krone</table>",
+        "<div><div class=key>Capital</div><div class=value>Oslo</div></div><p>More",
+        "<ul><li>Capital<ul><li>Oslo</ul></ul>",
+    ],
+)
+def test_a_value_has_its_label(html):
+    assert [row["label"] for row in snippets(html) if row["text"] == "Oslo"] == ["Capital"]
+
+
+def test_an_enumeration_is_split_outside_brackets_and_a_sentence_is_not():
+    html = "<p>Spoken: Sami (north, south), Kven; Romani<p>When the rain came down, we all went back inside."
+    assert texts(html, Role.PART) == ["Sami (north, south)", "Kven", "Romani"]
+
+
+def test_a_heading_loses_its_permalink_and_ends_with_its_box():
+    note = f"<div><h3>Note</h3><p>{'Mind the stones. ' * 5}</div>"
+    rows = snippets(f'<h2>Fruit<a href="#fruit">#</a></h2>{note}<ul><li>Plum</ul>')
+    assert (rows[-1]["text"], rows[-1]["heading"]) == ("Plum", "Fruit")
+
+
+def test_links_are_absolute_and_no_column_holds_a_secret():
+    hrefs = ["../a", "/b?access_token=hush", "//c.test/d", "#e", "mailto:f@g.test", "https://h:hush@i.test/"]
+    html = (
+        "".join(f'<p><a href="{href}">Link</a>' for href in hrefs)
+        + "<h2>https://a.test/?api_key=hush</h2><p>x"
+    )
+    rows = snippets(html, "https://a.test/x/y/z")
+    assert [row["link"] for row in rows if row["text"] == "Link"] == [
+        "https://a.test/x/a",
+        "https://a.test/b",
+        "https://c.test/d",
+        "#e",
+        "",
+        "https://i.test/",
+    ]
+    assert "hush" not in repr(rows)
+
+
+def test_the_fields_of_one_link_are_one_name_and_two_links_are_two():
+    card = '<p><a href="a"><span class="brand">Acme</span><span class="model">Dome 4</span></a>'
+    assert texts(f'{card}<p><a href="b">Oslo</a><a href="c">Bergen</a>', Role.LINE) == ["Acme Dome 4"]
