@@ -26,7 +26,6 @@ class _Ending(NamedTuple):
     pattern: re.Pattern[str]
     """Matches a whole item; its first group is the name."""
     in_links: bool = True
-    in_titles: bool = False
     may_merge: bool = False
     """Items that differ only in it are one thing, as a function's overloads are."""
 
@@ -38,12 +37,11 @@ _VALUE = r"(?<![<>!=+*/|&^%-]) ?=(?!=).*| → .*"
 _FEW_WORDS = r"[^ (（,，]{1,30}?(?: [^ (（,，]{1,30}?){0,4}?"
 _SIGNATURE = _Ending(
     re.compile(r"((?:[\w.:*&<>\[\]$-]+ ){0,4}?[\w.:*&$~-]+)(?:\(| \([ )]| \(.*\) ?(?:→|->)).*"),
-    in_titles=True,
     may_merge=True,
 )
-_ENDINGS = (
-    _Ending(re.compile(f"([^:]+?){TALLY}"), in_titles=True),
-    _Ending(re.compile(rf"({_FEW_WORDS})(?:{_VALUE}|(?:[:：]? |：|(?<={UNSPACED})){_QUANTITY})")),
+_TALLY = _Ending(re.compile(f"([^:]+?){TALLY}"))
+_VALUE_OR_QUANTITY = _Ending(
+    re.compile(rf"({_FEW_WORDS})(?:{_VALUE}|(?:[:：]? |：|(?<={UNSPACED})){_QUANTITY})")
 )
 _DEFINITION = _Ending(re.compile(r"([^\W\d_][^:：(]{0,50}?) ?(?:: |：).*"), in_links=False)
 # These are no part of a name, however few items have them.
@@ -51,9 +49,12 @@ _TAG = re.compile(rf"^{TAG}(?:(?<=[ 】])(?=[^\W\d_])|(?={UNSPACED}))")
 _BULLET = re.compile(r"\n[^\w\x00-\xff]+ (?=[^\W\d_])")
 _EMPTY_ENDING = re.compile(r"(?<=\w)(?:\(\)|=| = \d.*)$")
 _GLUED_BRACKETS = re.compile(r"(?<=\w)(?:\([^()]*\))+$")
+# Quick looks, which spare most lists the patterns above.
 _MAY_HAVE_AFFIX = re.compile(r"[0-9(（\[【=:：¼-¾\u2150-\u2bff\U0001f000-\U0001faff]")
 _NUMBER_FIRST = re.compile(r"\n[#\d¼-¾⅓-⅞]")
-_MAY_HAVE_ENDING = re.compile(rf"[(（\[=:：→%$€£¥].*|\d ?(?:[a-z]|[A-Z]\b|{UNSPACED}).*")
+_MAY_BE_SIGNATURE = re.compile(r"\((?:(?<=\S\()|[ )]|.*(?:→|->))")
+_MAY_BE_TALLY = re.compile(r"[(（\[]\d")
+_MAY_BE_VALUE = re.compile(rf"[=→%$€£¥].*|\d ?(?:[a-z]|[A-Z][lL]?\b|{UNSPACED}).*")
 
 _LABEL = re.compile(r"([^:：(]{1,30})(?:: |：)(.+)")
 _AMOUNT = re.compile(
@@ -87,15 +88,17 @@ def clean_names(names: RawNames, *, are_titles: bool, are_cells: bool) -> Sequen
         if 3 * numbered >= len(sample):
             texts = _without_section_numbers(texts if are_titles else _without_amounts(texts))
         texts = without_ranks(texts)
-    if 3 * len(_MAY_HAVE_ENDING.findall(glance)) >= len(sample):
-        if ":" in glance or "：" in glance:
-            texts = _without_labels(texts, names.hrefs)
-        if "(" in glance:
-            texts = _without_signatures(texts, names.hrefs)
-        # A table has another column for what is said of a name.
-        for ending in _ENDINGS if are_cells else (*_ENDINGS, _DEFINITION):
-            if ending.in_titles or not are_titles:
-                texts = _without(ending, texts, names.hrefs)
+    if has_colon := ":" in glance or "：" in glance:
+        texts = _without_labels(texts, names.hrefs)
+    if 3 * len(_MAY_BE_SIGNATURE.findall(glance)) >= len(sample):
+        texts = _without_signatures(texts, names.hrefs)
+    if _MAY_BE_TALLY.search(glance):
+        texts = _without(_TALLY, texts, names.hrefs)
+    if not are_titles and 3 * len(_MAY_BE_VALUE.findall(glance)) >= len(sample):
+        texts = _without(_VALUE_OR_QUANTITY, texts, names.hrefs)
+    # A table has another column for what is said of a name.
+    if has_colon and not (are_titles or are_cells):
+        texts = _without(_DEFINITION, texts, names.hrefs)
     if "=" in everything or "()" in everything:
         texts = [_EMPTY_ENDING.sub("", text) for text in texts]
     if ")\n" in everything and not are_titles:

@@ -21,8 +21,10 @@ _STYLED_TAG = re.compile(rb"<(?=[bcefinstuBCEFINSTU])(?i:%s)\s[^<>]*>" % _FORMAT
 _INLINE_OR_BLOCK_TAG = re.compile(
     rb"<(/?)(%s|span|table|td|th|li|p|div)(?:\s[^<>]*)?>" % _FORMATTING, re.IGNORECASE
 )
-_MANY_UNCLOSED = 500
-_MOST_STYLES = 32
+_WINDOW = 512
+_STRIDE = 4099
+_MANY_UNCLOSED = 200
+_MOST_STYLES = 16
 _DEEPEST_INLINE = 16
 _TEMPLATE_TAG = re.compile(rb"<(/?)template\b([^<>]*)>", re.IGNORECASE)
 
@@ -34,15 +36,22 @@ _SPARE_VISITS = 10_000_000
 def parse(html: str) -> LexborHTMLParser:
     """Raises `ReadError` for a page that would keep the parser busy for too long."""
     encoded = html.encode(errors="replace")
-    opened = encoded.count(b"<") - (closed := encoded.count(b"</"))
-    # The parser opens every unclosed `<font>` that differs from the others again in each paragraph.
-    if opened - closed > _MANY_UNCLOSED or len(set(_STYLED_TAG.findall(encoded))) > _MOST_STYLES:
+    if _may_nest_inline_tags(encoded):
         encoded = _without_deep_inline_tags(encoded)
     if b"shadowroot" in encoded:
         encoded = _with_shadow_roots_shown(encoded)
-    if opened > MAX_NESTING:
+    tags = encoded.count(b"<")
+    if tags > MAX_NESTING and tags - encoded.count(b"</") > MAX_NESTING:
         _check_nesting(encoded)
     return LexborHTMLParser(encoded, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _may_nest_inline_tags(html: bytes) -> bool:
+    """It takes hundreds of unclosed tags to do harm, so a sample of the page shows them."""
+    sample = b"".join([html[start : start + _WINDOW] for start in range(0, len(html), _STRIDE)])
+    unclosed = sample.count(b"<") - 2 * sample.count(b"</")
+    # The parser opens every unclosed `<font>` that differs from the others again in each paragraph.
+    return unclosed > _MANY_UNCLOSED or len(set(_STYLED_TAG.findall(sample))) > _MOST_STYLES
 
 
 def _without_deep_inline_tags(html: bytes) -> bytes:
