@@ -40,6 +40,8 @@ class Query:
     """A ranker may leave out what is both below its cut and past this rank."""
     reading: str | None = None
     """The key of the reading to take as meant."""
+    accepted: int = 0
+    """How many of the seeds, the last ones, are answers: members, but no sample that hints at a size."""
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ class GoldClass:
     members: list[list[str]]
     """Each member's spellings or IRIs."""
     queries: list[list[str]]
+    neutral: Sequence[str] = ()
+    """Borderline names, which count as neither right nor wrong."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,8 @@ def _gold_class(line: int, value: Any) -> GoldClass:
                 f'line {line} is not of the form {{"name": "...", "members": [[name, alias], ...], '
                 '"queries": [[seed, seed], ...]}.'
             )
-    return GoldClass(str(given.get("name", f"line {line}")), members, queries)  # type: ignore[arg-type]
+    neutral = given["neutral"] if _is_list_of(given.get("neutral"), str) else ()
+    return GoldClass(str(given.get("name", f"line {line}")), members, queries, neutral)  # type: ignore[arg-type]
 
 
 def _is_list_of(value: Any, kind: type) -> bool:
@@ -135,7 +138,11 @@ def score_result(result: Result, gold: GoldClass, seeds: Sequence[str], seconds:
     }
     given = {member_of[key] for seed in seeds if (key := seed.strip().casefold()) in member_of}
     wanted = len(gold.members) - len(given)
-    verdicts, inside = (_judge(rows, member_of, given) for rows in (result.ranking[:DEPTH], result.members))
+    neutral = {name.casefold() for name in gold.neutral} - member_of.keys()
+    verdicts, inside = (
+        _judge([row for row in rows if row.name.casefold() not in neutral], member_of, given)
+        for rows in (result.ranking[:DEPTH], result.members)
+    )
     precision, recall = sum(inside) / max(len(inside), 1), sum(inside) / max(wanted, 1)
     return Scores(
         map=_precision_sum(verdicts) / max(min(wanted, DEPTH), 1),

@@ -119,6 +119,7 @@ class Library:
         self,
         seeds: Iterable[str],
         *,
+        accepted: Iterable[str] = (),
         exclude: Iterable[str] = (),
         method: str = "auto",
         source: Source | None = None,
@@ -126,9 +127,19 @@ class Library:
         options: Options | None = None,
         reading: int | str | None = None,
     ) -> Result:
-        """The rest of the seeds' kind. `reading` picks one of the result's readings, by number or key."""
+        """The rest of the seeds' kind. `reading` picks one of the result's readings, by number or key.
+
+        `accepted` are names that were offered and confirmed. Unlike more seeds, they never narrow the set.
+        """
         request = Request(
-            as_list(seeds), as_list(exclude), method, source, top, options or Options(), reading
+            as_list(seeds),
+            as_list(exclude),
+            method,
+            source,
+            top,
+            options or Options(),
+            reading,
+            as_list(accepted),
         )
         return self._open()[2].expand(request)
 

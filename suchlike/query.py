@@ -32,6 +32,7 @@ class Request:
     top: int
     options: Options
     reading: int | str | None
+    accepted: Sequence[str] = ()
 
 
 class Expander:
@@ -44,12 +45,12 @@ class Expander:
     def expand(self, request: Request) -> Result:
         _check(request)
         sources = self._narrow(request.method, request.source)
-        count = len(request.seeds)
-        texts = [*request.seeds, *request.exclude]
+        count = len(request.seeds) + len(request.accepted)
+        texts = [*request.seeds, *request.accepted, *request.exclude]
         found, around = find_entities(sources, texts, count)
         seeds, rejected = distinct_entities(found[:count]), distinct_entities(found[count:])
         if not seeds:
-            missing = resolve(sources, request.seeds[:5], count)[0]
+            missing = resolve(sources, texts[: min(count, 5)], count)[0]
             raise QueryError(" ".join([*(seed.remark() for seed in missing), _NO_SEED_REMEDY]))
         wanted = set(seeds)
         if both := [one.text for one in found[count:] if one.entity in wanted]:
@@ -58,7 +59,10 @@ class Expander:
         key = (request.method, request.source)
         if key not in self._rankers:
             self._rankers[key] = find_method(request.method).load()(sources)
-        ranker, query = self._rankers[key], Query(seeds, rejected, request.options, request.top)
+        # Where no seed is found, the accepted names are all the examples that there are.
+        typed = len(distinct_entities(found[: len(request.seeds)])) or len(seeds)
+        ranker = self._rankers[key]
+        query = Query(seeds, rejected, request.options, request.top, accepted=len(seeds) - typed)
         reading = request.reading
         if isinstance(reading, int):
             reading = nth_reading(ranker.rank(query).insight().readings, reading).key
@@ -97,12 +101,12 @@ class Expander:
 
 
 def _check(request: Request) -> None:
-    for names in (request.seeds, request.exclude):
+    for names in (request.seeds, request.accepted, request.exclude):
         if not all(isinstance(name, str) for name in names):
             raise QueryError("Seeds and exclusions must be names or IRIs, given as strings.")
         if len(names) > _MOST_NAMES:
             raise QueryError(f"A query takes {_MOST_NAMES:,} names at most. Give a sample of them.")
-    if not request.seeds:
+    if not (request.seeds or request.accepted):
         raise QueryError("Give at least one seed, as in: suchlike expand Ohio Texas Oregon")
     if request.top < 1:
         raise QueryError(f"top must be at least 1, not {request.top}.")

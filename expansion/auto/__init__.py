@@ -1,19 +1,19 @@
-"""The default method. A list and a graph condition are the same thing: a set that might be the one meant.
+"""The default method. Whatever a source offers is a set that might be the one meant.
 
-Each source proposes sets (`list_sets`, `graph_sets`), which are laid over one row of entities (`board`).
-One small network gives each set a probability of being meant, and a second turns the sets' votes into each
-candidate's probability of belonging (`belief`), with a second look where that is unsure (`reconsidering`).
-The cut, the readings and the questions follow from those.
+`proposers` find sets, which become the rows of one `incidence` matrix. `measuring` turns that into the
+`features` from which a `network` gives each candidate its probability. The cut (`model`), the `readings`
+and the `explanation` follow from those.
 
     library.expand(["Ohio", "Texas", "Oregon"])
 """
 
+from dataclasses import replace
+
 import numpy as np
 
-from suchlike.expansion.auto.explanation import Answer
+from suchlike.expansion.auto.explanation import Explanation
 from suchlike.expansion.auto.incidence import lay_out
-from suchlike.expansion.auto.model import bundled_model, infer
-from suchlike.expansion.auto.reconsidering import reconsidered
+from suchlike.expansion.auto.model import Belief, bundled_weights, infer
 from suchlike.expansion.ranker import Query, Ranking, Sources
 
 
@@ -22,18 +22,20 @@ class Auto:
         self._sources = sources
 
     def rank(self, query: Query) -> Ranking:
-        board = lay_out(self._sources, query)
-        if not board.table.has_candidates:
+        belief = self._belief(query)
+        if belief is None:
             nothing = np.empty(0, np.int64)
             note = "No list or fact ties the seeds to anything else. Add sources that name them among others."
             return Ranking(nothing, nothing, np.empty(0), 0, lambda position: (), (note,))
-        chosen, notes = None, []
-        if query.reading is not None:
-            keys = [f"{key:016x}" for key in board.keys.tolist()]
-            if query.reading in keys:
-                chosen = keys.index(query.reading)
-            else:
-                notes.append("The reading that was chosen no longer fits the seeds, and was set aside.")
-        belief = infer(bundled_model(), board.table, chosen)
-        chances = reconsidered(self._sources, query, board, belief) if chosen is None else belief.chances
-        return Answer(self._sources, board, belief, chances).ranking(notes)
+        if belief.left_out:
+            belief = self._belief(replace(query, top=len(belief.chances) + belief.left_out)) or belief
+        notes = []
+        if query.reading is not None and belief.measures.incidence.row_of(query.reading) is None:
+            notes.append("The reading that was chosen no longer fits the seeds, and was set aside.")
+        return Explanation(self._sources, belief).ranking(notes)
+
+    def _belief(self, query: Query) -> Belief | None:
+        incidence = lay_out(self._sources, query)
+        if incidence is None:
+            return None
+        return infer(bundled_weights(), incidence, incidence.row_of(query.reading))

@@ -4,91 +4,88 @@ from functools import cached_property
 
 import numpy as np
 
-from suchlike.expansion.auto.incidence import Board
 from suchlike.expansion.auto.labels import best_label
-from suchlike.expansion.auto.model import THIN_F1, Belief, best_cut
+from suchlike.expansion.auto.model import Belief
 from suchlike.expansion.auto.readings import rival_groups
 from suchlike.expansion.evidence import MOST_EVIDENCE, Evidence, of_both_sources
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import distinct
+from suchlike.expansion.graphs.selection import softmax
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.ranker import Insight, Ranking, Reading, Sources
 
-_LEAST_CHANCE = 0.1
-_LABELLING_SETS = 24
+_THIN_F1 = 0.5
+_LABELLING_SETS = 32
 _EXAMPLES = 3
 _CONSIDERED = 250
 _QUESTIONS = 10
 
 
-class Answer:
-    def __init__(self, sources: Sources, board: Board, belief: Belief, chances: Array) -> None:
-        self._sources, self._board, self._belief = sources, board, belief
-        self._order = np.argsort(-chances, kind="stable")
-        self._chances = chances[self._order]
-        self._columns = self._order + board.table.decided
+class Explanation:
+    def __init__(self, sources: Sources, belief: Belief) -> None:
+        self._sources, self._belief, self._incidence = sources, belief, belief.measures.incidence
+        self._chances = belief.chances[belief.order]
+        self._columns = belief.order + self._incidence.given.decided
 
     def ranking(self, notes: list[str]) -> Ranking:
-        board, chances = self._board, self._chances
-        cut, expected_f1 = best_cut(chances)
-        cut = min(cut, int(np.count_nonzero(chances >= _LEAST_CHANCE)))
-        unrelated = self._belief.view.hits.max() < min(board.table.seed_count, 2)
-        if expected_f1 < THIN_F1 or unrelated:
+        belief, given, ids = self._belief, self._incidence.given, self._incidence.columns.ids
+        cut, expected_f1 = belief.cut
+        if expected_f1 < _THIN_F1 or belief.measures.hits.max() < min(given.seed_count, 2):
             notes.append(
                 "The evidence is thin, so check these. More seeds, or sources that list them, would help."
             )
         return Ranking(
-            board.listed[self._columns],
-            board.nodes[self._columns],
-            chances,
+            ids["lists"][self._columns],
+            ids["graph"][self._columns],
+            self._chances,
             cut,
             self._explain,
             tuple(notes),
             aliases=lambda position: self._aliases.get(position, ()),
             seed_aliases=lambda seed: self._aliases.get(len(self._columns) + seed, ()),
-            doubted=self._belief.doubted,
+            doubted=belief.doubted,
             insight=lambda: self._insight(cut),
         )
 
     @cached_property
     def _aliases(self) -> dict[int, list[int]]:
-        return self._board.aliases(np.append(self._columns, np.arange(self._board.table.seed_count)))
+        lists, members = self._incidence.columns.lists, np.arange(self._incidence.given.member_count)
+        return lists.aliases(np.append(self._columns, members)) if lists else {}
 
     def _explain(self, position: int) -> tuple[Evidence, ...]:
-        board, belief, column = self._board, self._belief, self._columns[position]
-        strengths = (belief.say * belief.verdicts.precision + 1e-12) * board.table.holds[:, column]
+        incidence, belief, column = self._incidence, self._belief, self._columns[position]
+        strengths = (belief.say * belief.precision + 1e-12) * incidence.holds[:, column]
         strengths /= max(strengths.sum(), 1e-30)
         found = []
-        for side in board.sides:
-            own = strengths[side.rows]
+        for source in distinct(incidence.sources).tolist():
+            own = strengths * (incidence.sources == source)
             best = np.argsort(-own, kind="stable")[: min(MOST_EVIDENCE, np.count_nonzero(own))].tolist()
-            pieces = [
-                side.proposals.evidence(row, side.columns[column], own[row] / own.sum()) for row in best
-            ]
+            pieces = [incidence.evidence(row, column, own[row] / own.sum()) for row in best]
             found.append((pieces, float(own.sum())))
         return of_both_sources(found)
 
     def _insight(self, cut: int) -> Insight:
-        holds = self._belief.view.open[:, self._order]
+        holds = self._belief.measures.open[:, self._belief.order]
         questions, best_seed = choose_questions(holds, self._belief.say, self._chances)
         # The name must fit what is printed, even when a rival reading is nearly as likely.
         members = np.arange(len(self._chances)) < cut if cut else self._chances
         return Insight(self._label(holds, members), self._readings(holds), tuple(questions), best_seed)
 
     def _label(self, holds: Array, members: Array) -> str:
-        view = self._belief.view
-        shared = holds @ members
-        match = (2 * shared / (view.others + members.sum())) ** 3 * (view.hits + 0.3) * view.counted
-        match *= np.sqrt(self._belief.say + 0.03)
+        measures, incidence = self._belief.measures, self._incidence
+        accepted = incidence.given.member_count - incidence.given.seed_count
+        shared, sizes = holds @ members + measures.accepted, measures.others + measures.accepted
+        match = (2 * shared / (sizes + members.sum() + accepted)) ** 3 * (measures.hits + 0.3)
+        match *= np.sqrt(self._belief.say + 0.03) * incidence.counted
+        best = np.argsort(-match, kind="stable")[:_LABELLING_SETS]
         return best_label(
-            (text, merit * match[side.rows][row])
-            for side in self._board.sides
-            for row in np.argsort(-match[side.rows], kind="stable")[:_LABELLING_SETS].tolist()
-            for text, merit in side.proposals.labels(row)
-            if match[side.rows][row] > 0.04 * match.max()
+            (text, merit * match[row])
+            for row in best[match[best] > 0.04 * match.max()].tolist()
+            for text, merit in incidence.labels(row)
         )
 
     def _readings(self, holds: Array) -> tuple[Reading, ...]:
-        groups = rival_groups(self._belief.view, self._belief.posterior)
+        incidence, groups = self._incidence, rival_groups(self._belief.measures, softmax(self._belief.meant))
         if len(groups) < 2:
             return ()
         claims = holds[[group.leader for group in groups]].sum(axis=0)
@@ -96,27 +93,23 @@ class Answer:
         for leader, probability in groups:
             members = np.flatnonzero(holds[leader])
             telling = members[np.argsort(claims[members], kind="stable")[:_EXAMPLES]]
-            key, size = f"{self._board.keys[leader]:016x}", int(self._board.table.sizes[leader])
+            key, size = f"{incidence.keys[leader]:016x}", int(incidence.sizes[leader])
             examples = tuple(map(self._name, self._columns[telling].tolist()))
             readings.append(Reading(key, self._label(holds, holds[leader]), probability, size, examples))
         # Two readings that we can only give the same name would be no choice to a user.
-        distinct = {
+        named = {
             reading.label.casefold().removesuffix("s") or reading.key: reading
             for reading in reversed(readings)
         }
-        kept = tuple(reading for reading in readings if reading in distinct.values())
+        kept = tuple(reading for reading in readings if reading in named.values())
         return kept if len(kept) > 1 else ()
 
     def _name(self, column: int) -> str:
-        lists, graph, listed = (
-            self._sources.lists,
-            self._sources.graph,
-            self._board.listed[column : column + 1],
-        )
-        if lists is not None and listed[0] != MISSING:
-            return lists.names(listed)[0]
+        lists, graph, ids = self._sources.lists, self._sources.graph, self._incidence.columns.ids
+        if lists is not None and ids["lists"][column] != MISSING:
+            return lists.names(ids["lists"][column : column + 1])[0]
         assert graph is not None
-        return graph.name(int(self._board.nodes[column]))
+        return graph.name(int(ids["graph"][column]))
 
 
 def choose_questions(holds: Array, say: Array, chances: Array) -> tuple[list[int], int | None]:

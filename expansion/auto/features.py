@@ -1,263 +1,209 @@
-"""What the two networks see: numbers about each set, and then about each candidate."""
+"""Every number that the network sees, by name, with its meaning.
 
-from functools import cached_property
-from typing import NamedTuple
+The weights record these names, and are refused if they differ: after a change here, retrain.
+"Known members" are the seeds and the accepted names. "Candidates" are the columns that are still undecided.
+A count or a size is given as its logarithm.
+"""
+
+from collections.abc import Mapping
 
 import numpy as np
 
-from suchlike.expansion.auto.incidence import Table
-from suchlike.expansion.auto.name_shapes import SHAPES
+from suchlike.expansion.evidence import SOURCES
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.selection import likelihood, softmax
+from suchlike.expansion.graphs.site_sets import Form, Kind
 
 Features = dict[str, Array | float]
-_TINY = 1e-4
-# In lists. The networks have seen no library much larger, and must not extrapolate.
-_LARGE_LIBRARY = 10_000
+
+OF_THE_QUERY = {
+    "seeds": "how many seeds there are",
+    "one_seed": "whether there is only one",
+    "reading": "whether the user chose a reading",
+    "accepted": "how many names were accepted",
+    "rejected": "how many names were rejected",
+}
+OF_EACH_SOURCE = {
+    "best_fit": "the greatest `fit` among its sets",
+    "full_sets": "how many of its sets hold every seed",
+}
+
+OF_A_SET = {
+    "fit": "the likelihood of the seeds, were they drawn evenly from it, beside the best set's",
+    "famous_fit": "how much likelier the seeds are if the better-known members are drawn more often",
+    "above_seeds": "the share of its members that are better known than the seeds",
+    "hit_share": "the share of the seeds that it holds",
+    "known_share": "the same, among the seeds that its source knows",
+    "hit_gap": "how many more seeds the fullest set holds",
+    "misses": "how many seeds it lacks",
+    "no_hit": "whether it holds no seed",
+    "one_hit": "whether it holds exactly one",
+    "belonging": "the share of the seeds that it holds, discounting any that fits nowhere",
+    "missed_fame": "how well known the seeds are that it lacks",
+    "size": "how many entities it holds besides those decided",
+    "seed_density": "the share of it that the seeds make up",
+    "uncounted": "whether it is too large to list, and only tells who lacks a trait",
+    "accepted_held": "how many accepted names it holds",
+    "accepted_missed": "how many it lacks",
+    "accepted_share": "the share of them that it holds",
+    "rejections": "how many rejected names it holds",
+    "rejections_share": "the share of them that it holds",
+    "rejected_share": "the share of rejections among its decided members",
+    "answers_fit": "the likelihood of all answers, were it the class, beside the best set's",
+    "chosen": "its Jaccard similarity with the reading that the user chose, if any",
+    "backing": "how far the other likely sets hold its members",
+    "coverage": "how much of what the other likely sets hold it holds",
+    "crowd": "how many sets say nearly the same",
+    "kin": "how many sets say much the same",
+    "twin": "its greatest Jaccard similarity with another set of its source",
+    "twin_across": "the same with a set of another source",
+    "within_another": "the greatest share of it inside another set that holds the seeds",
+    "holds_another": "the greatest share of such a set inside it",
+    "holds_many": "how many sets lie inside it",
+    "among_candidates": "the share of it that is among the candidates",
+    "share_of_kind": "how much it holds of all that comes with the seeds in any set",
+    "typical": "how often its members come with the seeds",
+    "fame": "how well known its members are",
+    "fame_spread": "how much that varies",
+    "fame_gap": "how much better known they are than the seeds",
+    "strange_names": "how unlike the seeds' names its members' are",
+    "joined": "the share of its members that more than one source knows",
+}
+
+TRAITS = {
+    "lists": {
+        "library": "how many lists there are: one is strong evidence among ten, weak among thousands",
+        "seed_exclusive": "the share of the known members' lists that were proposed",
+        "pooled": "if it is many partial lists pooled: how many",
+        "weight": "the extractor's weight for the list",
+        "printed": "whether some page prints it as a list",
+        "copies": "how many times the library holds it",
+        "linked": "the share of its names that are links",
+        "alphabetical": "how far it is sorted by name, as lists that are meant to be complete are",
+        "same_sense": "whether its seeds link where they do in the other lists",
+        "page_fellows": "how many of the proposed lists stand on its page",
+        "table": "whether it is a column or row of a table",
+        "list": "whether it is marked up as a list",
+        "navbox": "whether it is a navigation box of entities",
+        "inline": "whether it is written in a line of text",
+        "menu": "whether it is a site's menu",
+        # The rest are zero unless a site set has the same members.
+        **{f"by_{kind.name.lower()}": f"whether it was gathered as `{kind!r}`" for kind in Kind},
+        **{f"of_{part.name.lower()}": f"whether its members were read as `{part!r}`" for part in Form},
+        "support": "how many slots and scopes gave this very set",
+        "pages": "how many pages it was gathered from",
+        "share_of_site": "their share of the site",
+        "per_page": "how many members each page gave",
+        "repeats": "how often it holds a member, on average",
+        "fit": "the share of its texts that were fit to be names",
+        "cleaned": "the share that had something cut off",
+        "in_menus": "the share that stand in menus",
+        "items": "the share that open an item or cell",
+        "headings": "the share that are headings",
+        "chrome": "the share of pages that say the same in its slot",
+    },
+    "conditions": {
+        "unions": "how many of its conditions are a union of two anchors",
+        "types": "how many are a type",
+        "near_anchors": "how many are a fact that ends at a given node",
+        "far_anchors": "how many are two facts that do",
+        "returning": "how many go out and back by one relation",
+        "open_ends": "how many ask only that a path exist",
+        "far_open_ends": "how many ask that of two facts",
+        "typed_ends": "how many end at any node of a type",
+        "seed_anchors": "how many end at a known member",
+        "conjuncts": "how many conditions narrow the first",
+        "narrowing": "by how much they narrow it",
+        "synonyms": "how many conditions give this same set",
+        "breadth": "through how many nodes its members are reached",
+        "salience": "how readily the first condition comes to mind",
+        "extra_salience": "the same for the others",
+        "typed_extra": "whether a type narrows it",
+        "subkinds": "how many classes lie right under its type",
+        "anchor_fame": "how many facts its anchor has",
+    },
+}
+"""What each proposer tells of its own sets. Those of other proposers get zero."""
+
+CLUES = {
+    "lists": {
+        "exclusive": "the share of its lists that were proposed",
+        "mentions": "how often pages show it as an item, link or marked word",
+        "repeats": "how often the likely site sets hold it",
+    },
+    "conditions": {
+        "near": "how much of a walk from the known members arrives within two facts",
+        "less_near": "how much arrives at the third",
+        "kinship": "its cosine with the known members, on types and kinds of fact",
+    },
+}
+"""What each proposer tells of the columns. A set gets the mean over its members."""
+
+SPELLING = {
+    "like_some_name": "the rare runs of letters that its name shares with any known member's",
+    "like_all_names": "the runs that it shares with most of them",
+    "same_start": "the share of known members whose names start as its does",
+    "same_end": "the share whose names end as its does",
+    "rare_words": "the rare words that it shares with any known member's name",
+    "usual_words": "the words that it shares with most of them",
+    "same_last_word": "the share of them that end in its last word",
+    "rejected_words": "the rare words that it shares with a rejected name",
+}
+SHAPES = {
+    "length": "how far its name's length is from that of the known members' names",
+    "words": "the same for the number of words",
+    "digits": "the same for having a digit",
+    "capitals": "the same for the share of capitals",
+    "punctuation": "the same for having brackets, commas and the like",
+    "connectors": "the same for having an underscore, hyphen or full stop",
+    "small_initial": "the same for starting with a small letter",
+    "foreign": "the same for the share of letters beyond ASCII",
+}
+
+OF_A_CANDIDATE = {
+    "sets": "how many proposed sets hold it",
+    "full_sets": "how many of those hold most of the seeds",
+    "vote": "the share of the sets' `fit` that goes to those that hold it",
+    "vote_rank": "its place by that vote, beside the size of the likely sets",
+    "ties": "how closely small sets tie it to the seeds, as by Adamic and Adar's index",
+    "weakest_tie": "the same for the seed that it is least tied to",
+    "strongest_tie": "the same for the seed that it is most tied to",
+    "like_seeds": "its mean cosine with the seeds, on the sets that hold each",
+    "like_a_member": "its greatest cosine with a known member",
+    "like_a_rejection": "its greatest cosine with a rejected name",
+    "regression": "what a ridge regression from those cosines to the answers gives it",
+}
+OF_A_CANDIDATE_IN_EACH_SOURCE = {
+    "known": "whether the source has it",
+    "fame": "how many lists, mentions or facts it has there",
+    "fame_gap": "how many more than the seeds have",
+}
 
 
-class Verdicts(NamedTuple):
-    """The first network's view of each set."""
-
-    scores: Array
-    """The log-odds, up to a constant, that it is the set meant."""
-    precision: Array
-    """The share of its members that are in the class."""
-    recall: Array
-    """The share of the class that it holds."""
+def _qualified(groups: Mapping[str, Mapping[str, str]]) -> list[str]:
+    return [f"{group}.{name}" for group, names in groups.items() for name in names]
 
 
-class View:
-    """A table, with the sums that both kinds of feature need."""
-
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        self.holds = table.holds.astype(np.float32)
-        self.open = self.holds[:, table.decided :]
-        self.hits = self.holds[:, : table.seed_count].sum(axis=1)
-        self.rejections = self.holds[:, table.seed_count : table.decided].sum(axis=1)
-        self.side = table.from_graph.astype(np.int64)
-        self.seeds_known = np.maximum(table.known[:, : table.seed_count].sum(axis=1), 1)
-        self.counted = ~table.traits.get("uncounted", np.zeros(len(self.side))).astype(bool)
-        self.others = np.maximum(table.sizes - self.hits - self.rejections, 1)
-        self.fit = likelihood(self.hits, table.sizes, self.rejections, table.seed_count).astype(np.float32)
-
-    @cached_property
-    def overlaps(self) -> Array:
-        """Between sets: how many candidates both hold."""
-        shared: Array = self.open @ self.open.T
-        return shared
-
-    @cached_property
-    def likeness(self) -> Array:
-        """Between sets: Jaccard's, leaving out the seeds and rejections, which they share by selection."""
-        jaccard: Array = self.overlaps / np.maximum(self.others[:, None] + self.others - self.overlaps, 1)
-        np.fill_diagonal(jaccard, 0)
-        return jaccard
-
-    @cached_property
-    def crowd(self) -> Array:
-        """How many sets say nearly the same as each. Together they get one voice."""
-        crowd: Array = 1 + (self.likeness**4).sum(axis=1)
-        return crowd
-
-    @cached_property
-    def exclusive(self) -> Array:
-        """For each column: the share of its lists that are on the board."""
-        here = (~self.table.from_graph).astype(np.float32) @ self.holds
-        share: Array = np.minimum(here / np.maximum(np.expm1(self.table.fame[0]), 1), 1)
-        return share
-
-    def about_query(self) -> Features:
-        table = self.table
-        features: Features = {
-            "seeds": np.log(min(table.seed_count, 60)),
-            "one_seed": table.seed_count == 1,
-            "library": np.log1p(min(table.list_count, _LARGE_LIBRARY)),
-            "rejected": np.log1p(min(table.decided - table.seed_count, 30)),
-        }
-        for side, name in enumerate(("lists", "graph")):
-            fits = self.fit[self.side == side]
-            features[f"{name}_fit"] = float(fits.max(initial=0)) / min(table.seed_count, 3)
-            features[f"{name}_full"] = np.log1p(
-                np.count_nonzero(self.hits[self.side == side] == table.seed_count)
-            )
-        return features
+TRAIT_NAMES = [*(f"{proposer}.proposed" for proposer in TRAITS), *_qualified(TRAITS)]
+CLUE_NAMES = [*_qualified(CLUES), *SPELLING]
+_QUERY_NAMES = [*OF_THE_QUERY, *_qualified(dict.fromkeys(SOURCES, OF_EACH_SOURCE))]
+SET_INPUTS = [*OF_A_SET, *TRAIT_NAMES, *CLUE_NAMES, *_QUERY_NAMES]
+CANDIDATE_INPUTS = [
+    *OF_A_CANDIDATE,
+    *_qualified(dict.fromkeys(SOURCES, OF_A_CANDIDATE_IN_EACH_SOURCE)),
+    *CLUE_NAMES,
+    *SHAPES,
+]
 
 
-def set_features(view: View) -> Features:
-    table, side, hits, others = view.table, view.side, view.hits, view.others
-    seeds, likeness = table.seed_count, view.likeness
-    say = softmax(view.fit / 2 - np.log(view.crowd)).astype(np.float32)
-    backing = view.overlaps @ say - say * view.overlaps.diagonal()
-    mass = say @ view.overlaps.diagonal() - say * view.overlaps.diagonal()
-    same_side = side[:, None] == side
-    full: Array = hits >= 0.75 * hits.max()
-    inside = view.overlaps / others[:, None]
-    np.fill_diagonal(inside, 0)
-    held = np.maximum(view.overlaps.diagonal(), 1)
-
-    # Seeds drawn from the class are about as well known as its other members.
-    fame = table.fame[:, table.decided :]
-    means, squares = ((view.open @ values.T)[np.arange(len(side)), side] / held for values in (fame, fame**2))
-    seed_fame = table.fame[:, :seeds]
-    usual = (seed_fame.sum(axis=1) / view.seeds_known)[side]
-    missed = ((1 - view.holds[:, :seeds]) * seed_fame[side]).sum(axis=1) / np.maximum(seeds - hits, 1)
-    # A seed that fits nowhere is probably a mistake, and missing it costs less.
-    belonging = say @ view.holds[:, :seeds]
-    # The seeds' kind at its widest: what any set with most of them tends to hold.
-    breadth = (full * view.counted / view.crowd).astype(np.float32)
-    kind = np.sqrt(breadth @ view.open / max(breadth.sum(), _TINY)) * (breadth @ view.open > 1)
-    features: Features = {
-        "from_graph": table.from_graph,
-        "fit": np.maximum(view.fit - view.fit.max(), -20),
-        "hit_share": hits / seeds,
-        "known_share": hits / view.seeds_known[side],
-        "hit_gap": np.log1p(hits.max() - hits),
-        "misses": np.log1p(seeds - hits),
-        "no_hit": hits == 0,
-        "one_hit": hits == 1,
-        "belonging": view.holds[:, :seeds] @ belonging / max(belonging.sum(), _TINY),
-        "size": np.log(others),
-        "seed_density": np.log((hits + 0.1) / table.sizes),
-        "rejections": np.log1p(view.rejections),
-        "rejected_share": view.rejections / (view.rejections + hits + 0.5),
-        "backing": backing / others / np.maximum(1 - say, 0.05),
-        "coverage": backing / np.maximum(mass, _TINY),
-        "crowd": np.log(view.crowd),
-        "kin": np.log1p((likeness**2).sum(axis=1)),
-        "twin": (likeness * same_side).max(axis=1),
-        "twin_across": (likeness * ~same_side).max(axis=1),
-        "within_another": (inside * (full & view.counted)).max(axis=1),
-        "holds_another": (inside.T * (full & (others > 2))).max(axis=1),
-        "holds_many": np.log1p((inside.T**4) @ (others > 2).astype(np.float32)),
-        "on_board": held / others,
-        "share_of_kind": view.open @ kind / max(kind.sum(), _TINY),
-        "typical": view.open @ kind / held,
-        "fame": means,
-        "fame_spread": np.sqrt(np.maximum(squares - means**2, 0)),
-        "fame_gap": means - usual,
-        "missed_fame": missed,
-        "exclusive": view.open @ view.exclusive[table.decided :] / held,
-        "strange_names": view.open @ _strangeness(table).sum(axis=0)[table.decided :] / held,
-        "joined": view.open @ table.known[:, table.decided :].min(axis=0).astype(np.float32) / held,
-    }
-    features |= {
-        name: view.open @ values[table.decided :].astype(np.float32) / held
-        for name, values in table.clues.items()
-    }
-    return features | table.traits | view.about_query()
+def check_names(found: Mapping[str, object], declared: Mapping[str, str] | list[str]) -> None:
+    if differing := found.keys() ^ set(declared):
+        raise KeyError(f"Features computed but not declared, or the reverse: {', '.join(sorted(differing))}")
 
 
-def candidate_features(view: View, verdicts: Verdicts) -> Features:
-    table, scores = view.table, verdicts.scores
-    precision, recall = verdicts.precision * view.counted, verdicts.recall
-    posterior, voice = softmax(scores), 1 / view.crowd
-    in_graph, full = table.from_graph, view.hits >= 0.75 * view.hits.max()
-    against = view.rejections / (view.rejections + view.hits + 0.5)
-    shares = {
-        "posterior": posterior,
-        "sharp": softmax(2 * scores),
-        "broad": softmax(scores / 2.5),
-        "list_posterior": softmax(np.where(in_graph, -1e4, scores)) * ~in_graph,
-        "graph_posterior": softmax(np.where(in_graph, scores, -1e4)) * in_graph,
-        "complete_lists": recall**3 * voice * ~in_graph,
-        "complete_sets": recall**3 * voice * in_graph * view.counted,
-        "traits": recall**3 * voice * ~view.counted,
-        "with_seeds": view.hits**2 * voice * view.counted,
-        "pure": precision**3 * voice,
-    }
-    sums = {
-        "list_support": precision**2 * voice * ~in_graph,
-        "graph_support": precision**2 * voice * in_graph,
-        "full_sets": full * view.counted,
-        "sets": view.counted,
-        "opposition": against * voice,
-        "rejections_kind": (view.hits == 0) * np.sqrt(view.rejections) * voice,
-    }
-    weights = [values / max(values.sum(), 1e-9) for values in shares.values()] + list(sums.values())
-    votes = np.array(weights, np.float32) @ view.holds
-    # Like Adamic and Adar's index: how closely small sets tie a candidate to each of some seeds.
-    through = view.holds[:, : min(table.seed_count, 8)].T * (view.counted * voice / np.sqrt(view.others + 3))
-    ties = np.log(through.astype(np.float32) @ view.holds + 0.003)
-    features: Features = {}
-    for name, row in zip(shares, votes, strict=False):
-        features[name], features[f"log_{name}"] = row, np.log(row + _TINY)
-    features |= dict(zip(sums, np.log(votes[len(shares) :] + 0.02), strict=True))
-    features |= {
-        "best_precision": _greatest(table.holds, precision),
-        "best_absent_recall": _greatest(~table.holds & table.known[view.side], recall * view.counted),
-        "absent_traits": np.log1p((-np.log1p(-0.98 * recall) * voice * ~view.counted) @ (1 - view.holds)),
-        "worst_company": _greatest(table.holds, against),
-        "exclusive": view.exclusive,
-        "ties": ties.mean(axis=0),
-        "weakest_tie": ties.min(axis=0),
-        "strongest_tie": ties.max(axis=0),
-        "rank": np.log(_ranks(votes[2]) / max(float(posterior @ view.others), 1)),
-    }
-    seed_fame = table.fame[:, : table.seed_count].sum(axis=1) / view.seeds_known
-    for side, name in enumerate(("lists", "graph")):
-        features[f"in_{name}"] = table.known[side]
-        features[f"{name}_fame"] = table.fame[side]
-        features[f"{name}_fame_gap"] = (table.fame[side] - seed_fame[side]) * table.known[side]
-    features |= _unmet_conditions(view, posterior)
-    features |= dict(zip(SHAPES, _strangeness(table), strict=True)) | table.clues
-    return (
-        {name: np.asarray(values)[table.decided :] for name, values in features.items()}
-        | {
-            "graph_trust": float(posterior @ in_graph),
-            "expected_precision": float(posterior @ precision),
-            "expected_recall": float(posterior @ recall),
-            "expected_size": float(posterior @ np.log(view.others)),
-            "seed_exclusive": float(view.exclusive[: table.seed_count].mean()),
-        }
-        | view.about_query()
-    )
-
-
-def _unmet_conditions(view: View, posterior: Array) -> Features:
-    """Minus the log-chance that no condition which a candidate fails is part of the class, for each kind.
-
-    A condition is suspected as far as it is a coincidence that all seeds meet it while few of their set do.
-    This covers the intersections that are too many to put on the board.
-    """
-    table = view.table
-    if "conjuncts" not in table.traits:
-        return {}
-    simple = table.from_graph & (table.traits["conjuncts"] == 0)
-    wide = (
-        softmax(np.log(posterior + 1e-9) / 2 + np.log(view.others))
-        * view.counted
-        * (simple | ~table.from_graph)
-    )
-    members = (np.sqrt(wide * posterior) @ view.open) ** 2 * table.known[1, table.decided :]
-    rows = np.flatnonzero(simple & (view.hits >= 0.75 * view.seeds_known[1]))
-    rates = (view.open[rows] @ members / max(members.sum(), 1e-12)).clip(0.1, 1)
-    odds = np.sqrt(np.exp(table.traits["salience"][rows])) * rates ** -np.minimum(view.hits[rows], 5) / 10
-    odds *= (1 - rates) / view.crowd[rows] * np.where(view.hits[rows] < view.seeds_known[1], 0.1, 1)
-    kinds = {kind: table.traits[kind][rows] for kind in ("types", "typed_ends", "open_ends", "near_anchors")}
-    costs = (np.array(list(kinds.values())) * np.log1p(odds)).astype(np.float32) @ (1 - view.holds[rows])
-    return {f"unmet_{kind}": np.log1p(3 * cost) for kind, cost in zip(kinds, costs, strict=True)}
-
-
-def _strangeness(table: Table) -> Array:
-    """How far each shape of each name lies from the seeds' usual one."""
-    seeds = np.flatnonzero(table.known[0, : table.seed_count])
-    if not len(seeds):
-        return table.shapes * 0
-    distance: Array = (
-        np.abs(table.shapes - table.shapes[:, seeds].mean(axis=1, keepdims=True)) * table.known[0]
-    )
-    return distance
-
-
-def _greatest(holds: Array, values: Array) -> Array:
-    """For each column, the greatest of `values` (0 to 1) among the sets that hold it. Bytes make it quick."""
-    greatest: Array = (holds.view(np.uint8) * (255 * values).astype(np.uint8)[:, None]).max(axis=0) / 255
-    return greatest
-
-
-def _ranks(votes: Array) -> Array:
-    """Equal votes get one rank, the last of theirs."""
-    rounded = -votes.round(5)
-    return np.searchsorted(np.sort(rounded), rounded, side="right")
+def as_matrix(features: Features, inputs: list[str], count: int) -> Array:
+    """A row per item, a column per input."""
+    check_names(features, inputs)
+    matrix = np.empty((len(inputs), count), np.float32)
+    for row, name in zip(matrix, inputs, strict=True):
+        row[:] = features[name]
+    return matrix.T

@@ -1,123 +1,101 @@
-"""Lays out a query: asks each source for its sets, and puts them on one board."""
+"""The incidence matrix of a query: a row for each set that was proposed, a column for each entity."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.auto.name_shapes import name_likeness, name_shapes
-from suchlike.expansion.auto.proposers import Given, Proposals
-from suchlike.expansion.auto.proposers.lists import ListSets
+from suchlike.expansion.auto.features import CLUE_NAMES, CLUES, TRAIT_NAMES, TRAITS, check_names
+from suchlike.expansion.auto.proposers import Columns, Proposals, Proposer
+from suchlike.expansion.auto.proposers.graph import propose_conditions
+from suchlike.expansion.auto.proposers.lists import propose_lists
+from suchlike.expansion.auto.spelling import Names
+from suchlike.expansion.evidence import SOURCES, Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import places_in
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.ranker import Query, Sources
 
+PROPOSERS: dict[str, Callable[[Sources, Query, Columns], Proposer | None]] = {
+    "lists": propose_lists,
+    "conditions": propose_conditions,
+}
+"""Each in turn finds its sets, and adds their members to the columns. `features` declares what each tells."""
 
-@dataclass
-class Side:
-    """One source's part of the board."""
+
+class Block(NamedTuple):
+    """One proposer's rows."""
 
     proposals: Proposals
-    columns: Array
-    """For each of the board's columns, the source's own, or `MISSING`."""
     rows: slice
+    columns: Array
+    """For each column of the matrix, the proposer's own, or `MISSING`."""
 
 
-@dataclass
-class Table:
-    """The numbers that the model reads. Columns are the seeds, then the rejections, then the candidates."""
+class Incidence:
+    """The columns are the seeds, the accepted names, the rejected ones, and then the candidates."""
 
-    holds: Array
-    sizes: Array
-    from_graph: Array
-    traits: dict[str, Array]
-    known: Array
-    """Two rows, for the lists and the graph: whether that source has the column's entity."""
-    fame: Array
-    """Two rows likewise."""
-    shapes: Array
-    clues: dict[str, Array]
-    list_count: int
-    """In the whole library. One list alone is strong evidence among ten, and weak among many thousands."""
-    seed_count: int
-    decided: int
-    """The number of seeds and rejections."""
-
-    @property
-    def has_candidates(self) -> bool:
-        return bool(self.holds[:, self.decided :].any())
-
-
-@dataclass
-class Board:
-    table: Table
-    listed: Array
-    nodes: Array
-    keys: Array
-    aliases: Callable[[Array], dict[int, list[int]]]
-    """For some columns, by position: the list entities that are other names of theirs."""
-    sides: list[Side]
-
-
-def lay_out(sources: Sources, query: Query) -> Board:
-    given = Given.of(query, "listed")
-    lists = ListSets(sources.lists, given, query.top) if sources.lists and len(given.seeds) else None
-    nodes, from_graph = Given.of(query, "node").ids, None
-    if sources.graph is not None:
-        from suchlike.expansion.auto.proposers.graph import fuse
-
-        nodes, from_graph = fuse(sources.graph, query, lists)
-    listed = lists.ids if lists else given.ids
-    width = max(len(listed), len(nodes))
-
-    sides = {}
-    if lists:
-        proposals = lists.proposals()
-        sides[0] = Side(proposals, _padded(np.arange(len(listed)), width), slice(len(proposals.sizes)))
-    if from_graph:
-        rows = slice(sides[0].rows.stop if lists else 0, None)
-        sides[1] = Side(
-            from_graph, np.where(nodes == MISSING, MISSING, places_in(from_graph.ids, nodes)), rows
+    def __init__(self, sources: Sources, columns: Columns, proposed: dict[str, Proposals]) -> None:
+        self.columns, self.given = columns, columns.given
+        self.sizes, self.keys, self.counted = (
+            np.concatenate([getattr(one, name) for one in proposed.values()])
+            for name in ("sizes", "keys", "counted")
         )
-    listed, nodes = _padded(listed, width), _padded(nodes, width)
-    keys = np.concatenate([side.proposals.keys for side in sides.values()])
-    table = _table(sources, query, sides, listed, nodes)
-    return Board(
-        table, listed, nodes, keys, lists.aliases if lists else lambda columns: {}, list(sides.values())
-    )
+        self.holds = np.zeros((len(self.sizes), len(columns)), bool)
+        self.sources = np.zeros(len(self.sizes), np.int64)
+        """For each set, its source's place in `SOURCES`. `known` and `fame` have a row for each."""
+        self.known = np.array([columns.ids[source] for source in SOURCES]) != MISSING
+        self.fame = np.zeros(self.known.shape, np.float32)
+        self.traits = dict(zip(TRAIT_NAMES, np.zeros((len(TRAIT_NAMES), len(self.sizes))), strict=True))
+        self.clues = dict(zip(CLUE_NAMES, np.zeros((len(CLUE_NAMES), len(columns))), strict=True))
+        self.blocks: list[Block] = []
+        for name, proposals in proposed.items():
+            self._add(name, proposals)
+        names = Names(sources, columns)
+        self.clues |= names.likeness()
+        self.shapes = names.shapes()
+
+    def _add(self, name: str, proposals: Proposals) -> None:
+        check_names(proposals.traits, TRAITS[name])
+        check_names(proposals.clues, CLUES[name])
+        start, source = self.blocks[-1].rows.stop if self.blocks else 0, list(SOURCES).index(proposals.source)
+        rows, ids = slice(start, start + len(proposals.sizes)), self.columns.ids[proposals.source]
+        own = np.where(ids == MISSING, MISSING, places_in(proposals.ids, ids))
+        self.blocks.append(Block(proposals, rows, own))
+
+        def spread(values: Array) -> Array:
+            laid: Array = values.take(own, axis=-1) * (own != MISSING)
+            return laid
+
+        self.holds[rows], self.sources[rows] = spread(proposals.holds), source
+        self.fame[source] = np.maximum(self.fame[source], spread(proposals.fame))
+        for trait, values in (proposals.traits | {"proposed": 1}).items():
+            self.traits[f"{name}.{trait}"][rows] = values
+        for clue, values in proposals.clues.items():
+            self.clues[f"{name}.{clue}"] = spread(values)
+
+    def labels(self, row: int) -> list[tuple[str, float]]:
+        block = self._block_of(row)
+        return block.proposals.labels(row - block.rows.start)
+
+    def evidence(self, row: int, column: int, share: float) -> Evidence:
+        block = self._block_of(row)
+        return block.proposals.evidence(row - block.rows.start, block.columns[column], share)
+
+    def _block_of(self, row: int) -> Block:
+        return next(block for block in self.blocks if row < block.rows.stop)
+
+    def row_of(self, key: str | None) -> int | None:
+        keys = [f"{one:016x}" for one in self.keys.tolist()] if key else []
+        return keys.index(key) if key in keys else None
 
 
-def _table(sources: Sources, query: Query, sides: dict[int, Side], listed: Array, nodes: Array) -> Table:
-    holds = np.vstack([_spread(side.proposals.holds, side.columns) for side in sides.values()])
-    sizes = [side.proposals.sizes for side in sides.values()]
-    traits, clues = {}, name_likeness(sources, listed, nodes, len(query.seeds))
-    fame = np.zeros((2, len(listed)), np.float32)
-    for number, side in sides.items():
-        fame[number] = _spread(side.proposals.fame, side.columns)
-        clues |= {name: _spread(values, side.columns) for name, values in side.proposals.clues.items()}
-        for name, values in side.proposals.traits.items():
-            traits[name] = np.zeros(len(holds), np.float32)
-            traits[name][side.rows] = values
-    return Table(
-        holds=holds,
-        sizes=np.concatenate(sizes).astype(np.float32),
-        from_graph=np.repeat(list(sides), list(map(len, sizes))).astype(bool),
-        traits=traits,
-        known=np.vstack([listed, nodes]) != MISSING,
-        fame=fame,
-        shapes=name_shapes(sources.lists, listed),
-        clues=clues,
-        list_count=sources.lists.list_count if 0 in sides and sources.lists else 0,
-        seed_count=len(query.seeds),
-        decided=len(query.seeds) + len(query.rejected),
-    )
-
-
-def _padded(ids: Array, width: int) -> Array:
-    return np.append(ids, np.full(width - len(ids), MISSING))
-
-
-def _spread(values: Array, columns: Array) -> Array:
-    spread: Array = values.take(columns, axis=-1) * (columns != MISSING)
-    return spread
+def lay_out(sources: Sources, query: Query) -> Incidence | None:
+    """None if no set ties the seeds to anything else."""
+    columns = Columns(query)
+    proposers = {name: propose(sources, query, columns) for name, propose in PROPOSERS.items()}
+    proposed = {name: proposer.proposals() for name, proposer in proposers.items() if proposer}
+    if len(columns) == columns.given.decided or not proposed:
+        return None
+    incidence = Incidence(sources, columns, proposed)
+    return incidence if incidence.holds[:, columns.given.decided :].any() else None

@@ -1,79 +1,117 @@
-"""From a board to probabilities: which set is meant, who is in the class, and where it ends."""
+"""From an incidence matrix to probabilities: which set is meant, who is in the class, and where it ends."""
 
 import json
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from suchlike.expansion.auto.features import Verdicts, View, candidate_features, set_features
-from suchlike.expansion.auto.incidence import Table
-from suchlike.expansion.auto.network import Network, sigmoid
-from suchlike.expansion.auto.readings import taking_as_meant
+from suchlike.expansion.auto.features import CANDIDATE_INPUTS, SET_INPUTS
+from suchlike.expansion.auto.incidence import Incidence
+from suchlike.expansion.auto.measuring import Measures
+from suchlike.expansion.auto.network import Inputs, Weights, forward, layer_sizes, sigmoid
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.selection import softmax
 
-THIN_F1 = 0.5
+INPUTS = {"sets": SET_INPUTS, "candidates": CANDIDATE_INPUTS}
+_LEAST_CHANCE = 0.1
 _DOUBTED_BELOW = 0.2
+_MOSTLY_IN, _FAIR_SAMPLE, _MERGED = 0.7, 50, 0.15
+# The log-odds that choosing a reading adds to its members, and takes from all others.
+_READING_PULL = 2.0
 
 
-class Model(NamedTuple):
-    sets: Network
-    candidates: Network
+def load_weights(stored: dict[str, Any]) -> Weights:
+    """Weights trained on other features would give nonsense without failing, so they are refused."""
+    for side, names in INPUTS.items():
+        if stored["inputs"][side] != names:
+            differing = ", ".join(sorted({*stored["inputs"][side]} ^ {*names})) or "their order"
+            raise ValueError(f"The weights do not match the features of {side}: {differing}. Retrain them.")
+    weights = {name: np.array(values, np.float32) for name, values in stored["layers"].items()}
+    if {name: (len(layer) - 1, layer.shape[1]) for name, layer in weights.items()} != layer_sizes():
+        raise ValueError("The weights do not match the layers of the network. Retrain them.")
+    return weights
 
 
 @cache
-def bundled_model() -> Model:
-    plain = json.loads(files("suchlike.expansion.auto").joinpath("weights.json").read_bytes())
-    return Model(*(Network.from_plain(plain[name]) for name in Model._fields))
+def bundled_weights() -> Weights:
+    return load_weights(json.loads(files(__package__).joinpath("weights.json").read_bytes()))
+
+
+def inputs_of(measures: Measures, chosen: int | None) -> Inputs:
+    sets, candidates = measures.open.shape
+    return Inputs(
+        measures.of_sets(chosen),
+        measures.of_candidates(),
+        measures.open,
+        np.zeros(sets, np.float32),
+        np.ones(candidates, np.float32),
+    )
 
 
 @dataclass
 class Belief:
-    view: View
-    verdicts: Verdicts
-    posterior: Array
-    """For each set: the probability that it is the one meant, before any choice by the user."""
+    measures: Measures
+    meant: Array
+    """For each set: the log-odds, up to a constant, that it is the one meant."""
+    precision: Array
+    """For each set: the share of its members that are in the class."""
     chances: Array
     """For each candidate: of being in the class."""
 
     @cached_property
     def say(self) -> Array:
         """For each set: a flatter posterior, so that the runners-up are heard too."""
-        return softmax(self.verdicts.scores / 2)
+        return softmax(self.meant / 2)
+
+    @cached_property
+    def order(self) -> Array:
+        return np.argsort(-self.chances, kind="stable")
+
+    @cached_property
+    def cut(self) -> tuple[int, float]:
+        """How many of the best candidates to keep for the highest expected F1, and that F1.
+
+        The accepted names count as found, so that a class that is used up is not filled with guesses.
+        """
+        given, chances = self.measures.incidence.given, self.chances[self.order]
+        accepted = given.member_count - given.seed_count
+        found = accepted + np.cumsum(np.append(0, chances))
+        f1 = 2 * found / (accepted + np.arange(len(found)) + found[-1] + 1e-9)
+        lowest = max(chances[f1.argmax() - 1], _LEAST_CHANCE) if f1.argmax() else np.inf
+        kept = int(np.count_nonzero(chances >= lowest))
+        return kept, float(f1[kept])
+
+    @cached_property
+    def left_out(self) -> int:
+        """How many more members there may be in large sets, of which only a part were candidates."""
+        measures = self.measures
+        seen, inside = measures.overlaps.diagonal(), measures.open[:, self.order[: self.cut[0]]].sum(axis=1)
+        is_in = (inside >= np.maximum(_MOSTLY_IN * seen, _FAIR_SAMPLE)) & measures.incidence.counted
+        unseen = (measures.others - seen) * is_in
+        # Names that were merged into one candidate seem to be missing too.
+        return int(unseen[unseen > _MERGED * seen].sum())
 
     @cached_property
     def doubted(self) -> tuple[int, ...]:
         """Seeds that the sets which might be meant leave out, while holding most of the others."""
-        count = self.view.table.seed_count
-        belonging = self.say @ self.view.holds[:, :count]
-        if count < 3 or np.count_nonzero(belonging > 0.5) <= count / 2:
+        belonging = self.say @ self.measures.holds[:, self.measures.incidence.given.seeds]
+        if len(belonging) < 3 or np.count_nonzero(belonging > 0.5) <= len(belonging) / 2:
             return ()
         return tuple(np.flatnonzero(belonging < _DOUBTED_BELOW).tolist())
 
 
-def judge_sets(network: Network, view: View) -> Verdicts:
-    scores, precision, recall = network(set_features(view), len(view.hits)).T
-    return Verdicts(scores, sigmoid(precision), sigmoid(recall))
+def infer(weights: Weights, incidence: Incidence, chosen: int | None = None) -> Belief:
+    """`chosen` is a set that the user has picked as the reading."""
+    measures = Measures(incidence)
+    return believe(weights, measures, inputs_of(measures, chosen), chosen)
 
 
-def infer(model: Model, table: Table, meant: int | None = None) -> Belief:
-    """`meant` is a set that the user has chosen as the reading."""
-    view = View(table)
-    verdicts = judge_sets(model.sets, view)
-    posterior = softmax(verdicts.scores)
-    if meant is not None:
-        verdicts = taking_as_meant(view, verdicts, meant)
-    log_odds = model.candidates(candidate_features(view, verdicts), view.open.shape[1])[:, 0]
+def believe(weights: Weights, measures: Measures, inputs: Inputs, chosen: int | None) -> Belief:
+    members, meant, precision, _ = forward(weights, inputs)[-1]
+    if chosen is not None:
+        members = members + _READING_PULL * (2 * measures.open[chosen] - 1)
     # Rounding hides the order of summation, which differs between layouts of the index.
-    return Belief(view, verdicts, posterior, sigmoid(log_odds.round(4).astype(np.float64)))
-
-
-def best_cut(chances: Array) -> tuple[int, float]:
-    """How many of the falling `chances` to keep for the highest expected F1, and that F1."""
-    found = np.cumsum(chances, dtype=np.float64)
-    f1 = 2 * found / (np.arange(1, len(found) + 1) + found[-1])
-    cut = int(np.searchsorted(-chances, -chances[f1.argmax()], side="right"))
-    return cut, float(f1[cut - 1])
+    return Belief(measures, meant, sigmoid(precision), sigmoid(members.round(3).astype(np.float64)))

@@ -6,13 +6,11 @@ from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import MOST_EVIDENCE, Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, distinct
+from suchlike.expansion.graphs.list_evidence import describe_list
 from suchlike.expansion.graphs.list_graph import ListGraph
-from suchlike.expansion.graphs.site_sets import in_words
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Entity, Sources
-
-_MOST_ITEMS = 60
 
 
 def require_lists(sources: Sources) -> ListGraph:
@@ -50,24 +48,3 @@ def list_evidence(
         describe_list(graph, number, names, seeds, share)
         for number, share in zip(holding[best].tolist(), shares, strict=True)
     )
-
-
-def describe_list(graph: ListGraph, number: int, names: Array, seeds: Array, share: float) -> Evidence:
-    (place,) = graph.places(np.array([number]))
-    entities, spellings = (graph.members.row(number, column) for column in ("entity", "spelling"))
-    is_seed = np.isin(entities, seeds)
-    marked = np.flatnonzero(is_seed | np.isin(entities, names))
-    distances = np.abs(np.arange(len(entities))[:, None] - marked[:_MOST_ITEMS]).min(axis=1)
-    shown = np.sort(np.argsort(distances, kind="stable")[:_MOST_ITEMS])
-    seed_names = tuple(graph.spellings.texts(spellings[is_seed]))
-    heading = " › ".join(dict.fromkeys(filter(None, (place.heading or place.title, place.column))))
-    company = ", ".join(seed_names[:3]) + (f" and {len(seed_names) - 3} more" if len(seed_names) > 3 else "")
-    text, where = f"“{heading}”" if heading else "a list", "on"
-    if (scope := graph.scope(number)) is not None:
-        (traits,) = graph.traits(np.array([number]))
-        text = in_words(traits, len(entities), place.heading, place.column, scope)
-        if traits["pages"] > 1:
-            heading, where = " › ".join(dict.fromkeys(filter(None, (place.heading, place.column)))), "as on"
-    text += f", {len(entities)} names with {company or 'other members'}, {where} {place.page}"
-    items = tuple(graph.spellings.texts(spellings[shown]))
-    return Evidence("lists", text, share, seed_names, place.page, heading, items, len(entities))

@@ -66,26 +66,29 @@ def review(
     top: int = 300,
     notes: Sequence[str] = (),
 ) -> Review:
-    """Members are the seeds. Rejections are excluded, and so are the `foreign` entries not decided here."""
+    """Rejections are excluded, and so are the `foreign` entries not decided here."""
     lookup, decided = Lookup.of(library), EntryIndex(entries)
     foreign = [entry for entry in foreign if not decided.match(entry)]
     for entry in foreign:
         decided.add(entry)
     members = [entry for entry in entries if entry.is_member]
     terms = list(map(lookup.term, members))
-    seeds = list(filter(None, terms))
-    if not seeds:
+    seeds, accepted = (
+        [term for entry, term in zip(members, terms, strict=True) if term and entry.status == status]
+        for status in ("seed", "accepted")
+    )
+    if not (seeds or accepted):
         raise QueryError(_why_no_seeds(lookup, members))
     rejected = [*(entry for entry in entries if entry.status == "rejected"), *foreign]
     exclude = list(filter(None, map(lookup.term, rejected)))
     depth = top + sum(entry.status == "skipped" for entry in entries)
     try:
-        result = library.expand(seeds, exclude=exclude, reading=reading, top=depth)
+        result = library.expand(seeds, accepted=accepted, exclude=exclude, reading=reading, top=depth)
     except QueryError:
         # Two entries that the user told apart can be one thing to this library.
-        if (apart := lookup.apart_from(seeds, exclude)) == exclude:
+        if (apart := lookup.apart_from(seeds + accepted, exclude)) == exclude:
             raise
-        result = library.expand(seeds, exclude=apart, reading=reading, top=depth)
+        result = library.expand(seeds, accepted=accepted, exclude=apart, reading=reading, top=depth)
     offered = [one for one in max(result.members, result.ranking, key=len) if not decided.match(one)]
     unknown = [entry for entry, term in zip(members, terms, strict=True) if term is None]
     question = next((one for one in chain(result.questions, offered) if not decided.match(one)), None)

@@ -3,14 +3,17 @@
 import numpy as np
 
 from suchlike.expansion.auto.labels import list_labels
-from suchlike.expansion.auto.proposers import Given, Proposals
+from suchlike.expansion.auto.proposers import Columns, GivenIds, Proposals
+from suchlike.expansion.auto.proposers.pooling import pooled_lists
 from suchlike.expansion.evidence import Evidence
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import places_in
+from suchlike.expansion.graphs.id_sets import distinct, places_in
 from suchlike.expansion.graphs.iris import name_from_term
+from suchlike.expansion.graphs.list_evidence import describe_list
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.graphs.list_search import gather_lists
 from suchlike.expansion.graphs.selection import strongest
+from suchlike.expansion.graphs.site_sets import Form, Kind
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.linking.aliases import (
     Mentions,
@@ -21,19 +24,43 @@ from suchlike.expansion.linking.aliases import (
     on_topic,
     usual_links,
 )
-from suchlike.expansion.methods.list_ranking import describe_list
+from suchlike.expansion.ranker import Query, Sources
 
 _CANDIDATES = 700
+_POOLED_FROM = 8
+# The network has seen no library much larger, and must not extrapolate.
+_MOST_LISTS = 10_000
 _KINDS = ("table", "list", "navbox", "inline", "menu")
+
+
+def propose_lists(sources: Sources, query: Query, columns: Columns) -> "ListSets | None":
+    given = columns.decided("lists")
+    if sources.lists is None or not len(given.members):
+        return None
+    columns.lists = ListSets(sources.lists, given, query.top)
+    columns.extend("lists", columns.lists.ids[len(given.ids) :])
+    return columns.lists
 
 
 class ListSets:
     """Spellings of one thing share a column."""
 
-    def __init__(self, graph: ListGraph, given: Given, top: int) -> None:
+    def __init__(self, graph: ListGraph, given: GivenIds, top: int) -> None:
         self.graph, self._given = graph, given
-        self._lists, say = gather_lists(graph, given.seeds, given.rejected)
-        holders, members, links = graph.members.take(self._lists, "entity", "link")
+        self._lists, say = gather_lists(graph, given.members, given.rejected)
+        holders, members, links, self._repeats = graph.members.take(self._lists, "entity", "link", "repeats")
+        hits = np.bincount(holders, np.isin(members, given.members))
+        self._pool = pooled_lists(
+            graph, self._lists[(hits > 0) & graph.is_printed[self._lists]][:_POOLED_FROM]
+        )
+        if len(self._pool):
+            # The pool is one more row, with the traits of the likeliest list.
+            pooled = distinct(graph.members.take(self._pool, "entity")[1])
+            holders = np.append(holders, np.full(len(pooled), len(self._lists)))
+            members, links = np.append(members, pooled), np.append(links, np.full(len(pooled), MISSING))
+            self._repeats = np.append(self._repeats, np.ones(len(pooled), np.uint8))
+            self._lists, say = np.append(self._lists, self._lists[0]), np.append(say, say[0] / len(pooled))
+        self._sizes = np.bincount(holders)
         known = np.flatnonzero(given.ids != MISSING)
         everyone = np.concatenate([members, given.ids[known]])
         # Numbering by hash makes every later step the same in a layered index and in a rebuilt one.
@@ -43,15 +70,15 @@ class ListSets:
         names, given_names = np.split(names, [len(members)])
 
         self._mentions = Mentions(holders, names, links, say[holders] + 1e-6)
-        is_seed = np.isin(members, given.seeds)
-        astray = is_seed & ~on_topic(holders, is_seed, len(np.unique(given.seeds)))
+        is_seed = np.isin(members, given.members)
+        astray = is_seed & ~on_topic(holders, is_seed, len(np.unique(given.members)))
         self._usage = link_usage(self._mentions._replace(links=np.where(astray, MISSING, links)))
         self._votes = np.bincount(names, self._mentions.weights, len(hashes))
         self._main = _keep_given(main_names(self._mentions, self._usage, self._votes), given_names)
         merit = np.bincount(self._main, self._votes, len(hashes))
         merit[given_names] = 0
-        # However large the likeliest list is, all of it can be in the answer.
-        room = max(_CANDIDATES, top) + int(graph.members.lengths(self._lists[:4]).max())
+        hits = np.bincount(holders, is_seed)
+        room = max(_CANDIDATES, top) + min(int(self._sizes[hits == hits.max()].max()), _CANDIDATES)
         candidates = strongest(merit, hashes, room)
         candidates = candidates[merit[candidates] > 0]
 
@@ -123,15 +150,26 @@ class ListSets:
         twins = np.flatnonzero(given.ids != MISSING)
         holds[:, twins] = holds[:, self._column[self._names[twins]]]
         degrees = np.bincount(self._column, graph.degrees[self._entities], len(ids) + 1)[:-1]
-        sizes = graph.members.lengths(lists)
+        sizes, is_pool = self._sizes, self._is_pool(np.arange(len(lists)))
+        exclusive = np.minimum(holds[:, :-1].sum(axis=0) / np.maximum(degrees, 1), 1)
+        mentions = np.bincount(self._column, graph.mentions(self._entities), len(ids) + 1)[:-1]
+        columns, say = self._column[self._mentions.names], self._mentions.weights
+        repeats = np.bincount(columns, say * np.log(self._repeats), len(ids) + 1)
+        clues = {
+            "exclusive": exclusive,
+            "mentions": np.log1p(mentions),
+            "repeats": (repeats / np.maximum(np.bincount(columns, say, len(ids) + 1), 1e-30))[:-1],
+        }
         return Proposals(
+            "lists",
             ids,
             holds[:, :-1],
             sizes,
-            graph.contents[lists],
-            self._traits(sizes),
-            np.log1p(degrees),
-            {},
+            np.ones(len(sizes), bool),
+            np.where(is_pool, graph.contents[self._pool].sum(), graph.contents[lists]),
+            self._traits(sizes) | {"seed_exclusive": exclusive[: given.member_count].mean()},
+            np.log1p(degrees + mentions),
+            clues,
             lambda row: list_labels(graph, lists[row : row + 1]),
             self._evidence,
         )
@@ -142,21 +180,28 @@ class ListSets:
         letters = graph.keys.first_bytes(self._entities)[mentions.names]
         rising = (letters[1:] >= letters[:-1]) & (mentions.lists[1:] == mentions.lists[:-1])
         _, page, on_page = np.unique(graph.about(lists, "page"), return_inverse=True, return_counts=True)
-        return {
-            "weight": graph.weights[lists],
-            "copies": np.log(graph.copies[lists]),
-            "linked": np.bincount(mentions.lists, mentions.links != MISSING) / sizes,
-            # People sort a list by name when it is meant to be complete.
-            "alphabetical": np.bincount(mentions.lists[1:], rising, len(lists)) / (sizes + 1),
-            "same_sense": self._same_sense(),
-            "page_fellows": np.log(on_page[page]),
-        } | {kind: kinds == number for kind, number in zip(_KINDS, graph.texts.find(_KINDS), strict=True)}
+        return (
+            {
+                "library": np.log1p(min(graph.list_count, _MOST_LISTS)),
+                "pooled": self._is_pool(np.arange(len(lists))) * np.log1p(len(self._pool)),
+                "weight": graph.weights[lists],
+                "printed": graph.is_printed[lists],
+                "copies": np.log1p(graph.copies[lists]),
+                "linked": np.bincount(mentions.lists, mentions.links != MISSING) / sizes,
+                # People sort a list by name when it is meant to be complete.
+                "alphabetical": np.bincount(mentions.lists[1:], rising, len(lists)) / (sizes + 1),
+                "same_sense": self._same_sense(),
+                "page_fellows": np.log(on_page[page]),
+            }
+            | {kind: kinds == number for kind, number in zip(_KINDS, graph.texts.find(_KINDS), strict=True)}
+            | _site_traits(graph.traits(lists), sizes)
+        )
 
     def _same_sense(self) -> Array:
         """From -1 to 1: whether a list's seeds link where they do in the other lists. Zero without links."""
         mentions = self._mentions
         columns = self._column[mentions.names]
-        of_seeds = (columns < self._given.seed_count) & (mentions.links != MISSING)
+        of_seeds = (columns < self._given.member_count) & (mentions.links != MISSING)
         lists, columns, links, weights = (part[of_seeds] for part in (mentions.lists, columns, *mentions[2:]))
         _, sense = np.unique(columns << 32 | links, return_inverse=True)
         agreement = 2 * np.bincount(sense, weights)[sense] / np.bincount(columns, weights)[columns] - 1
@@ -165,10 +210,27 @@ class ListSets:
         return same
 
     def _evidence(self, row: int, column: int, share: float) -> Evidence:
-        names, seeds = self._column == column, self._column < self._given.seed_count
-        return describe_list(
-            self.graph, int(self._lists[row]), self._entities[names], self._entities[seeds], share
-        )
+        names, seeds = self._column == column, self._column < self._given.member_count
+        lists = self._lists[row : row + 1]
+        if self._is_pool(row):
+            lists = np.intersect1d(self.graph.lists_of(self._entities[names])[1], self._pool)
+        number = int(lists[self.graph.contents[lists].argmin()])
+        return describe_list(self.graph, number, self._entities[names], self._entities[seeds], share)
+
+    def _is_pool(self, rows: Array | int) -> Array:
+        return np.asarray((rows == len(self._lists) - 1) & bool(len(self._pool)))
+
+
+def _site_traits(traits: Array, sizes: Array) -> dict[str, Array]:
+    found = {name: traits[name] for name in ("fit", "cleaned", "items", "headings", "chrome")}
+    found |= {name: np.log1p(traits[name].astype(np.float32)) for name in ("support", "pages", "repeats")}
+    found |= {f"by_{kind.name.lower()}": traits["kinds"] >> kind & 1 for kind in Kind}
+    found |= {f"of_{part.name.lower()}": traits["forms"] >> part & 1 for part in Form}
+    return found | {
+        "in_menus": traits["menu"],
+        "share_of_site": traits["pages"] / np.maximum(traits["site_pages"], 1),
+        "per_page": np.log(sizes / np.maximum(traits["pages"], 1)),
+    }
 
 
 def _keep_given(main: Array, given: Array) -> Array:

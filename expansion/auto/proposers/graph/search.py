@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from suchlike.expansion.auto.proposers import Given
+from suchlike.expansion.auto.proposers import GivenIds
 from suchlike.expansion.auto.proposers.graph.conditions import (
     ANY,
     END,
@@ -134,7 +134,7 @@ def near_twins(holds: Array, paths: Array, seed_count: int) -> Array:
 
 
 def intersect(
-    holds: Array, sizes: Array, priors: Array, listed: int, given: Given
+    holds: Array, sizes: Array, priors: Array, listed: int, given: GivenIds
 ) -> tuple[Array, Array, Array, Array]:
     """The distinct sets among these and their likeliest intersections. Only the first `listed` can be a base.
 
@@ -147,7 +147,7 @@ def intersect(
     parts[:, 0] = rows
     holds, sizes = holds[rows], sizes[rows]
     simple, counts, bases = holds.astype(np.float32), holds.sum(axis=1), np.flatnonzero(rows < listed)
-    seeds, decided = given.seed_count, len(given.ids)
+    seeds, decided = given.member_count, len(given.ids)
 
     for depth, (tried, kept) in enumerate(_ROUNDS, 1):
         # A rejection counts against an intersection, but is the very reason to narrow its base.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from suchlike.expansion.auto.proposers import Given, Proposals
+from suchlike.expansion.auto.proposers import GivenIds, Proposals
 from suchlike.expansion.auto.proposers.graph.closeness import Nearness, kinship
 from suchlike.expansion.auto.proposers.graph.conditions import (
     ANY,
@@ -37,10 +37,10 @@ _UNCOUNTED = 50_000
 
 
 class GraphSets:
-    def __init__(self, graph: KnowledgeGraph, given: Given, top: int, guests: Array) -> None:
+    def __init__(self, graph: KnowledgeGraph, given: GivenIds, top: int, guests: Array) -> None:
         """`guests` are nodes that get a column whether or not a set here holds them."""
         self._graph, self._given = graph, given
-        asked = proposers(graph, given.seeds)
+        asked = proposers(graph, given.members)
         self._nearness = Nearness(graph, asked)
         found = conditions_near(graph, asked)
         keys = condition_keys(graph, found.conditions)
@@ -48,7 +48,7 @@ class GraphSets:
         self.ids, holds = self._columns(len(listed), owners, members, top, guests)
         sizes = np.bincount(owners, minlength=len(listed))
 
-        twins = near_twins(holds, pack(*found.conditions[listed, :END].T), given.seed_count)
+        twins = near_twins(holds, pack(*found.conditions[listed, :END].T), given.member_count)
         either = holds[twins].any(axis=1)
         self._narrow_holds, holds = holds[twins[:, 0]], np.vstack([holds, either])
         overlaps = holds[twins].all(axis=1).sum(axis=1)
@@ -70,9 +70,12 @@ class GraphSets:
         self._parts, holds, sizes, synonyms = intersect(
             np.vstack([holds, passes]), sizes, priors, counted, given
         )
-        self.proposals = self._propose(
+        self._proposals = self._propose(
             holds, sizes, synonyms, np.append(breadths, np.ones(len(passes))), counted
         )
+
+    def proposals(self) -> Proposals:
+        return self._proposals
 
     def _columns(
         self, count: int, owners: Array, members: Array, top: int, guests: Array
@@ -82,9 +85,9 @@ class GraphSets:
         sizes = np.bincount(owners, minlength=count)
         hits, rejections = (
             np.bincount(owners[np.isin(nodes, ids)[places]], minlength=count)
-            for ids in (given.seeds, given.rejected)
+            for ids in (given.members, given.rejected)
         )
-        fit = likelihood(hits, sizes, rejections, len(given.seeds))
+        fit = likelihood(hits, sizes, rejections, len(given.members))
         votes = np.bincount(places, softmax(fit / 3)[owners], len(nodes)) + 0.004 * self._nearness.of(
             nodes
         ).sum(axis=0)
@@ -123,7 +126,7 @@ class GraphSets:
             "open_ends": ends == ANY,
             "far_open_ends": (ends == ANY) & (seconds != NO_STEP),
             "typed_ends": seconds == IS_A,
-            "seed_anchors": anchored & np.isin(ends, self._given.seeds),
+            "seed_anchors": anchored & np.isin(ends, self._given.members),
         }
         base = parts[:, 0]
         base_sizes = np.zeros(len(firsts))
@@ -131,7 +134,6 @@ class GraphSets:
         traits = {name: (kind[parts] & used).sum(axis=1) for name, kind in kinds.items()} | {
             "conjuncts": used.sum(axis=1) - 1,
             "narrowing": np.log(np.maximum(base_sizes[base], sizes) / sizes),
-            "uncounted": base >= listed,
             "synonyms": np.log(synonyms),
             "breadth": np.log(breadths[base]),
             "salience": np.log(self._salience[base]),
@@ -148,19 +150,23 @@ class GraphSets:
         known = np.flatnonzero(self.ids != MISSING)
         closeness = np.zeros((3, len(self.ids)))
         closeness[:2, known] = self._nearness.of(self.ids[known])
-        closeness[2, known] = kinship(graph, self.ids[known], np.flatnonzero(known < self._given.seed_count))
+        closeness[2, known] = kinship(
+            graph, self.ids[known], np.flatnonzero(known < self._given.member_count)
+        )
         clues = dict(zip(("near", "less_near", "kinship"), closeness, strict=True))
 
         def labels(row: int) -> list[tuple[str, float]]:
             return [(describe(graph, self._conjuncts(row)), 1.0)]
 
         def evidence(row: int, column: int, share: float) -> Evidence:
-            seeds = self.ids[np.flatnonzero(holds[row, : self._given.seed_count])]
+            seeds = self.ids[np.flatnonzero(holds[row, : self._given.member_count])]
             return condition_evidence(
                 graph, self._conjuncts(row, column), self.ids[column], seeds, int(sizes[row]), share
             )
 
-        return Proposals(self.ids, holds, sizes, keys, traits, fame, clues, labels, evidence)
+        return Proposals(
+            "graph", self.ids, holds, sizes, base < listed, keys, traits, fame, clues, labels, evidence
+        )
 
     def _conjuncts(self, row: int, column: int | None = None) -> list[Conjunct]:
         """Of a union's two ends, the one that the column's entity reaches comes first."""

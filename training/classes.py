@@ -22,7 +22,9 @@ from suchlike.expansion.auto.proposers.graph.conditions import (
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.list_graph import ListGraph
 
-_SMALLEST, _LARGEST = 8, 700
+_SMALLEST, _LARGEST = 8, 2_000
+# The first members on a line of classes.txt are taken to be those that come to mind.
+_FAMILIAR = 6
 # For each kind of condition, in the order that `_pick` gives.
 _NARROWING_ODDS = np.array([7.0, 0.7, 0.15, 0.3, 0.05, 1.8])
 
@@ -30,9 +32,21 @@ _NARROWING_ODDS = np.array([7.0, 0.7, 0.15, 0.3, 0.05, 1.8])
 def labelled_classes() -> list[GoldClass]:
     lines = Path(__file__).with_name("classes.txt").read_text(encoding="utf-8").splitlines()
     parts = (line.split(": ", 1) for line in lines if not line.startswith("#"))
+    classes = {name: [member.split("|") for member in members.split("; ")] for name, members in parts}
     return [
-        GoldClass(name, [member.split("|") for member in members.split("; ")], []) for name, members in parts
+        GoldClass(name, members, [[names[0] for names in members[:_FAMILIAR]]])
+        for name, members in classes.items()
     ]
+
+
+def single_lists(lists: ListGraph, chance: np.random.Generator) -> Iterator[GoldClass]:
+    """Any list, the weighty ones more often."""
+    for number in chance.choice(
+        len(lists.weights), 50_000, p=_shares(lists.weights.astype(float) ** 2)
+    ).tolist():
+        names = lists.names(lists.members.row(number, "entity"))
+        if len(names) >= 5 and _are_names(names):
+            yield GoldClass(f"list {number}", [[name] for name in names], [])
 
 
 def hidden_lists(whole: ListGraph, rest: ListGraph, chance: np.random.Generator) -> Iterator[GoldClass]:
@@ -153,7 +167,7 @@ def _narrowed(
         if len(extra) and _SMALLEST <= (met := meeting(graph, extra, members)[0]).sum() <= 0.75 * len(
             members
         ):
-            return members[met]
+            return members.compress(met)
     return members[:0]
 
 
@@ -176,4 +190,4 @@ def _pick(graph: KnowledgeGraph, found: Shared, kind: int, chance: np.random.Gen
 
 
 def _shares(weights: np.ndarray) -> np.ndarray:
-    return weights / weights.sum()
+    return np.asarray(weights / weights.sum())

@@ -1,1 +1,0 @@
-"""Trains the two networks of `auto`. Run it as `python -m benchmarks.training DATA WORK`."""

@@ -1,0 +1,1 @@
+"""How the weights of `auto` are made. README.md says how to run it."""
