@@ -17,7 +17,7 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.ranker import Sources
-from training import classes, generated, sites
+from training import classes, generated, ontologies, sites
 from training.corpus import Excerpts, library_of, thinned_graph
 from training.episodes import Example, Teacher
 
@@ -82,11 +82,12 @@ class Course:
         times: int,
         validation: bool | None = None,
         rival: Array | None = None,
+        teaching: type[Teacher] = Teacher,
     ) -> Iterator[Taught]:
         for gold in wanted:
             if _is_held_out(gold, self.held_out):
                 continue
-            teacher = Teacher(sources, gold, self.chance, self.player)
+            teacher = teaching(sources, gold, self.chance, self.player)
             kept = crc32(gold.name.encode()) % _VALIDATION == 0 if validation is None else validation
             enough = len(teacher.names) >= max(_FEWEST_MEMBERS, _LEAST_FOUND * len(gold.members))
             # People more often want a wide class than any one of the many narrow ones inside it.
@@ -182,6 +183,29 @@ def on_generated_sites(course: Course, count: int = 40, largest: int = 50_000) -
         yield from course.ask("generated", library_of(course.work, folder).indexed(), wanted, 2)
 
 
+def on_ontologies(course: Course, count: int = 18, largest: int = 60_000) -> Iterator[Taught]:
+    chance, ask = course.chance, partial(course.ask, "ontologies", teaching=ontologies.TermTeacher)
+    ontologies.fetch(course.work / "ontologies")
+    for name in ontologies.REAL:
+        sources = library_of(course.work, course.work / "ontologies" / f"{name}.obo").indexed()
+        wanted = islice(ontologies.classes(sources.graph, chance, 2_000), 20)
+        yield from ask(sources, wanted, 2, name == ontologies.FOR_VALIDATION)
+    yago = course.graph("yago")
+    yield from ask(Sources(graph=yago), islice(ontologies.classes(yago, chance, 2_000), 10), 2)
+    for seed in chance.choice(3 * count, count, replace=False).tolist():
+        ontologies.write_ontology(folder := course.work / "generated" / f"hierarchy-{seed}", seed)
+        sources = library_of(course.work, folder).indexed()
+        yield from ask(sources, islice(ontologies.classes(sources.graph, chance, 3_000, True), 8), 2)
+    # Seeds from all over a huge branch must not pass for strangers.
+    for seed in (1_000 + chance.choice(12, 3, replace=False)).tolist():
+        size = (largest, largest // 4)[seed % 2]
+        ontologies.write_ontology(folder := course.work / "generated" / f"hierarchy-{seed}", seed, size)
+        sources = library_of(course.work, folder).indexed()
+        yield from ask(
+            sources, islice(ontologies.classes(sources.graph, chance, size, True, size // 16), 5), 3
+        )
+
+
 Lesson = Callable[[Course], Iterator[Taught]]
 LESSONS: dict[str, Lesson] = {
     "sites": on_sites,
@@ -189,4 +213,5 @@ LESSONS: dict[str, Lesson] = {
     "pages": on_pages,
     "few pages": on_a_few_pages,
     "generated": on_generated_sites,
+    "ontologies": on_ontologies,
 }

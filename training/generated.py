@@ -21,13 +21,13 @@ def write_site(folder: Path, seed: int, largest: int = _SIZES[-1]) -> list[GoldC
     sizes = [size for size in _SIZES if size <= largest]
     for number in range(chance.choice([1, 1, 2, 3, 4])):
         size = sizes[seed % len(sizes)] if number == 0 else chance.choice(sizes[:6])
-        members = _names(chance, round(size * chance.uniform(0.8, 1.2)))
+        members = made_up_names(chance, round(size * chance.uniform(0.8, 1.2)))
         classes.append(GoldClass(f"generated {seed}.{number}", [[name] for name in members], []))
-        heading = _names(chance, 1)[0] if chance.random() < 0.5 else None
+        heading = made_up_names(chance, 1)[0] if chance.random() < 0.5 else None
         for names in _lists(members, chance):
-            title = heading or _names(chance, 1)[0]
+            title = heading or made_up_names(chance, 1)[0]
             items = "".join(f"<li>{name}" for name in names)
-            pages[f"{_names(chance, 1)[0]}.html"] = f"<!doctype html><h1>{title}</h1><ul>{items}</ul>"
+            pages[f"{made_up_names(chance, 1)[0]}.html"] = f"<!doctype html><h1>{title}</h1><ul>{items}</ul>"
     if not folder.exists():
         folder.mkdir(parents=True)
         for name, html in pages.items():
@@ -56,7 +56,7 @@ def _lists(members: list[str], chance: np.random.Generator) -> list[list[str]]:
     return [sorted(members) if chance.random() < 0.5 else sample(len(members), odds**0), *famous]
 
 
-def _names(chance: np.random.Generator, count: int) -> list[str]:
+def made_up_names(chance: np.random.Generator, count: int) -> list[str]:
     """A few have a figure or a further word, as real names do."""
     parts = chance.choice(_SYLLABLES, (count, 6)).tolist()
     endings = chance.choice(4, count, p=[0.6, 0.36, 0.02, 0.02]).tolist()

@@ -121,6 +121,23 @@ TRAITS = {
         "subkinds": "how many classes lie right under its type",
         "anchor_fame": "how many facts its anchor has",
     },
+    "branches": {
+        "siblings": "whether it is only the terms directly under its top",
+        "union": "how many branches it joins",
+        "pruned": "whether the branches of rejected names are cut out of it",
+        "lowest": "whether no branch under it holds the same known members",
+        "lowest_common": "whether it is a lowest branch that holds as many of them as any does",
+        "growth": "its size beside that of the smallest set that does",
+        "sharpness": "how small a part of the graph it is",
+        "sharp_fit": "how much less likely the known members are than in the best, were strays any node",
+        "distance": "how far below its top they lie",
+        "height": "how many levels it has",
+        "arms": "how many terms lie directly under its top",
+        "root": "whether its top has no parent",
+        "given_top": "whether its top is a known member",
+        "inner": "the share of its terms that have children",
+        "inner_members": "the same among the known members",
+    },
 }
 """What each proposer tells of its own sets. Those of other proposers get zero."""
 
@@ -134,6 +151,10 @@ CLUES = {
         "near": "how much of a walk from the known members arrives within two facts",
         "less_near": "how much arrives at the third",
         "kinship": "its cosine with the known members, on types and kinds of fact",
+    },
+    "branches": {
+        "is_term": "whether it has a place in a hierarchy",
+        "children": "how many terms lie directly under it",
     },
 }
 """What each proposer tells of the columns. A set gets the mean over its members."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from suchlike.expansion.auto.features import CLUE_NAMES, CLUES, TRAIT_NAMES, TRAITS, check_names
 from suchlike.expansion.auto.proposers import Columns, Proposals, Proposer
+from suchlike.expansion.auto.proposers.branches import propose_branches
 from suchlike.expansion.auto.proposers.graph import propose_conditions
 from suchlike.expansion.auto.proposers.lists import propose_lists
 from suchlike.expansion.auto.spelling import Names
@@ -19,6 +20,7 @@ from suchlike.expansion.ranker import Query, Sources
 PROPOSERS: dict[str, Callable[[Sources, Query, Columns], Proposer | None]] = {
     "lists": propose_lists,
     "conditions": propose_conditions,
+    "branches": propose_branches,
 }
 """Each in turn finds its sets, and adds their members to the columns. `features` declares what each tells."""
 
@@ -81,6 +83,10 @@ class Incidence:
     def evidence(self, row: int, column: int, share: float) -> Evidence:
         block = self._block_of(row)
         return block.proposals.evidence(row - block.rows.start, block.columns[column], share)
+
+    def rivals(self, row: int) -> list[int]:
+        block = self._block_of(row)
+        return [block.rows.start + rival for rival in block.proposals.rivals(row - block.rows.start)]
 
     def _block_of(self, row: int) -> Block:
         return next(block for block in self.blocks if row < block.rows.stop)

@@ -46,7 +46,19 @@ def rival_groups(measures: Measures, posterior: Array) -> list[Group]:
             rivals[int(inside.argmax())] = whole._replace(probability=whole.probability + group.probability)
         elif group.probability >= _LEAST_PROBABILITY:
             rivals.append(group)
-    return sorted(rivals, key=lambda group: -group.probability)[:_MOST_READINGS]
+    rivals.sort(key=lambda group: -group.probability)
+    return _with_standing_rivals(measures, posterior, rivals[:_MOST_READINGS])
+
+
+def _with_standing_rivals(measures: Measures, posterior: Array, groups: list[Group]) -> list[Group]:
+    """A hierarchy always offers the branch above, and the direct siblings."""
+    leaders, shares = [group.leader for group in groups], dict(groups)
+    for rival in measures.incidence.rivals(leaders[0]) if leaders else ():
+        if rival not in leaders:
+            shares[rival] = float(posterior[rival])
+            if alike := [leader for leader in leaders if _alike(measures, leader)[rival]]:
+                shares[alike[0]] = max(shares[alike[0]] - shares[rival], 0)
+    return sorted(map(Group._make, shares.items()), key=lambda group: -group.probability)
 
 
 def _alike(measures: Measures, leader: int) -> Array:

@@ -1,5 +1,6 @@
 """Walks up and down a hierarchy of classes or concepts. It may be deep, with several parents and cycles."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
@@ -10,7 +11,6 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, distinct, numbered, pack, unpack
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 
-MOST_BRANCHES = 64
 _STOPS_IN_WORDS = 6
 
 
@@ -77,7 +77,7 @@ class Ancestry:
 
 
 class Branches:
-    """Up to `MOST_BRANCHES` branches, each with its top. A bit for each tells who is in it."""
+    """Up to 64 branches, each with its top. A bit for each tells who is in it."""
 
     def __init__(self, graph: KnowledgeGraph) -> None:
         self._graph = graph
@@ -108,9 +108,10 @@ class Branches:
         self.tops, self.sizes = np.append(self.tops, tops), np.append(self.sizes, sizes)
         self.heights, self.is_whole = np.append(self.heights, heights), np.append(self.is_whole, is_whole)
 
-    def bit(self, tops: Array) -> np.uint64:
+    def bit(self, tops: Iterable[int]) -> np.uint64:
         """The bits of these branches."""
-        return np.uint64(sum(1 << int(place) for place in np.flatnonzero(np.isin(self.tops, tops))))
+        wanted = set(tops)
+        return np.uint64(sum(1 << place for place, top in enumerate(self.tops.tolist()) if top in wanted))
 
     def bits_of(self, nodes: Array) -> Array:
         bits: Array = self._bits[nodes]

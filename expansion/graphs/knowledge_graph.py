@@ -85,6 +85,23 @@ def _search(keys: Array, wanted: Array) -> Array:
     return places
 
 
+# What files say of every term that they declare.
+_METACLASSES = (
+    "http://www.w3.org/2002/07/owl#Class",
+    "http://www.w3.org/2000/01/rdf-schema#Class",
+    "http://www.w3.org/2004/02/skos/core#Concept",
+    "owl:Class",
+    "rdfs:Class",
+    "skos:Concept",
+)
+_HIERARCHY_RELATIONS = [
+    start + name + ending
+    for start in ("http://www.w3.org/2004/02/skos/core#", "skos:")
+    for name in ("broader", "narrower")
+    for ending in ("", "Transitive")
+]
+
+
 class GraphCounts(NamedTuple):
     """Distinct things of each kind. Classes are among the entities."""
 
@@ -111,6 +128,9 @@ class KnowledgeGraph(NodeNames):
         self.instances = Adjacency(layers, "instances")
         self.superclasses = Adjacency(layers, "superclasses")
         self.subclasses = Adjacency(layers, "subclasses")
+        self.metaclasses = self.nodes.find(_METACLASSES)
+        self.hierarchy_relations = self.relations.find(_HIERARCHY_RELATIONS)
+        """SKOS's links are facts as well as links of the hierarchy. Both arrays may hold `MISSING`."""
 
     def __len__(self) -> int:
         return len(self.nodes)

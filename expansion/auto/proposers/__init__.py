@@ -103,6 +103,8 @@ class Proposals:
     """Possible names of a set, each with its merit."""
     evidence: Callable[[int, int, float], Evidence]
     """For a set, a column and a share of the score."""
+    rivals: Callable[[int], list[int]] = lambda row: []
+    """The sets to offer as readings whenever a set leads, however unlikely they are."""
 
 
 class Proposer(Protocol):

@@ -17,6 +17,7 @@ from suchlike.expansion.auto.proposers.graph.conditions import (
     is_listable,
 )
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.hierarchy import is_term
 from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.selection import likelihood, strongest, within_budget
@@ -54,7 +55,14 @@ def conditions_near(graph: KnowledgeGraph, seeds: Array) -> Shared:
     owners, steps, _ = graph.facts.fans(seeds)
     neighbours = np.column_stack((steps ^ 1, np.full(len(steps), NO_STEP), seeds[owners]))
     parts = zip(found, (neighbours, np.zeros(len(steps)), 1 / np.bincount(owners)[owners]), strict=True)
-    return Shared(*map(np.concatenate, parts))
+    return _beyond_the_hierarchy(graph, Shared(*map(np.concatenate, parts)), seeds)
+
+
+def _beyond_the_hierarchy(graph: KnowledgeGraph, found: Shared, nodes: Array) -> Shared:
+    """Where a term stands is told by branches. That it is a class or concept only counts in a flat list."""
+    firsts, seconds, ends = found.conditions.T
+    is_empty = np.isin(ends, graph.metaclasses) & ((seconds == IS_A) | is_term(graph, nodes).any())
+    return found.where(~is_empty & ~np.isin(firsts >> 1, graph.hierarchy_relations))
 
 
 def list_best(
@@ -106,7 +114,7 @@ def against(graph: KnowledgeGraph, rejected: Array, shared_keys: Array) -> Share
     if not len(rejected):
         return Shared(np.empty((0, 3), np.int64), np.empty(0), np.empty(0))
     found = conditions_of(graph, proposers(graph, rejected))
-    found = found.where(found.conditions[:, SECOND] == NO_STEP)
+    found = _beyond_the_hierarchy(graph, found.where(found.conditions[:, SECOND] == NO_STEP), rejected)
     keys = condition_keys(graph, found.conditions)
     merit = found.hits + 0.6 * (found.conditions[:, FIRST] == IS_A) + 0.3 * (found.conditions[:, END] == ANY)
     new = np.flatnonzero(~np.isin(keys, shared_keys))
