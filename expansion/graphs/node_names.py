@@ -22,6 +22,8 @@ ALTERNATIVE = 1 << 21
 # How weakly a key stands for a node.
 OWN_NAME, ALIAS, UNQUALIFIED = range(3)
 
+_WEB = ("http://", "https://")
+
 
 class NodeNames:
     """Twins are nodes joined by `owl:sameAs`. They stay apart, and answer to each other's names."""
@@ -40,14 +42,20 @@ class NodeNames:
         return _shown_name(self.nodes[node], self._ranked_labels(node))
 
     def names(self, nodes: Array) -> list[str]:
-        labels: list[list[tuple[int, str]]] = [[] for _ in nodes]
         owners, ranks, texts = self._labels.take(nodes, "rank", "text")
-        best = np.full(len(nodes), 2 * ALTERNATIVE)
+        best = np.full(len(nodes), 2 * ALTERNATIVE, ranks.dtype)
         np.minimum.at(best, owners, ranks)
-        kept = ranks == best[owners]
-        for owner, label in zip(owners[kept].tolist(), self._texts.texts(texts[kept]), strict=True):
+        owners, texts = owners[kept := ranks == best[owners]], texts[kept]
+        # Most nodes have one best label, which is their name without a look at their IRI.
+        is_plain = (np.bincount(owners, minlength=len(nodes)) == 1) & (best < ALTERNATIVE)
+        names, others = np.empty(len(nodes), object), np.flatnonzero(~is_plain)
+        names[owners[is_plain[owners]]] = self._texts.texts(texts[is_plain[owners]])
+        labels: dict[int, list[tuple[int, str]]] = {owner: [] for owner in others.tolist()}
+        owners, texts = owners[rest := ~is_plain[owners]], texts[rest]
+        for owner, label in zip(owners.tolist(), self._texts.texts(texts), strict=True):
             labels[owner].append((int(best[owner]), label))
-        return list(map(_shown_name, self.nodes.texts(nodes), labels))
+        names[others] = list(map(_shown_name, self.nodes.texts(nodes[others]), labels.values()))
+        return list(names)
 
     def aliases(self, node: int) -> tuple[str, ...]:
         """Other names in the preferred languages, with those of its twins."""
@@ -67,7 +75,7 @@ class NodeNames:
         return term if is_iri(term) else None
 
     def iris(self, nodes: Array) -> list[str | None]:
-        return [term if is_iri(term) else None for term in self.nodes.texts(nodes)]
+        return [term if term.startswith(_WEB) or is_iri(term) else None for term in self.nodes.texts(nodes)]
 
     def tiebreak(self, nodes: Array) -> Array:
         """An order that does not depend on how the graph is layered."""
