@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from suchlike.expansion.auto.crowds import find_crowds
 from suchlike.expansion.auto.features import CLUE_NAMES, CLUES, TRAIT_NAMES, TRAITS, check_names
 from suchlike.expansion.auto.proposers import Columns, Proposals, Proposer
 from suchlike.expansion.auto.proposers.branches import propose_branches
@@ -53,9 +54,10 @@ class Incidence:
         self.blocks: list[Block] = []
         for name, proposals in proposed.items():
             self._add(name, proposals)
-        names = Names(sources, columns)
-        self.clues |= names.likeness()
-        self.shapes = names.shapes()
+        self.crowds = find_crowds(self.holds, columns)
+        names = Names(sources, columns.only(self.crowds.judged))
+        self.clues |= {name: values[self.crowds.stand_ins] for name, values in names.likeness().items()}
+        self.shapes = {name: values[self.crowds.stand_ins] for name, values in names.shapes().items()}
 
     def _add(self, name: str, proposals: Proposals) -> None:
         check_names(proposals.traits, TRAITS[name])

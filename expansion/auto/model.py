@@ -110,7 +110,9 @@ def infer(weights: Weights, incidence: Incidence, chosen: int | None = None) -> 
 
 
 def believe(weights: Weights, measures: Measures, inputs: Inputs, chosen: int | None) -> Belief:
-    members, meant, precision, _ = forward(weights, inputs)[-1]
+    crowds = measures.incidence.crowds
+    members, meant, precision, _ = forward(weights, crowds.thinned(inputs))[-1]
+    members = crowds.spread(members)
     if chosen is not None:
         members = members + _READING_PULL * (2 * measures.open[chosen] - 1)
     # Rounding hides the order of summation, which differs between layouts of the index.

@@ -1,6 +1,7 @@
 """What each source hands to the model: sets that might be the one meant, over a few thousand entities."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
@@ -72,6 +73,12 @@ class Columns:
 
     def decided(self, source: Source) -> GivenIds:
         return GivenIds(self.ids[source][: self.given.decided], self.given.member_count)
+
+    def only(self, columns: Array) -> "Columns":
+        """A copy with some of the columns, which must start with all those decided."""
+        some = copy(self)
+        some.ids = {source: ids[columns] for source, ids in self.ids.items()}
+        return some
 
     def extend(self, source: Source, ids: Array) -> None:
         """Add a column for each of `ids` that has none."""
