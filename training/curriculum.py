@@ -188,22 +188,20 @@ def on_ontologies(course: Course, count: int = 18, largest: int = 60_000) -> Ite
     ontologies.fetch(course.work / "ontologies")
     for name in ontologies.REAL:
         sources = library_of(course.work, course.work / "ontologies" / f"{name}.obo").indexed()
-        wanted = islice(ontologies.classes(sources.graph, chance, 2_000), 20)
+        wanted = islice(ontologies.classes(sources, chance, 2_000), 20)
         yield from ask(sources, wanted, 2, name == ontologies.FOR_VALIDATION)
-    yago = course.graph("yago")
-    yield from ask(Sources(graph=yago), islice(ontologies.classes(yago, chance, 2_000), 10), 2)
+    yago = Sources(graph=course.graph("yago"))
+    yield from ask(yago, islice(ontologies.classes(yago, chance, 2_000), 10), 2)
     for seed in chance.choice(3 * count, count, replace=False).tolist():
         ontologies.write_ontology(folder := course.work / "generated" / f"hierarchy-{seed}", seed)
         sources = library_of(course.work, folder).indexed()
-        yield from ask(sources, islice(ontologies.classes(sources.graph, chance, 3_000, True), 8), 2)
+        yield from ask(sources, islice(ontologies.classes(sources, chance, 3_000, True), 8), 2)
     # Seeds from all over a huge branch must not pass for strangers.
     for seed in (1_000 + chance.choice(12, 3, replace=False)).tolist():
         size = (largest, largest // 4)[seed % 2]
         ontologies.write_ontology(folder := course.work / "generated" / f"hierarchy-{seed}", seed, size)
         sources = library_of(course.work, folder).indexed()
-        yield from ask(
-            sources, islice(ontologies.classes(sources.graph, chance, size, True, size // 16), 5), 3
-        )
+        yield from ask(sources, islice(ontologies.classes(sources, chance, size, True, size // 16), 5), 3)
 
 
 Lesson = Callable[[Course], Iterator[Taught]]

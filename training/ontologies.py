@@ -12,7 +12,7 @@ from suchlike.expansion.auto.incidence import Incidence
 from suchlike.expansion.auto.model import Belief
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
-from suchlike.expansion.ranker import Entity
+from suchlike.expansion.ranker import Entity, Sources
 from training.episodes import Example, Teacher
 from training.generated import made_up_names
 
@@ -58,11 +58,14 @@ class TermTeacher(Teacher):
 
     def _fame(self, ids: Array) -> Array:
         graph, nodes = self._sources.graph, ids[:, 1].clip(0)
+        assert graph is not None
         lengths = np.array(list(map(len, graph.names(nodes))))
-        return np.sqrt(1 + graph.subclasses.lengths(nodes)) * (20 / (lengths + 3)) ** 2
+        fame: Array = np.sqrt(1 + graph.subclasses.lengths(nodes)) * (20 / (lengths + 3)) ** 2
+        return fame
 
     def _seeds(self, rival: Array | None) -> tuple[Entity, ...]:
         seeds, graph = super()._seeds(rival), self._sources.graph
+        assert graph is not None
         if self._gold.name.startswith("with its top"):
             return (Entity(*self._ids[0].tolist()), *seeds[: self._chance.choice([0, 0, 2, 2])])
         if self._gold.name.startswith("chosen branch") and seeds:
@@ -77,9 +80,11 @@ class TermTeacher(Teacher):
 
 
 def classes(
-    graph: KnowledgeGraph, chance: np.random.Generator, largest: int, by_name: bool = False, usual: int = 20
+    sources: Sources, chance: np.random.Generator, largest: int, by_name: bool = False, usual: int = 20
 ) -> Iterator[GoldClass]:
     """The top is some way up from a random term, so that large branches are asked for more than tiny ones."""
+    graph = sources.graph
+    assert graph is not None
     terms = np.flatnonzero(graph.superclasses.lengths(np.arange(len(graph))))
     for term in chance.choice(terms, 2_000).tolist():
         wanted = np.exp(chance.normal(np.log(usual), 1.2))
@@ -167,17 +172,17 @@ def _tree(size: int, roots: int, chance: np.random.Generator) -> list[int]:
     parents, shape = [-1] * roots, chance.choice(list(_SHAPES), p=list(_SHAPES.values()))
     terms, draws = np.arange(roots, size), chance.random(size - roots)
     if shape == "even":
-        return parents + ((terms - roots) // chance.choice([2, 3, 5, 10, 40])).tolist()
+        return [*parents, *((terms - roots) // chance.choice([2, 3, 5, 10, 40])).tolist()]
     if shape == "random":
-        return parents + (terms * draws).astype(int).tolist()
+        return [*parents, *(terms * draws).astype(int).tolist()]
     if shape == "levels":
         # Some ten branches, in each of which a term hangs from any of the level before.
-        arms, depth = max(roots, chance.integers(3, 12)), chance.integers(4, 32)
-        starts = np.unique(np.ceil(np.linspace(0, 1, depth) ** chance.uniform(1, 4) * size / arms))
+        arms, height = max(roots, int(chance.integers(3, 12))), chance.integers(4, 32)
+        starts = np.unique(np.ceil(np.linspace(0, 1, height) ** chance.uniform(1, 4) * size / arms))
         starts = np.unique(np.append(starts, [1, size]))
         levels = np.searchsorted(starts, terms // arms, side="right") - 1
         above = chance.integers(starts[np.maximum(levels - 1, 0)], starts[np.maximum(levels, 1)])
-        return parents + np.where(levels > 0, above * arms + terms % arms, 0).tolist()
+        return [*parents, *np.where(levels > 0, above * arms + terms % arms, 0).tolist()]
     depth, recent = chance.uniform(0.15, 0.45), chance.choice([1, 1, 1, 0.3])
     for other in (terms * draws**recent).astype(int).tolist():
         parents.append(other if parents[other] < 0 or chance.random() < depth else parents[other])

@@ -95,7 +95,10 @@ class Explanation:
             telling = members[np.argsort(claims[members], kind="stable")[:_EXAMPLES]]
             key, size = f"{incidence.keys[leader]:016x}", int(incidence.sizes[leader])
             examples = tuple(map(self._name, self._columns[telling].tolist()))
-            readings.append(Reading(key, self._label(holds, holds[leader]), probability, size, examples))
+            # A branch and its first level overlap, and would get one name by a vote.
+            is_branch = incidence.traits["branches.proposed"][leader]
+            label = best_label(incidence.labels(leader)) if is_branch else self._label(holds, holds[leader])
+            readings.append(Reading(key, label, probability, size, examples))
         # Two readings that we can only give the same name would be no choice to a user.
         named = {
             reading.label.casefold().removesuffix("s") or reading.key: reading

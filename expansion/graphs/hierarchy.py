@@ -9,7 +9,7 @@ import numpy as np
 from suchlike.expansion.evidence import Evidence, Hop
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, distinct, numbered, pack, unpack
-from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph, closure
 
 _STOPS_IN_WORDS = 6
 
@@ -49,11 +49,12 @@ class Ancestry:
 
     @cached_property
     def is_lowest(self) -> Array:
-        """Marks the tops under which no nearer one holds the same terms."""
+        """Marks the tops under which no other holds the same terms. On a cycle, the nearest counts."""
         children, parents = self.links
-        same = (self.hits[children] == self.hits[parents]) & (
-            self.distances[children] < self.distances[parents]
-        )
+        same = self.hits[children] == self.hits[parents]
+        unclear = np.flatnonzero(same & (self.distances[children] >= self.distances[parents]))
+        above = pack(*closure(self._graph.superclasses, unclear, self.tops[parents[unclear]]))
+        same[unclear] = ~among(pack(unclear, self.tops[children[unclear]]), above)
         lowest: Array = np.bincount(parents[same], minlength=len(self.tops)) == 0
         return lowest
 

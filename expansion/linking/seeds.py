@@ -247,7 +247,12 @@ def describe_senses(graph: "KnowledgeGraph", nodes: Array) -> tuple[Sense, ...]:
     """Each node with a few of its types: middling ones say more than "thing" or a class of three."""
     nodes = nodes[:_MOST_SENSES]
     owners, classes = graph.types.take(nodes, "node")
-    oddness = np.abs(np.log(graph.instances.lengths(classes) / _TELLING_CLASS_SIZE))
+    below, parents = graph.superclasses.take(nodes, "node")
+    # A term is told by its parents, and not by being a class.
+    kept = ~(np.isin(classes, graph.metaclasses) & np.isin(owners, below))
+    oddness = np.abs(np.log(graph.instances.lengths(classes[kept]) / _TELLING_CLASS_SIZE))
+    owners, classes = np.append(owners[kept], below), np.append(classes[kept], parents)
+    oddness = np.append(oddness, np.zeros(len(parents)))
     order = np.lexsort((graph.tiebreak(classes), oddness, owners))
     owners, classes = owners[order], classes[order]
     told = np.arange(len(owners)) - np.searchsorted(owners, owners) < 2

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suchlike.expansion.graphs.hierarchy import Ancestry, Branches, chain
+from suchlike.expansion.linking.seeds import describe_senses
 from suchlike.expansion.methods.paths.mp_ese import MpEse
-from tests.expansion.graphs import graph_of, names, nodes, rank
+from tests.expansion.graphs import graph_of, names, nodes, rank, senses
 
 TERMS = st.sampled_from("abcdefgh")
 LINKS = st.sets(st.tuples(TERMS, TERMS).filter(lambda link: link[0] != link[1]), min_size=1, max_size=12)
@@ -46,7 +47,8 @@ def test_the_lowest_common_branches_include_every_least_one(links, data):
     common = [held for _, top in links if terms <= (held := branch(links, top))]
     tops = Ancestry(graph, nodes(graph, *terms)).lowest_common(8)
     found = [branch(links, top) for top in names(graph, tops)]
-    assert all(held in found for held in common if not any(other < held for other in common))
+    least = [held for held in common if not any(other < held for other in common)]
+    assert all(held in found for held in least)
     for term in terms if common else ():
         way = names(graph, chain(graph, nodes(graph, term).item(), tops[:1].tolist()))
         assert (way[0], way[-1]) == (term, graph.name(tops[0]))
@@ -75,3 +77,14 @@ def test_a_branch_of_the_seeds_alone_gives_way_to_the_next():
     graph = hierarchy(DRUGS)
     ranking = rank(MpEse, graph, ["naproxen", "arylacid"])
     assert sorted(names(graph, ranking.nodes)) == ["aspirin", "ibuprofen"]
+
+
+def test_a_shortcut_does_not_make_a_wide_branch_the_lowest():
+    graph = hierarchy([*DRUGS, ("naproxen", "chemical"), ("aspirin", "chemical")])
+    assert names(graph, Ancestry(graph, nodes(graph, "naproxen", "aspirin")).lowest_common(8)) == ["acid"]
+
+
+def test_namesakes_are_told_apart_by_their_parents():
+    graph = hierarchy([("cold_(a)", "infection"), ("cold_(b)", "sensation")], "cold_(a) rdf:type owl:Class")
+    described = describe_senses(graph, senses(graph, "cold"))
+    assert sorted(sense.description for sense in described) == ["infection", "sensation"]

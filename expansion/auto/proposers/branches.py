@@ -88,7 +88,7 @@ class BranchSets:
 
         cuttings = [Cutting("branch", (top,)) for top in whole.tolist()]
         parents, children = np.unique(graph.superclasses.take(self._members, "node")[1], return_counts=True)
-        parents = parents[(children >= _MOST_OF_THE_MEMBERS * len(self._members))]
+        parents = parents[(children >= _MOST_OF_THE_MEMBERS * len(self._members)) | (parents == common[0])]
         deep = whole[branches.heights[branches.is_whole] > 2]
         cuttings += [Cutting("siblings", (top,)) for top in deep[np.isin(deep, parents)].tolist()]
         in_arms = branches.sizes[np.isin(branches.tops, arms)].sum()
