@@ -34,6 +34,7 @@ class _Snippet(NamedTuple):
     role: int
     slot: int
     style: int
+    record: int
 
 
 @dataclass
@@ -46,7 +47,7 @@ class _SeedPlace:
     """The traits that all pages with a seed there have."""
     names: set[str] = field(default_factory=set)
     is_common: bool = False
-    """It is neither a page's title nor a marked-up term, so any site has endless names in such places."""
+    """It is no title and no defined term, and any site has endless names in other places."""
 
     @property
     def beginning(self) -> str:
@@ -131,17 +132,19 @@ def _places_and_traits(markup: Markup) -> tuple[dict[_Place, set[str]], set[Hash
     columns |= {name: without_numbering(columns[name]) for name in ("text", "heading")}
     names: dict[_Place, set[str]] = defaultdict(set)
     traits: set[Hashable] = set()
-    for snippet in map(_Snippet, *(column.to_pylist() for column in columns.values())):
+    snippets = list(map(_Snippet, *(column.to_pylist() for column in columns.values())))
+    lines = Counter(snippet.record for snippet in snippets if snippet.role & (Role.LINE | Role.VALUE))
+    for snippet in snippets:
         if not snippet.role & Role.MENU:
             traits.update(
                 (("label", snippet.label), ("heading", snippet.heading), (snippet.slot, snippet.style))
             )
-            for place in _places(snippet):
+            for place in _places(snippet, is_explained=lines[snippet.record] > 1):
                 names[place].add(name_key(_NAME_END.split(snippet.text, maxsplit=1)[0]))
     return {place: held - {""} for place, held in names.items()}, traits
 
 
-def _places(snippet: _Snippet) -> Iterator[_Place]:
+def _places(snippet: _Snippet, is_explained: bool) -> Iterator[_Place]:
     """Links are left to the lists, unless they are the value of a field."""
     role, leads_away = snippet.role, snippet.link[:1] not in ("", "#")
     if role & Role.HEADING:
@@ -149,4 +152,4 @@ def _places(snippet: _Snippet) -> Iterator[_Place]:
     elif role & Role.PART and (role & Role.LABELLED or not role & Role.ITEM or not leads_away):
         yield "field", snippet.slot, snippet.label, snippet.heading
     if role & Role.LEAD and role & Role.STYLED and not leads_away:
-        yield "term", snippet.slot, snippet.style
+        yield "term" if is_explained and not role & Role.CELL else "field", snippet.slot, snippet.style

@@ -26,7 +26,7 @@ _LONGEST_MARK = 5
 # A longer line still starts with a name if a mark soon ends its first words.
 _OPENING = 60
 # The first byte of each mark that is looked for, so that one pass over the text serves them all.
-_IS_SIGN = np.isin(np.arange(256), [mark.encode()[0] for mark in "()[]:,;|-–·、（"])
+_IS_SIGN = np.isin(np.arange(256), [mark.encode()[0] for mark in "()[]:,;|/-–·、（或"])
 
 
 class _Spans(NamedTuple):
@@ -147,7 +147,7 @@ class _Reader:
     def _parts(self) -> tuple[_Spans, Array]:
         """The parts of the values that are enumerations, and which lines have any comma to split them."""
         lines, value_start = self._lines, self._value_start
-        commas, after = self._find(", ", "; ", "、", "，", "；", " · ", " | ", " • ")
+        commas, after = self._find(", ", "; ", "、", "，", "；", " · ", " | ", " • ", " / ", "或")
         line = np.searchsorted(lines.start, commas, side="right") - 1
         opening, depth = self._opening, self._bracket_depth
         splits = (commas > value_start[line]) & (after < lines.end[line]) & ~lines.is_code[line]

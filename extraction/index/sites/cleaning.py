@@ -26,13 +26,17 @@ from suchlike.extraction.text import figures_among
 
 _EDGE_MARKS = f'{EDGE_MARKS}«，；。"“”\u200b'
 _NUMBERING = r"(?:\pL+ [A-Z]|(?:\pL+ |[A-Z]\.)?\d{1,3})(?:\.\d+)*(?:[.):] |、)|\d{4}: "
-_LEAD = f"^(?:{TAG}|{_NUMBERING}|{AMOUNT})"
+_TAG = rf"(?:{TAG}|\([^()]*\) |\p{{So}}[\p{{So}}\x{{fe0f}}]* ?)"
+_LEAD = f"^(?:{_TAG}|{_NUMBERING}|{AMOUNT})"
 _UNIT = rf"^[\pL.]+ {OF}?"
 _BRACKET = r" ?[(\[（【]"
 _SEPARATOR = r": |：| (?:[-–—|→·]|::|--) | ?=|，|, \p{Ll}"
 _MARKER = r" ?\p{So}|[¹²³⁴-⁹]$"
-_FIGURE = rf" [<>~≈$€£]?\d|({UNSPACED})\d"
-_TAIL = f"(?:{_BRACKET}|{_SEPARATOR}|{_MARKER}|{_FIGURE}).*"
+_FIGURE = r" [<>~≈$€£]?\d"
+# These need to see what comes before them, and their groups put that back.
+_AFTER_UNSPACED = rf"({UNSPACED})(?:\d| {UNSPACED})"
+_FULL_STOP = r"^((?:\pL+ ){0,2}\pL{3,})\.$"
+_TAIL = f"(?:{_BRACKET}|{_SEPARATOR}|{_MARKER}|{_FIGURE}|{_AFTER_UNSPACED}|{_FULL_STOP}).*"
 _QUANTITY = rf" ?[<>~≈$€£]\d| ?\d[\d.,/~–-]* ?(?:[%\p{{Ll}}]|{UNSPACED})"
 _ORDINAL = r"^\d+(?:st|nd|rd|th|er?) "
 _MEASURE = r"^[(<>~≈+-]*(?:[$€£¥]\d|\d[\d,]*\.\d+%)|^\(\d.*\)$"
@@ -41,7 +45,8 @@ _LONGEST_NAME = 64
 _LONGEST_UNSPACED = 12
 _MOST_WORDS = 8
 _FEWEST_BEARERS = 3
-_FEWEST_MEASURED = 5
+_FEWEST_MEASURED = 4
+_LEAST_ATTESTED = 0.3
 
 
 @dataclass
@@ -79,9 +84,10 @@ def clean(rows: SiteRows, titles: tuple[Array, list[str]]) -> CleanNames:
     name[retitled] = ids[len(rows.texts) :]
     is_figure = _are_figures(texts)
     texts, without_lead, led = _propose(texts, np.flatnonzero(~is_figure), _LEAD)
-    texts, without_unit, _ = _propose(texts, without_lead[led[matches(texts.take(led), f"^{AMOUNT}")]], _UNIT)
-    is_figure = np.append(is_figure, np.zeros(len(texts) - len(is_figure), bool))
-    texts, without_tail, tailed = _propose(texts, np.flatnonzero(~is_figure), _TAIL, r"\1")
+    counted = without_lead[led[matches(texts.take(led), f"^{AMOUNT}")]]
+    is_figure = np.append(is_figure, np.zeros(len(led), bool))
+    texts, without_tail, tailed = _propose(texts, np.flatnonzero(~is_figure), _TAIL, r"\1\2")
+    texts, without_unit, _ = _propose(texts, np.union1d(counted, without_tail[counted]), _UNIT)
     remark = np.zeros(len(without_tail), np.int32)
     heads = pc.binary_length(texts.take(without_tail[tailed])).to_numpy()
     remark[tailed], remarks = encode(_after(texts.take(tailed), heads))
@@ -90,13 +96,13 @@ def clean(rows: SiteRows, titles: tuple[Array, list[str]]) -> CleanNames:
 
     cuts = site.weigh(name, without_lead[name])
     cuts.make(name, _leads_that_go(cuts, texts.take(cuts.long)))
-    cuts = site.weigh(name, without_unit[name])
-    cuts.make(name, _units_that_go(cuts, texts.take(cuts.long)))
     cuts = site.weigh(name, without_tail[name])
     goes = _tails_that_go(cuts, remarks, remark[cuts.long])
     cuts.make(name, goes)
     row_remark = np.zeros(len(rows), np.int32)
     row_remark[cuts.rows] = remark[cuts.long] * goes
+    cuts = site.weigh(name, without_unit[name])
+    cuts.make(name, _units_that_go(cuts, texts.take(cuts.long)))
 
     fit = _are_names(texts, name, site.stands_alone) & ~is_figure[whole]
     return CleanNames(
@@ -106,16 +112,16 @@ def clean(rows: SiteRows, titles: tuple[Array, list[str]]) -> CleanNames:
 
 def _leads_that_go(cuts: Cuts, texts: pa.Array) -> Array:
     is_habit = cuts.usual & ~cuts.collapses & ~matches(texts, _ORDINAL)
-    goes: Array = is_habit | (matches(texts, f"^{TAG}") & cuts.known)
+    goes: Array = is_habit | (matches(texts, f"^{_TAG}") & cuts.known)
     return goes
 
 
 def _units_that_go(cuts: Cuts, texts: pa.Array) -> Array:
-    """A word after an amount is a unit if it goes with many names, most of which also come without it."""
+    """A word after an amount is a unit if it goes with many names, many of which also come without it."""
     word = encode(pc.list_element(pc.split_pattern(pc.utf8_lower(texts), " ", max_splits=1), 0))[0]
     word = factorize(cuts.site, word)
     is_unit = count_distinct(word, cuts.name) >= _FEWEST_MEASURED
-    is_unit &= 2 * np.bincount(word, cuts.known | cuts.varied) >= np.bincount(word)
+    is_unit &= np.bincount(word, cuts.known | cuts.varied) >= _LEAST_ATTESTED * np.bincount(word)
     goes: Array = is_unit[word]
     return goes
 

@@ -47,7 +47,8 @@ class NamedRows:
         # A heading's own row has the heading above it.
         heads = np.flatnonzero(rows.has(Role.HEADING | Role.LINE))
         own = np.searchsorted(rows.record[heads], rows.section).clip(max=len(heads) - 1)
-        self.outer_heading = self.heading[heads[own]]
+        self.heading_row = heads[own]
+        self.outer_heading = self.heading[self.heading_row]
         ids, self.labels = encode(trimmed(rows.labels))
         self.label = ids[rows.label]
 

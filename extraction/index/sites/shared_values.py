@@ -1,6 +1,10 @@
-"""The pages, sections and table rows that have a field in common, or the same value in it."""
+"""The records that have a field in common, or the same value in it.
+
+A record is a page, a section, a table row, or an entry of a list, and is a member by its name.
+"""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -8,146 +12,138 @@ import pyarrow.compute as pc
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.site_sets import Form, Kind
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.extraction.arrays import count_distinct, encode, factorize, firsts, matches, mix
+from suchlike.extraction.arrays import count_distinct, encode, factorize, firsts, matches, mix, varies
 from suchlike.extraction.index.sites.family import Family, NamedRows, Words
-from suchlike.extraction.index.sites.rows import SiteRows
 from suchlike.extraction.snippet_table import Role
 
 _FEWEST_RECORDS = 6
-_MOST_VALUES = 6
-"""Per record, in a field that is labelled."""
-_MOST_UNLABELLED = 2.5
+# Values for each record, on average. Without a label, many of them are a list and no field.
+_MOST_LABELLED, _MOST_UNLABELLED = 6, 2.5
 _MOST_WORDS = 4
+_FEWEST_HEADED_PAGES = 3
 _UNIQUE = 0.8
-_ENTRY = 1 << 31
+
+
+class _Values(NamedTuple):
+    rows: Array
+    field: Array
+    record: Array
+    """The row that names each value's record."""
+
+    def only(self, kept: Array) -> "_Values":
+        return _Values(self.rows[kept], factorize(self.field[kept]), self.record[kept])
 
 
 def shared_fields(named: NamedRows) -> Iterator[Family]:
-    rows = named.rows
-    is_cell = rows.has(Role.CELL)
+    rows, label = named.rows, named.label
     is_value = (rows.role & (Role.PART | Role.HEADING | Role.MENU) == Role.PART) & named.names.fit
-    # A heading that one page alone has names no field.
-    pages_headed = count_distinct(heading := factorize(rows.site, named.heading), rows.page)[heading]
-    heading = np.where(pages_headed > 2, named.heading, 0)
+    # A heading that only a page or two have names no field.
+    heading = factorize(rows.site, named.heading)
+    heading = named.heading * (count_distinct(heading, rows.page) >= _FEWEST_HEADED_PAGES)[heading]
     of_page = named.page_names[rows.page]
 
     chosen = np.flatnonzero(is_value)
-    field = mix(
-        rows.path[chosen],
-        rows.style[chosen] * (named.label[chosen] == 0),
-        named.label[chosen],
-        heading[chosen],
-    )
-    yield from _by_value(
-        named, chosen, field, of_page[chosen], (heading[chosen] > 0) | (named.label[chosen] > 0)
-    )
+    field = mix(rows.path[chosen], rows.style[chosen] * (label[chosen] == 0), label[chosen], heading[chosen])
+    of_pages = _fields(_Values(chosen, field, of_page[chosen]), (heading[chosen] > 0) | (label[chosen] > 0))
+    for values in (of_pages, _of_sections(named, is_value & (heading == 0)), _of_entries(named, is_value)):
+        yield _by_value(named, values)
+        yield _by_word(named, values)
+    yield _by_value(named, _of_table_rows(named, is_value))
 
-    is_named = rows.role & (Role.HEADING | Role.LINE | Role.TITLE) == Role.HEADING | Role.LINE
-    of_section = _naming_rows(np.where(is_named, rows.record, rows.section), is_named)
-    chosen = np.flatnonzero(
-        is_value & ~is_cell & (heading == 0) & (of_section != MISSING) & (of_section != of_page)
-    )
-    field = mix(rows.path[chosen], rows.style[chosen], named.label[chosen], rows.path[of_section[chosen]])
-    yield from _by_value(named, chosen, field, of_section[chosen], named.label[chosen] > 0)
-
-    of_row = _naming_rows(rows.record, _key_cells(named))
-    chosen = np.flatnonzero(is_value & is_cell & (of_row != MISSING))
-    chosen = chosen[rows.slot[chosen] != rows.slot[of_row[chosen]]]
-    field = mix(rows.group[chosen], rows.slot[chosen])
-    yield from _by_value(named, chosen, field, of_row[chosen], np.ones(len(chosen), bool), words=False)
-
-    of_entry = _naming_rows(
-        rows.record,
-        named.names.fit & ~is_cell & (rows.role & (Role.LEAD | Role.LINE) > 0) & ~_has_lead(rows),
-    )
-    is_told = named.names.fit & (rows.has(Role.STYLED) | (is_value & rows.has(Role.LABELLED)))
-    chosen = np.flatnonzero(is_told & ~is_cell & (of_entry != MISSING) & (rows.record & _ENTRY > 0))
-    chosen = chosen[chosen > of_entry[chosen]]
-    field = mix(
-        rows.page[chosen],
-        rows.slot[chosen],
-        rows.style[chosen],
-        (named.label * rows.has(Role.LABELLED | Role.PART))[chosen],
-        rows.slot[of_entry[chosen]],
-    )
-    yield from _by_value(named, chosen, field, of_entry[chosen], np.ones(len(chosen), bool), words=False)
-
-    for shared, texts in ((named.label * ~is_cell, named.labels), (heading, named.headings)):
+    for shared, texts in ((label * ~rows.has(Role.CELL), named.labels), (heading, named.headings)):
         chosen = np.flatnonzero(shared)
         chosen = chosen[firsts(factorize(rows.page[chosen], shared[chosen]))]
-        words = Words(texts, shared[chosen])
-        keys = mix(rows.site[chosen], shared[chosen])
+        keys, words = mix(rows.site[chosen], shared[chosen]), Words(texts, shared[chosen])
         yield Family(Kind.ALIKE, Form.TITLE, chosen, keys, of_page[chosen], words, words, _FEWEST_RECORDS)
 
 
-def _has_lead(rows: SiteRows) -> Array:
-    """Marks the whole lines of the entries that open with marked-up words, which name them better."""
-    record = factorize(rows.record)
-    opens = rows.role & (Role.LEAD | Role.LINE) == Role.LEAD
-    # A later line of the entry may open so too, with a label.
-    line = np.cumsum(rows.has(Role.LINE))
-    is_first_line = line == line[firsts(record)][record]
-    found: Array = (np.bincount(record, opens & is_first_line) > 0)[record] & rows.has(Role.LINE)
-    return found
-
-
-def _naming_rows(record: Array, is_name: Array) -> Array:
-    """For each row, the first row of its record that `is_name` marks, or `MISSING`."""
-    record, names = factorize(record), np.flatnonzero(is_name)[::-1]
-    name = np.full(len(record), MISSING)
-    name[record[names]] = names
-    found: Array = name[record]
-    return found
-
-
-def _key_cells(named: NamedRows) -> Array:
-    """Marks the cells of the columns that could name their rows: those that seldom repeat a name."""
+def _of_sections(named: NamedRows, is_value: Array) -> _Values:
     rows = named.rows
-    cells = np.flatnonzero(rows.has(Role.CELL | Role.ITEM | Role.LINE) & named.names.fit)
-    column = factorize(rows.group[cells], rows.slot[cells])
-    table = factorize(rows.group[cells])
-    names = count_distinct(column, named.names.key[cells])[column]
-    is_key = np.zeros(len(rows), bool)
-    is_key[cells] = names >= _UNIQUE * count_distinct(table, rows.record[cells])[table]
-    return is_key
+    name = named.heading_row
+    is_own = ~rows.has(Role.TITLE)[name] & (name != named.page_names[rows.page])
+    chosen = np.flatnonzero(is_value & is_own & ~rows.has(Role.CELL))
+    field = mix(rows.path[chosen], rows.style[chosen], named.label[chosen], rows.path[name[chosen]])
+    return _fields(_Values(chosen, field, name[chosen]), named.label[chosen] > 0)
 
 
-def _by_value(
-    named: NamedRows, chosen: Array, field: Array, record: Array, is_labelled: Array, words: bool = True
-) -> Iterator[Family]:
-    """A field sorts its records into classes if each has few values, and the values recur."""
-    field = factorize(field)
-    records = count_distinct(field, record)[field]
-    most = np.where(is_labelled, _MOST_VALUES, _MOST_UNLABELLED)
-    is_field = (records >= _FEWEST_RECORDS) & (np.bincount(field)[field] <= most * records)
-    chosen, field, record, records = chosen[is_field], field[is_field], record[is_field], records[is_field]
-    value = named.names.key[chosen]
-    recurs = _mostly_recurs(field, value, record)
-    keys = mix(field[recurs], value[recurs])
-    shared = named.name_of(chosen[recurs])
-    yield Family(Kind.VALUE, Form.TITLE, chosen[recurs], keys, record[recurs], shared, shared)
-    if not words:
-        return
+def _of_table_rows(named: NamedRows, is_value: Array) -> _Values:
+    """A row is named by its first cell in a column that seldom repeats a name."""
+    rows = named.rows
+    cells = np.flatnonzero(rows.has(Role.CELL) & named.names.fit)
+    table, record = factorize(rows.group[cells]), factorize(rows.record[cells])
+    column = factorize(table, rows.slot[cells])
+    is_line = rows.has(Role.ITEM | Role.LINE)[cells]
+    names = count_distinct(column[is_line], named.names.key[cells[is_line]], len(cells))[column]
+    is_key = is_line & (names >= _UNIQUE * np.bincount(table[firsts(record)])[table])
+    name = _first_marked(record, is_key)
+    kept = is_value[cells] & (name != MISSING) & (column != column[name])
+    return _fields(_Values(cells[kept], column[kept], cells[name[kept]]), True)
 
-    split = pc.utf8_split_whitespace(pc.utf8_lower(named.names.spellings.take(named.names.spelling[chosen])))
-    owner = pc.list_parent_indices(split).to_numpy()
-    word, spelt = encode(split.flatten())
-    # Words tell classes where values are made of a few: "Medium undead", "Large undead".
-    is_terse = np.bincount(field[owner], minlength=len(field)) <= _MOST_WORDS * np.bincount(
-        field, minlength=len(field)
+
+def _of_entries(named: NamedRows, is_value: Array) -> _Values:
+    """An entry is named by the marked-up words that open it, or else by its first line."""
+    rows = named.rows
+    inside = np.flatnonzero((rows.role & (Role.CELL | Role.HEADING | Role.MENU) == 0) & named.names.fit)
+    record, role = factorize(rows.record[inside]), rows.role[inside]
+    lines = np.cumsum(rows.has(Role.LINE))
+    line = lines[inside]
+    lead = _first_marked(record, (role & Role.LEAD > 0) & (line == line[firsts(record)][record]))
+    name = np.where(lead == MISSING, _first_marked(record, role & Role.LINE > 0), lead)
+    is_told = (role & Role.STYLED > 0) | (
+        is_value[inside] & ((role & Role.LABELLED > 0) | (line != line[name]))
     )
-    kept = (is_terse[field] & recurs)[owner] & matches(spelt, r"^\pL{4,}$")[word]
+    kept = is_told & (name != MISSING) & (np.arange(len(inside)) > name)
+    chosen, name = inside[kept], inside[name[kept]]
+    # An entry's own name is no label of its fields.
+    label = named.label[chosen] * (
+        rows.has(Role.LABELLED | Role.PART)[chosen] & (lines[chosen] != lines[name])
+    )
+    style = rows.style[chosen] * ~rows.has(Role.PART)[chosen]
+    field = mix(rows.page[chosen], rows.slot[chosen], style, label, rows.slot[name])
+    return _fields(_Values(chosen, field, name), True)
+
+
+def _first_marked(groups: Array, is_marked: Array) -> Array:
+    """For each position, the first marked one of its group, or `MISSING`."""
+    marked, first = np.flatnonzero(is_marked), np.full(len(groups), MISSING)
+    marked = marked[firsts(factorize(groups[marked]))]
+    first[groups[marked]] = marked
+    found: Array = first[groups]
+    return found
+
+
+def _fields(values: _Values, is_labelled: Array | bool) -> _Values:
+    """Keeps the fields that many records have, each with few values."""
+    field = factorize(values.field)
+    records = count_distinct(field, values.record)[field]
+    most = np.where(is_labelled, _MOST_LABELLED, _MOST_UNLABELLED)
+    return values.only((records >= _FEWEST_RECORDS) & (np.bincount(field)[field] <= most * records))
+
+
+def _by_value(named: NamedRows, values: _Values) -> Family:
+    values = _recurring(named, values)
+    shared, keys = named.name_of(values.rows), mix(values.field, named.names.key[values.rows])
+    return Family(Kind.VALUE, Form.TITLE, values.rows, keys, values.record, shared, shared)
+
+
+def _by_word(named: NamedRows, values: _Values) -> Family:
+    """Words tell classes where values are made of a few: "Medium undead", "Large undead"."""
+    values, names = _recurring(named, values), named.names
+    split = pc.utf8_split_whitespace(pc.utf8_lower(names.spellings.take(names.spelling[values.rows])))
+    owner = pc.list_parent_indices(split).to_numpy()
+    word, spelt = encode(pc.utf8_trim(split.flatten(), ",;"))
+    is_terse = np.bincount(values.field[owner]) <= _MOST_WORDS * np.bincount(values.field)
+    kept = is_terse[values.field[owner]] & matches(spelt, r"^\pL{4,}$")[word]
     owner, word = owner[kept], word[kept]
-    keys = factorize(field[owner], word)
-    kept = count_distinct(keys, value[owner])[keys] > 1
-    owner, word, keys = owner[kept], word[kept], keys[kept]
-    shared = Words(spelt, word)
-    yield Family(Kind.WORD, Form.TITLE, chosen[owner], keys, record[owner], shared, shared)
+    keys = factorize(values.field[owner], word)
+    kept = varies(keys, names.key[values.rows[owner]])
+    owner, shared = owner[kept], Words(spelt, word[kept])
+    return Family(Kind.WORD, Form.TITLE, values.rows[owner], keys[kept], values.record[owner], shared, shared)
 
 
-def _mostly_recurs(field: Array, value: Array, record: Array) -> Array:
-    pair = factorize(field, value)
-    is_shared = count_distinct(pair, record)[pair] > 1
-    is_sorted = (2 * np.bincount(field, is_shared) > np.bincount(field)) & (count_distinct(field, value) > 1)
-    recurs: Array = is_sorted[field]
-    return recurs
+def _recurring(named: NamedRows, values: _Values) -> _Values:
+    """A field sorts its records into classes if it has several values, and they mostly recur."""
+    value = named.names.key[values.rows]
+    pair = factorize(values.field, value)
+    recurs = 2 * np.bincount(values.field, varies(pair, values.record)) > np.bincount(values.field)
+    return values.only(recurs[values.field] & varies(values.field, value))
