@@ -42,6 +42,10 @@ class Query:
     """The key of the reading to take as meant."""
     accepted: int = 0
     """How many of the seeds, the last ones, are answers: members, but no sample that hints at a size."""
+    stand_ins: int = 0
+    """How many of the seeds, the first ones, were drawn from the reading's set. They are ranked too."""
+    is_seedless: bool = False
+    """The user gave no seeds, only the reading. Its set is kept whole until a name is rejected."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,20 @@ class Reading:
     size: int
     examples: tuple[str, ...]
     """Members that tell it from the other readings."""
+
+
+class SetQuestion(NamedTuple):
+    """A set whose undecided members probably all belong, or none of them."""
+
+    key: str
+    teaches_most: bool
+    """Whether an answer is worth more than one about any single candidate."""
+
+
+class RankedSet(NamedTuple):
+    positions: Array
+    label: str
+    evidence: Evidence
 
 
 @dataclass(frozen=True)
@@ -91,6 +109,10 @@ class Ranking:
     """Positions in the query of seeds that do not fit the others."""
     insight: Callable[[], Insight] = Insight
     """Called on demand."""
+    set_questions: Callable[[], tuple[SetQuestion, ...]] = tuple
+    """Best first. Called on demand."""
+    find_set: Callable[[str], RankedSet | None] = lambda key: None
+    """The set with a key, if all its undecided members are ranked."""
 
     def without(self, entities: Array) -> Ranking:
         """The same ranking, less the candidates that are these list entities."""
@@ -103,6 +125,10 @@ class Ranking:
             asked = np.array(whole.questions, np.int64)
             return replace(whole, questions=tuple(kept.searchsorted(asked[np.isin(asked, kept)]).tolist()))
 
+        def find_set(key: str) -> RankedSet | None:
+            found = self.find_set(key)
+            return found and found._replace(positions=np.flatnonzero(np.isin(kept, found.positions)))
+
         return replace(
             self,
             listed=self.listed[kept],
@@ -112,6 +138,7 @@ class Ranking:
             explain=lambda position: self.explain(int(kept[position])),
             aliases=lambda position: self.aliases(int(kept[position])),
             insight=insight,
+            find_set=find_set,
         )
 
 

@@ -19,6 +19,7 @@ from suchlike.plain_text import PathLike, as_list
 from suchlike.query import Expander, Request
 from suchlike.reports import AddReport, CheckReport, Info, OnProgress, SourceInfo, quiet
 from suchlike.results import Result
+from suchlike.sets import NamedSet, named_set
 from suchlike.store.files import folder_size
 from suchlike.store.index import Snapshot, open_snapshot
 from suchlike.store.manifest import INDEX_VERSION, MANIFEST, read_manifest, segment_errors
@@ -117,7 +118,7 @@ class Library:
 
     def expand(
         self,
-        seeds: Iterable[str],
+        seeds: Iterable[str] = (),
         *,
         accepted: Iterable[str] = (),
         exclude: Iterable[str] = (),
@@ -130,6 +131,7 @@ class Library:
         """The rest of the seeds' kind. `reading` picks one of the result's readings, by number or key.
 
         `accepted` are names that were offered and confirmed. Unlike more seeds, they never narrow the set.
+        With the key of one of `sets()` as the reading, no seeds are needed.
         """
         request = Request(
             as_list(seeds),
@@ -142,6 +144,10 @@ class Library:
             as_list(accepted),
         )
         return self._open()[2].expand(request)
+
+    def set(self, key: str) -> NamedSet:
+        """The list, site set, type or branch with this key."""
+        return named_set(self.indexed(), key)
 
     def suggest(self, prefix: str, limit: int = 10) -> tuple[str, ...]:
         """Known names that start with `prefix`, best known first."""

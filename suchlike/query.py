@@ -3,9 +3,11 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
+from suchlike.expansion.catalogue.stored import find_set
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import SOURCES, Source
 from suchlike.expansion.linking.seeds import find_entities, resolve
@@ -13,11 +15,13 @@ from suchlike.expansion.linking.stated_aliases import StatedAliases
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Query, Ranker, Reading, Sources
 from suchlike.expansion.registry import find_method
-from suchlike.results import NamedRanking, Result, distinct_entities
+from suchlike.results import NamedRanking, Result, WholeSet, distinct_entities
+from suchlike.sets import stored_set
 
 _log = logging.getLogger(__name__)
 
 _MOST_NAMES = 100_000
+_STAND_INS = 8
 _NO_SEED_REMEDY = (
     "With no seed there is nothing to expand: check the spelling, or add sources that name them."
 )
@@ -45,8 +49,9 @@ class Expander:
     def expand(self, request: Request) -> Result:
         _check(request)
         sources = self._narrow(request.method, request.source)
-        count = len(request.seeds) + len(request.accepted)
-        texts = [*request.seeds, *request.accepted, *request.exclude]
+        stand_ins = _stand_ins(sources, request)
+        count = len(stand_ins) + len(request.seeds) + len(request.accepted)
+        texts = [*stand_ins, *request.seeds, *request.accepted, *request.exclude]
         found, around = find_entities(sources, texts, count)
         seeds, rejected = distinct_entities(found[:count]), distinct_entities(found[count:])
         if not seeds:
@@ -63,6 +68,8 @@ class Expander:
         typed = len(distinct_entities(found[: len(request.seeds)])) or len(seeds)
         ranker = self._rankers[key]
         query = Query(seeds, rejected, request.options, request.top, accepted=len(seeds) - typed)
+        drawn, given = found[: len(stand_ins)], found[len(stand_ins) : count]
+        query = replace(query, stand_ins=len(distinct_entities(drawn)), is_seedless=not request.seeds)
         reading = request.reading
         if isinstance(reading, int):
             reading = nth_reading(ranker.rank(query).insight().readings, reading).key
@@ -76,10 +83,27 @@ class Expander:
             "%s ranked %d candidates for %d seeds and %d exclusions, and cut after %d.",
             *(request.method, len(ranking.scores), len(seeds), len(rejected), ranking.cut),
         )
-        named = NamedRanking(sources, ranking, found[:count], found[count:], around, stated)
+        named = NamedRanking(sources, ranking, given, found[count:], around, stated, drawn)
         shown = named.candidates(0, max(request.top, ranking.cut))
         members, best = shown[: ranking.cut], shown[: request.top]
-        return Result(request.method, members, best, ranking.notes, ranking.paths, ranking.quality, named)
+        whole = partial(self._whole_set, request, named)
+        return Result(
+            request.method, members, best, ranking.notes, ranking.paths, ranking.quality, named, whole
+        )
+
+    def _whole_set(self, request: Request, named: NamedRanking, key: str) -> WholeSet:
+        """Choosing a set has all of it ranked. One that lacks the seeds is ranked without them."""
+        chosen = replace(request, method="auto", reading=key)
+        alone = replace(chosen, seeds=(), accepted=(), exclude=())
+        given = [one.entity for one in (*named.seeds, *named.excluded)]
+        found = (
+            named.whole_set(key)
+            or self.expand(chosen)._named.whole_set(key)
+            or self.expand(alone)._named.whole_set(key, given)
+        )
+        if found is None:
+            raise QueryError("That set is too small to be answered as a whole. Name its members.")
+        return found
 
     def _narrow(self, method: str, source: Source | None) -> Sources:
         needed = find_method(method).source
@@ -100,13 +124,41 @@ class Expander:
         return Sources(**{only: getattr(self._sources, only)})
 
 
+def _stand_ins(sources: Sources, request: Request) -> list[str]:
+    """With a key and no seeds, some of the set's undecided members make up the number of examples."""
+    if request.seeds or not isinstance(request.reading, str):
+        return []
+    chosen = find_set(sources, request.reading) if request.accepted else stored_set(sources, request.reading)
+    if chosen is None:
+        return []
+    texts, accepted = [*request.accepted, *request.exclude], len(request.accepted)
+    entities = np.array([one.entity for one in find_entities(sources, texts, accepted)[0]] if texts else [])
+    decided = entities.reshape(-1, len(SOURCES))[:, list(SOURCES).index(chosen.source)]
+    source, ids = getattr(sources, chosen.source), chosen.ids[~np.isin(chosen.ids, decided)]
+    if not (len(ids) or accepted):
+        raise QueryError("All of that set is excluded. Give a seed, or choose another set.")
+    held = np.count_nonzero(np.isin(decided[:accepted], chosen.ids))
+    # A set that is all seeds would have nothing left to be proposed for.
+    count = max(min(_STAND_INS - held, len(ids) // 2), not held)
+    ids = ids[np.argsort(source.tiebreak(ids))[:count]]
+    names: list[str] = source.names(ids)
+    return (
+        names
+        if chosen.source == "lists"
+        else [iri or name for iri, name in zip(source.iris(ids), names, strict=True)]
+    )
+
+
 def _check(request: Request) -> None:
     for names in (request.seeds, request.accepted, request.exclude):
         if not all(isinstance(name, str) for name in names):
             raise QueryError("Seeds and exclusions must be names or IRIs, given as strings.")
         if len(names) > _MOST_NAMES:
             raise QueryError(f"A query takes {_MOST_NAMES:,} names at most. Give a sample of them.")
-    if not (request.seeds or request.accepted):
+    if not (request.seeds or request.accepted) and isinstance(request.reading, str):
+        if request.method != "auto":
+            raise QueryError(f"{request.method} needs seeds. Only auto starts from a set's key.")
+    elif not (request.seeds or request.accepted):
         raise QueryError("Give at least one seed, as in: suchlike expand Ohio Texas Oregon")
     if request.top < 1:
         raise QueryError(f"top must be at least 1, not {request.top}.")

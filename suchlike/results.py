@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from hashlib import sha256
 from html import escape
 from itertools import compress
 from typing import TYPE_CHECKING, Any
@@ -21,7 +22,7 @@ from suchlike.expansion.linking.seeds import Found, Seed, report_on, spelt
 from suchlike.expansion.linking.stated_aliases import StatedAliases
 from suchlike.expansion.linking.surroundings import Surroundings
 from suchlike.expansion.names import distinct_names, name_keys
-from suchlike.expansion.ranker import Entity, Insight, Ranking, Reading, Sources
+from suchlike.expansion.ranker import Entity, Insight, Ranking, Reading, SetQuestion, Sources
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 
 _ROWS_IN_A_NOTEBOOK = 60
+_ID_DIGITS = 16
 # How many of the members stand for the set when a name's identity is judged.
 _MOST_WITNESSES = 100
 
@@ -62,6 +64,28 @@ class Candidate:
         return row | {"evidence": [asdict(piece) for piece in self.evidence]} if explain else row
 
 
+@dataclass(frozen=True)
+class WholeSet:
+    """The undecided members of a set, for one answer to them all."""
+
+    key: str
+    label: str
+    """Empty if no name is known."""
+    members: list[Candidate]
+    """Best first."""
+    evidence: Evidence
+    """What holds the set together, and where."""
+
+    @property
+    def title(self) -> str:
+        return self.label or self.evidence.heading or "a list without a name"
+
+    @cached_property
+    def id(self) -> str:
+        """The same for two sets only if they have the same members."""
+        return digest(sorted((one.name, one.iri or "") for one in self.members))
+
+
 @dataclass
 class Result:
     method: str
@@ -76,6 +100,7 @@ class Result:
     quality: float | None
     """The bipartite paper's Q(X, S)."""
     _named: NamedRanking = field(repr=False, compare=False)
+    _whole_set: Callable[[str], WholeSet] = field(repr=False, compare=False)
 
     @cached_property
     def seeds(self) -> list[Seed]:
@@ -115,6 +140,15 @@ class Result:
         """The likely member that would help most as one more seed."""
         position = self._insight.best_seed
         return None if position is None else self._named.candidate(position)
+
+    @cached_property
+    def set_questions(self) -> tuple[SetQuestion, ...]:
+        """The sets whose acceptance or rejection as a whole would teach the most, best first."""
+        return self._named.ranking.set_questions()
+
+    def whole_set(self, key: str) -> WholeSet:
+        """All of a reading, a set question or a library's set, less the names that were given."""
+        return self._whole_set(key)
 
     def to_dict(self, shown: list[Candidate] | None = None, explain: bool = False) -> dict[str, Any]:
         """Plain data for JSON. The candidates are `shown`, or else the ranking."""
@@ -178,11 +212,25 @@ class NamedRanking:
     excluded: list[Found]
     around: Surroundings | None
     stated: StatedAliases | None
+    stand_ins: Sequence[Found] = ()
+    """What the ranker got as seeds before `seeds`."""
     _nodes: dict[int, int] = field(default_factory=dict)
 
     def candidates(self, start: int, stop: int) -> list[Candidate]:
+        return self._at(np.arange(len(self.ranking.scores))[start:stop])
+
+    def whole_set(self, key: str, without: Sequence[Entity] = ()) -> WholeSet | None:
+        if (found := self.ranking.find_set(key)) is None:
+            return None
+        positions = found.positions
+        for own, ids in zip(
+            (self.ranking.listed, self.ranking.nodes), zip(*without, strict=True), strict=False
+        ):
+            positions = positions[(own[positions] == MISSING) | ~np.isin(own[positions], ids)]
+        return WholeSet(key, found.label, self._at(positions), found.evidence)
+
+    def _at(self, positions: Array) -> list[Candidate]:
         graph, ranking = self.sources.graph, self.ranking
-        positions = np.arange(len(ranking.scores))[start:stop]
         nodes = self._identified(positions)
         self._nodes.update(zip(positions.tolist(), nodes.tolist(), strict=True))
         iris = iter(graph.iris(nodes[nodes != MISSING]) if graph else ())
@@ -191,7 +239,7 @@ class NamedRanking:
             Candidate(
                 name, score, position < ranking.cut, None if node == MISSING else next(iris), self, position
             )
-            for position, (name, node, score) in enumerate(rows, start)
+            for position, (name, node, score) in zip(positions.tolist(), rows, strict=True)
         ]
 
     def candidate(self, position: int) -> Candidate:
@@ -216,7 +264,9 @@ class NamedRanking:
 
     @cached_property
     def _places(self) -> dict[Entity, int]:
-        return {entity: place for place, entity in enumerate(distinct_entities(self.seeds))}
+        return {
+            entity: place for place, entity in enumerate(distinct_entities([*self.stand_ins, *self.seeds]))
+        }
 
     def _names(self, positions: Array) -> list[str]:
         graph, listed = self.sources.graph, self.ranking.listed[positions]
@@ -230,15 +280,16 @@ class NamedRanking:
         if graph is None or np.all(ranking.listed[positions] == MISSING):
             return guesses
         seeds = self.seeds[:_MOST_WITNESSES]
+        seed_ids, seed_nodes = (
+            np.array([(one.entity.listed, one.node) for one in seeds], np.int64).reshape(-1, 2).T
+        )
         witnesses = min(ranking.cut, _MOST_WITNESSES)
         judged = np.union1d(positions, np.arange(witnesses))
         listed = ranking.listed[judged]
         names = Names(
             [*self._names(judged), *(seed.name for seed in seeds)],
-            np.append(listed, [seed.entity.listed for seed in seeds]),
-            np.append(
-                np.where(listed == MISSING, ranking.nodes[judged], MISSING), [seed.node for seed in seeds]
-            ),
+            np.append(listed, seed_ids),
+            np.append(np.where(listed == MISSING, ranking.nodes[judged], MISSING), seed_nodes),
             np.append(
                 (judged < witnesses) * ranking.scores[judged] / max(ranking.scores[0], 1e-30),
                 np.ones(len(seeds)),
@@ -265,6 +316,10 @@ class NamedRanking:
         if graph and node != MISSING:
             names += [graph.name(node), *graph.aliases(node)]
         return tuple(distinct_names(names)[1:])
+
+
+def digest(offered: object) -> str:
+    return sha256(ascii(offered).encode()).hexdigest()[:_ID_DIGITS]
 
 
 def distinct_entities(found: Sequence[Found]) -> tuple[Entity, ...]:

@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from suchlike.evaluation import GoldClass
-from suchlike.expansion.auto.explanation import choose_questions
 from suchlike.expansion.auto.incidence import Incidence, lay_out
 from suchlike.expansion.auto.measuring import Measures
 from suchlike.expansion.auto.model import Belief, believe, inputs_of
 from suchlike.expansion.auto.network import Inputs, Weights
+from suchlike.expansion.auto.questions import choose_questions
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.iris import is_iri
 from suchlike.expansion.graphs.vocabulary import MISSING

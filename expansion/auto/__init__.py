@@ -29,10 +29,11 @@ class Auto:
             return Ranking(nothing, nothing, np.empty(0), 0, lambda position: (), (note,))
         if belief.left_out:
             belief = self._belief(replace(query, top=len(belief.chances) + belief.left_out)) or belief
-        notes = []
-        if query.reading is not None and belief.measures.incidence.row_of(query.reading) is None:
+        notes, chosen = [], belief.measures.incidence.row_of(query.reading)
+        if query.reading is not None and chosen is None:
             notes.append("The reading that was chosen no longer fits the seeds, and was set aside.")
-        return Explanation(self._sources, belief).ranking(notes)
+        taken = chosen if query.is_seedless and not query.rejected else None
+        return Explanation(self._sources, belief, query.stand_ins, taken).ranking(notes)
 
     def _belief(self, query: Query) -> Belief | None:
         incidence = lay_out(self._sources, query)

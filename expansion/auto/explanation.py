@@ -1,36 +1,49 @@
 """A belief, put as a ranking with its evidence, name, readings and questions."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from suchlike.expansion.auto.labels import best_label
 from suchlike.expansion.auto.model import Belief
+from suchlike.expansion.auto.questions import Questions, choose_questions, choose_sets
 from suchlike.expansion.auto.readings import rival_groups
 from suchlike.expansion.evidence import MOST_EVIDENCE, Evidence, of_both_sources
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.graphs.selection import softmax
+from suchlike.expansion.graphs.set_keys import key_text
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.expansion.ranker import Insight, Ranking, Reading, Sources
+from suchlike.expansion.ranker import Insight, RankedSet, Ranking, Reading, SetQuestion, Sources
 
 _THIN_F1 = 0.5
+_EVEN = 0.5
 _LABELLING_SETS = 32
 _EXAMPLES = 3
-_CONSIDERED = 250
-_QUESTIONS = 10
 
 
 class Explanation:
-    def __init__(self, sources: Sources, belief: Belief) -> None:
+    def __init__(
+        self, sources: Sources, belief: Belief, stand_ins: int = 0, taken: int | None = None
+    ) -> None:
+        """The first `stand_ins` seeds are ranked too, and the set in the row `taken` is kept whole."""
         self._sources, self._belief, self._incidence = sources, belief, belief.measures.incidence
-        self._chances = belief.chances[belief.order]
-        self._columns = belief.order + self._incidence.given.decided
+        chances, (cut, _) = belief.chances[belief.order], belief.cut
+        columns = np.append(np.arange(stand_ins), belief.order + self._incidence.given.decided)
+        chances, cut = np.append(np.full(stand_ins, chances[0]), chances), cut + stand_ins
+        if taken is not None:
+            held = self._incidence.holds[taken, columns]
+            inside = held | (np.arange(len(columns)) < cut)
+            chances = np.where(inside, np.maximum(chances, chances[~inside].max(initial=_EVEN)), chances)
+            order = np.lexsort((-chances, ~inside))
+            columns, chances, cut = columns[order], chances[order], int(inside.sum())
+        self._columns, self._chances, self._cut, self._is_taken = columns, chances, cut, taken is not None
+        self._offers = cache(self._incidence.labels)
 
     def ranking(self, notes: list[str]) -> Ranking:
         belief, given, ids = self._belief, self._incidence.given, self._incidence.columns.ids
-        cut, expected_f1 = belief.cut
-        if expected_f1 < _THIN_F1 or belief.measures.hits.max() < min(given.seed_count, 2):
+        is_thin = belief.cut[1] < _THIN_F1 or belief.measures.hits.max() < min(given.seed_count, 2)
+        if is_thin and not self._is_taken:
             notes.append(
                 "The evidence is thin, so check these. More seeds, or sources that list them, would help."
             )
@@ -38,13 +51,42 @@ class Explanation:
             ids["lists"][self._columns],
             ids["graph"][self._columns],
             self._chances,
-            cut,
+            self._cut,
             self._explain,
             tuple(notes),
             aliases=lambda position: self._aliases.get(position, ()),
             seed_aliases=lambda seed: self._aliases.get(len(self._columns) + seed, ()),
             doubted=belief.doubted,
-            insight=lambda: self._insight(cut),
+            insight=self._insight,
+            set_questions=self._set_questions,
+            find_set=self._find_set,
+        )
+
+    @cached_property
+    def _holds(self) -> Array:
+        """A row per set, and a column per position in the ranking."""
+        return self._belief.measures.holds.take(self._columns, axis=1)
+
+    @cached_property
+    def _questions(self) -> Questions:
+        return choose_questions(self._holds, self._belief.say, self._chances)
+
+    @cached_property
+    def _are_whole(self) -> Array:
+        return self._incidence.are_whole()
+
+    def _find_set(self, key: str) -> RankedSet | None:
+        incidence, row = self._incidence, self._incidence.row_of(key)
+        if row is None or not self._are_whole[row]:
+            return None
+        evidence = incidence.evidence(row, int(incidence.holds[row].argmax()), 1)
+        return RankedSet(np.flatnonzero(self._holds[row]), self._set_label(row), evidence)
+
+    def _set_questions(self) -> tuple[SetQuestion, ...]:
+        chosen = choose_sets(self._holds, self._belief.say, self._chances, self._are_whole)
+        return tuple(
+            SetQuestion(key_text(self._incidence.keys[row]), not place and gain > self._questions.gain)
+            for place, (row, gain) in enumerate(chosen)
         )
 
     @cached_property
@@ -64,12 +106,19 @@ class Explanation:
             found.append((pieces, float(own.sum())))
         return of_both_sources(found)
 
-    def _insight(self, cut: int) -> Insight:
-        holds = self._belief.measures.open[:, self._belief.order]
-        questions, best_seed = choose_questions(holds, self._belief.say, self._chances)
+    def _insight(self) -> Insight:
         # The name must fit what is printed, even when a rival reading is nearly as likely.
-        members = np.arange(len(self._chances)) < cut if cut else self._chances
-        return Insight(self._label(holds, members), self._readings(holds), tuple(questions), best_seed)
+        members = np.arange(len(self._chances)) < self._cut if self._cut else self._chances
+        questions, best_seed, _ = self._questions
+        return Insight(
+            self._label(self._holds, members), self._readings(self._holds), tuple(questions), best_seed
+        )
+
+    def _set_label(self, row: int) -> str:
+        # A branch and its first level overlap, and would get one name by a vote.
+        if self._incidence.traits["branches.proposed"][row]:
+            return best_label(self._offers(row))
+        return self._label(self._holds, self._holds[row])
 
     def _label(self, holds: Array, members: Array) -> str:
         measures, incidence = self._belief.measures, self._incidence
@@ -81,7 +130,7 @@ class Explanation:
         return best_label(
             (text, merit * match[row])
             for row in best[match[best] > 0.04 * match.max()].tolist()
-            for text, merit in incidence.labels(row)
+            for text, merit in self._offers(row)
         )
 
     def _readings(self, holds: Array) -> tuple[Reading, ...]:
@@ -93,12 +142,9 @@ class Explanation:
         for leader, probability in groups:
             members = np.flatnonzero(holds[leader])
             telling = members[np.argsort(claims[members], kind="stable")[:_EXAMPLES]]
-            key, size = f"{incidence.keys[leader]:016x}", int(incidence.sizes[leader])
+            key, size = key_text(incidence.keys[leader]), int(incidence.sizes[leader])
             examples = tuple(map(self._name, self._columns[telling].tolist()))
-            # A branch and its first level overlap, and would get one name by a vote.
-            is_branch = incidence.traits["branches.proposed"][leader]
-            label = best_label(incidence.labels(leader)) if is_branch else self._label(holds, holds[leader])
-            readings.append(Reading(key, label, probability, size, examples))
+            readings.append(Reading(key, self._set_label(leader), probability, size, examples))
         # Two readings that we can only give the same name would be no choice to a user.
         named = {
             reading.label.casefold().removesuffix("s") or reading.key: reading
@@ -113,28 +159,3 @@ class Explanation:
             return lists.names(ids["lists"][column : column + 1])[0]
         assert graph is not None
         return graph.name(int(ids["graph"][column]))
-
-
-def choose_questions(holds: Array, say: Array, chances: Array) -> tuple[list[int], int | None]:
-    """The questions in order, and the likely member that would teach most as a seed.
-
-    `holds` has a row per set and a column per candidate. Two candidates' memberships are correlated as far as
-    the sets that might be meant hold both or neither; an answer removes that share of the other's variance.
-    """
-    doubt = chances * (1 - chances)
-    open_to = np.argsort(-doubt, kind="stable")[:_CONSIDERED]
-    doubt = doubt[open_to]
-    centred = (holds[:, open_to] - say @ holds[:, open_to]) * np.sqrt(say)[:, None]
-    centred /= np.sqrt((centred**2).sum(axis=0) + 0.01)
-    settles = (centred.T @ centred) ** 2
-    np.fill_diagonal(settles, 1)
-    gains = doubt * (settles @ doubt)
-    likely = np.flatnonzero(chances[open_to] >= 0.5)
-    best_seed = int(open_to[likely[gains[likely].argmax()]]) if len(likely) else None
-    questions: list[int] = []
-    for _ in range(min(_QUESTIONS, len(open_to))):
-        gains = doubt * (settles @ doubt)
-        gains[questions] = -1
-        questions.append(int(gains.argmax()))
-        doubt = doubt * (1 - settles[questions[-1]])
-    return open_to[questions].tolist(), best_seed

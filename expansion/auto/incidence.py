@@ -15,6 +15,7 @@ from suchlike.expansion.auto.spelling import Names
 from suchlike.expansion.evidence import SOURCES, Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import places_in
+from suchlike.expansion.graphs.set_keys import parse_key
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.ranker import Query, Sources
 
@@ -90,12 +91,18 @@ class Incidence:
         block = self._block_of(row)
         return [block.rows.start + rival for rival in block.proposals.rivals(row - block.rows.start)]
 
+    def are_whole(self) -> Array:
+        """Marks the sets whose members all have a column."""
+        whole: Array = self.counted & (np.count_nonzero(self.holds, axis=1) >= self.sizes)
+        for proposals, rows, _ in self.blocks:
+            whole[rows] |= proposals.is_whole is not None and proposals.is_whole
+        return whole
+
     def _block_of(self, row: int) -> Block:
         return next(block for block in self.blocks if row < block.rows.stop)
 
     def row_of(self, key: str | None) -> int | None:
-        keys = [f"{one:016x}" for one in self.keys.tolist()] if key else []
-        return keys.index(key) if key in keys else None
+        return next(iter(np.flatnonzero(self.keys == parse_key(key)).tolist()), None) if key else None
 
 
 def lay_out(sources: Sources, query: Query) -> Incidence | None:

@@ -9,6 +9,9 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.names import name_key
 
+Offer = tuple[str, float]
+"""A possible name, and its merit."""
+
 _LONGEST_LABEL = 80
 _FRAMING = re.compile(r"(?i)^(?:by|lists? of) |^(?:names?|titles?)$")
 _WORD_STEM = re.compile(r"\b[^\W\d_]{4,5}")

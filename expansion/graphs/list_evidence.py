@@ -4,7 +4,7 @@ import numpy as np
 
 from suchlike.expansion.evidence import Evidence
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.list_graph import ListGraph, Place
 from suchlike.expansion.graphs.site_sets import in_words
 
 _MOST_ITEMS = 60
@@ -18,14 +18,24 @@ def describe_list(graph: ListGraph, number: int, names: Array, seeds: Array, sha
     distances = np.abs(np.arange(len(entities))[:, None] - marked[:_MOST_ITEMS]).min(axis=1)
     shown = np.sort(np.argsort(distances, kind="stable")[:_MOST_ITEMS])
     seed_names = tuple(graph.spellings.texts(spellings[is_seed]))
-    heading = " › ".join(dict.fromkeys(filter(None, (place.heading or place.title, place.column))))
     company = ", ".join(seed_names[:3]) + (f" and {len(seed_names) - 3} more" if len(seed_names) > 3 else "")
-    text, where = f"“{heading}”" if heading else "a list", "on"
-    if (scope := graph.scope(number)) is not None:
-        (traits,) = graph.traits(np.array([number]))
-        text = in_words(traits, len(entities), place.heading, place.column, scope)
-        if traits["pages"] > 1:
-            heading, where = " › ".join(dict.fromkeys(filter(None, (place.heading, place.column)))), "as on"
-    text += f", {len(entities)} names with {company or 'other members'}, {where} {place.page}"
+    heading, what, where = _in_words(graph, number, place)
+    text = f"{what}, {len(entities)} names with {company or 'other members'}, {where}"
     items = tuple(graph.spellings.texts(spellings[shown]))
     return Evidence("lists", text, share, seed_names, place.page, heading, items, len(entities))
+
+
+def list_origin(graph: ListGraph, number: int) -> str:
+    return ", ".join(_in_words(graph, number, *graph.places(np.array([number])))[1:])
+
+
+def _in_words(graph: ListGraph, number: int, place: Place) -> tuple[str, str, str]:
+    """The list's heading, what it is, and where."""
+    heading = " › ".join(dict.fromkeys(filter(None, (place.heading or place.title, place.column))))
+    what, where = f"“{heading}”" if heading else "a list", "on"
+    if (scope := graph.scope(number)) is not None:
+        (traits,) = graph.traits(np.array([number]))
+        what = in_words(traits, len(graph.members.row(number, "entity")), place.heading, place.column, scope)
+        if traits["pages"] > 1:
+            heading, where = " › ".join(dict.fromkeys(filter(None, (place.heading, place.column)))), "as on"
+    return heading, what, f"{where} {place.page}"

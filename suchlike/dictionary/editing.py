@@ -24,7 +24,7 @@ from suchlike.dictionary.entries import (
 from suchlike.dictionary.exports import export_text, find_format, save_export
 from suchlike.dictionary.file import DictionaryFile, is_dictionary
 from suchlike.dictionary.hierarchy import between
-from suchlike.dictionary.resolution import entries_for, entries_in, with_iri
+from suchlike.dictionary.resolution import entries_for, entries_in, entries_of, with_iri
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.plain_text import PathLike, as_list
 
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from suchlike.dictionary.review import Review
     from suchlike.expansion.linking.seeds import Sense
     from suchlike.library import Library
+    from suchlike.results import WholeSet
 
 _VERBS = {"seed": "Seeded with", "accepted": "Accepted", "rejected": "Rejected", "skipped": "Skipped"}
 
@@ -62,21 +63,36 @@ class Dictionary:
         label: str | None = None,
         terms: PathLike | None = None,
         first_row: Literal["header", "data"] | None = None,
+        set: str | None = None,
+        reading: str | None = None,
         library: Library | None = None,
         notify: Notify | None = None,
     ) -> Dictionary:
-        """Start a file, which must not exist. The names in the file `terms` start as accepted."""
+        """Start a file, which must not exist. The names in the file `terms` start as accepted.
+
+        So do those of the library's `set` with that key. As the `reading`, a set's names are only offered.
+        """
         self = cls(path, library, notify)
         if not self.path.parent.is_dir():
             raise DictionaryError(f"{self.path.parent} is not a folder. Make it first, or choose another.")
+        whole = None
+        if set is not None:
+            if library is None:
+                raise DictionaryError("A set is taken from a library, and there is none. Name one.")
+            whole = library.expand(reading=set).whole_set(set)
+            label = library.set(set).name or None if label is None else label
         contents = Contents(str(uuid4()), clean_name(self.path.stem if label is None else label))
+        contents = replace(contents, reading=clean_name(key) if (key := reading or set) else "")
         draft = Draft(contents)
         draft.decide(entries_for(seeds, contents, library, self._notify), "seed")
         if terms is not None:
             draft = Draft(contents := draft.finish())
             draft.decide(entries_in(Path(terms), first_row, contents, library, self._notify), "accepted")
+        if whole:
+            draft = Draft(draft.finish())
+            draft.decide(entries_of(whole), "accepted")
         contents = self._with_hierarchy(replace(draft.finish(), history=()))
-        if not contents.entries:
+        if not (contents.entries or contents.reading):
             raise DictionaryError("A dictionary starts from some names. Give seeds, or a list of terms.")
         with self._file.locked():
             if self.path.exists():
@@ -139,6 +155,11 @@ class Dictionary:
                     f"{other.name} is left as it was. If it is the same as {entry.name}, merge them."
                 )
         return draft.change
+
+    def decide_set(self, which: WholeSet | str, status: Status) -> Change | None:
+        """One answer to a review's whole set, or to the set with a key. No earlier decision is overturned."""
+        whole = self.review().whole_set(which) if isinstance(which, str) else which
+        return self.decide(entries_of(whole), status, only_undecided=True)
 
     def remove(self, names: str | Iterable[str], *, seen: Mention | None = None) -> Change | None:
         """Forget entries, so that they may be offered again. One that is no longer as `seen` is kept."""

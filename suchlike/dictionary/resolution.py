@@ -17,7 +17,7 @@ from suchlike.plain_text import printable
 
 if TYPE_CHECKING:
     from suchlike.library import Library
-    from suchlike.results import Candidate
+    from suchlike.results import Candidate, WholeSet
 
     Name = str | Candidate | Entry
     Names = Name | Iterable[Name]
@@ -113,11 +113,16 @@ def _described(texts: list[str], contents: Contents, library: Library | None, no
     return list(entries)
 
 
-def _entry_of(mention: Candidate | Entry) -> Entry:
+def entries_of(whole: WholeSet) -> list[Entry]:
+    origin = whole.evidence.page or whole.evidence.heading
+    return [_entry_of(candidate, origin) for candidate in whole.members]
+
+
+def _entry_of(mention: Candidate | Entry, origin: str = "") -> Entry:
     name = clean_name(mention.name)
     aliases = aliases_for(name, filter(name_key, mention.aliases))
     iri = mention.iri and printable(mention.iri)
     if isinstance(mention, Entry):
         return replace(mention, name=name, aliases=aliases, iri=iri)
-    origin = next((piece.page or piece.text for piece in mention.evidence), "ranked")
+    origin = origin or next((piece.page or piece.text for piece in mention.evidence), "ranked")
     return Entry(name, aliases=aliases, iri=iri, origin=printable(origin))

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from hashlib import sha256
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -14,12 +13,10 @@ from suchlike.dictionary.lookup import Lookup
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.linking.seeds import Seed
 from suchlike.expansion.names import name_key
-from suchlike.results import Candidate, Result
+from suchlike.results import Candidate, Result, WholeSet, digest
 
 if TYPE_CHECKING:
     from suchlike.library import Library
-
-_ID_DIGITS = 16
 
 
 @dataclass(frozen=True)
@@ -36,12 +33,32 @@ class Review:
     """The candidate whose answer would teach the most, or else the best one."""
     notes: tuple[str, ...] = ()
     """The result's cautions, and any about the dictionary."""
+    _decided: EntryIndex = field(default_factory=EntryIndex, repr=False, compare=False)
+
+    @cached_property
+    def set_question(self) -> WholeSet | None:
+        """A set to accept or reject as a whole, when that would teach more than `question` does."""
+        asked = next((one for one in self.result.set_questions if one.teaches_most), None)
+        whole = asked and self.whole_set(asked.key)
+        return whole if whole and len(whole.members) > 1 else None
+
+    @property
+    def set_keys(self) -> list[str]:
+        """The sets that are worth an answer as a whole: the result's set questions, then its readings."""
+        result = self.result
+        return list(
+            dict.fromkeys([*(one.key for one in result.set_questions), *(one.key for one in result.readings)])
+        )
+
+    def whole_set(self, key: str) -> WholeSet:
+        """What is undecided of one of `set_keys`, or of any set of the library."""
+        whole = self.result.whole_set(key)
+        return replace(whole, members=[one for one in whole.members if not self._decided.match(one)])
 
     @cached_property
     def id(self) -> str:
         """The same for two reviews only if they offer the same names, with the same cut."""
-        offered = [(one.name, one.iri, one.in_set) for one in max(self.members, self.ranking, key=len)]
-        return sha256(ascii(offered).encode()).hexdigest()[:_ID_DIGITS]
+        return digest([(one.name, one.iri, one.in_set) for one in max(self.members, self.ranking, key=len)])
 
     def find(self, name: str, iri: str | None = None) -> Candidate | None:
         """The best candidate with this IRI or, if none is given, with this name."""
@@ -77,7 +94,7 @@ def review(
         [term for entry, term in zip(members, terms, strict=True) if term and entry.status == status]
         for status in ("seed", "accepted")
     )
-    if not (seeds or accepted):
+    if not (seeds or accepted or isinstance(reading, str)):
         raise QueryError(_why_no_seeds(lookup, members))
     rejected = [*(entry for entry in entries if entry.status == "rejected"), *foreign]
     exclude = list(filter(None, map(lookup.term, rejected)))
@@ -93,7 +110,7 @@ def review(
     unknown = [entry for entry, term in zip(members, terms, strict=True) if term is None]
     question = next((one for one in chain(result.questions, offered) if not decided.match(one)), None)
     above_cut = [one for one in offered if one.in_set]
-    return Review(above_cut, offered[:top], unknown, result, question, (*notes, *result.notes))
+    return Review(above_cut, offered[:top], unknown, result, question, (*notes, *result.notes), decided)
 
 
 def seed_reports(library: Library, seeds: Sequence[Entry], offered: Review | None) -> list[Seed]:

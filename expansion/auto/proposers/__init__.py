@@ -112,6 +112,8 @@ class Proposals:
     """For a set, a column and a share of the score."""
     rivals: Callable[[int], list[int]] = lambda row: []
     """The sets to offer as readings whenever a set leads, however unlikely they are."""
+    is_whole: Array | None = None
+    """Marks the sets whose members all have a column, where counting the columns would not tell."""
 
 
 class Proposer(Protocol):

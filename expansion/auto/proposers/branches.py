@@ -12,6 +12,7 @@ from suchlike.expansion.graphs.hierarchy import Ancestry, Branches, chain, chain
 from suchlike.expansion.graphs.id_sets import among, distinct
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.selection import lookup, strongest
+from suchlike.expansion.graphs.set_keys import parse_key
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.ranker import Query, Sources
 
@@ -80,7 +81,7 @@ class BranchSets:
         tops = np.concatenate([common, *wider, partial, arms, opposed])
 
         # A reading that was chosen stays on offer, however the answers have moved the members since.
-        chosen = ancestry.tops[graph.tiebreak(ancestry.tops) == _parsed(reading)]
+        chosen = ancestry.tops[graph.tiebreak(ancestry.tops) == parse_key(reading)]
         branches.add(np.append(common[:1], chosen), _LARGEST_BRANCH)
         lowest_size = int(branches.sizes[0] * branches.is_whole[0])
         branches.add(tops, max(_LARGEST_RIVAL, min(_RIVAL_GROWTH * lowest_size, _LARGEST_BRANCH)))
@@ -136,7 +137,7 @@ class BranchSets:
         fit = np.log(len(self._graph) / self._sizes) * hits / max(hits.max() / 3, 1) - rejections
         whole = np.append(
             np.lexsort((self._sizes, -hits, ~is_branch))[0],
-            np.flatnonzero(self._keys() == _parsed(query.reading)),
+            np.flatnonzero(self._keys() == parse_key(query.reading)),
         )
         is_needed = holds[whole].any(axis=0)
         others = np.flatnonzero(holds.any(axis=0) & ~is_needed)
@@ -229,11 +230,3 @@ class BranchSets:
         above = [other for one, other in by_size.items() if one.kind == "branch" and one.tops[0] in parents]
         beside = by_size.get(Cutting("siblings" if kind == "branch" else "branch", (top,)))
         return above[:1] + ([] if beside is None or kind == "union" else [beside])
-
-
-def _parsed(reading: str | None) -> np.uint64:
-    """A reading's key as a number; zero if it is none."""
-    try:
-        return np.uint64(int(reading or "0", 16))
-    except (ValueError, OverflowError):
-        return np.uint64(0)

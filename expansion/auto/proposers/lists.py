@@ -13,6 +13,7 @@ from suchlike.expansion.graphs.list_evidence import describe_list
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.graphs.list_search import gather_lists
 from suchlike.expansion.graphs.selection import strongest
+from suchlike.expansion.graphs.set_keys import lists_with_key
 from suchlike.expansion.graphs.site_sets import Form, Kind
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.linking.aliases import (
@@ -37,7 +38,7 @@ def propose_lists(sources: Sources, query: Query, columns: Columns) -> "ListSets
     given = columns.decided("lists")
     if sources.lists is None or not len(given.members):
         return None
-    columns.lists = ListSets(sources.lists, given, query.top)
+    columns.lists = ListSets(sources.lists, given, query.top, query.reading)
     columns.extend("lists", columns.lists.ids[len(given.ids) :])
     return columns.lists
 
@@ -45,9 +46,14 @@ def propose_lists(sources: Sources, query: Query, columns: Columns) -> "ListSets
 class ListSets:
     """Spellings of one thing share a column."""
 
-    def __init__(self, graph: ListGraph, given: GivenIds, top: int) -> None:
+    def __init__(self, graph: ListGraph, given: GivenIds, top: int, reading: str | None = None) -> None:
         self.graph, self._given = graph, given
         self._lists, say = gather_lists(graph, given.members, given.rejected)
+        chosen = lists_with_key(graph, reading)
+        chosen = chosen[np.isin(chosen, graph.lists_of(given.members)[1])] if len(chosen) else chosen
+        new = np.setdiff1d(chosen, self._lists).astype(self._lists.dtype)
+        self._lists, say = np.append(self._lists, new), np.append(say, np.full(len(new), say.max()))
+        is_chosen = np.isin(self._lists, chosen)
         holders, members, links, self._repeats = graph.members.take(self._lists, "entity", "link", "repeats")
         hits = np.bincount(holders, np.isin(members, given.members))
         self._pool = pooled_lists(
@@ -76,10 +82,13 @@ class ListSets:
         self._votes = np.bincount(names, self._mentions.weights, len(hashes))
         self._main = _keep_given(main_names(self._mentions, self._usage, self._votes), given_names)
         merit = np.bincount(self._main, self._votes, len(hashes))
+        # All of a chosen list are candidates.
+        needed = distinct(self._main[names[np.isin(holders, np.flatnonzero(is_chosen))]])
+        merit[needed] += merit.max()
         merit[given_names] = 0
         hits = np.bincount(holders, is_seed)
         room = max(_CANDIDATES, top) + min(int(self._sizes[hits == hits.max()].max()), _CANDIDATES)
-        candidates = strongest(merit, hashes, room)
+        candidates = strongest(merit, hashes, room + len(needed))
         candidates = candidates[merit[candidates] > 0]
 
         self._names = np.full(len(given.ids) + len(candidates), MISSING)
@@ -172,6 +181,7 @@ class ListSets:
             clues,
             lambda row: list_labels(graph, lists[row : row + 1]),
             self._evidence,
+            is_whole=~holds[:, -1],
         )
 
     def _traits(self, sizes: Array) -> dict[str, Array]:

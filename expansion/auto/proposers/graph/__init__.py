@@ -19,7 +19,7 @@ def propose_conditions(sources: Sources, query: Query, columns: Columns) -> Grap
     decided = len(given.ids)
     senses = lists and senses_of(lists.graph, graph, lists.ids[decided:], lists.links()[decided:])
     guests = senses.nodes if senses else np.empty(0, np.int64)
-    sets = GraphSets(graph, given, query.top, guests) if len(given.members) else None
+    sets = GraphSets(graph, given, query, guests) if len(given.members) else None
     proposals = sets and sets.proposals()
     if lists and senses:
         fit = _fit(proposals, given)[places_in(proposals.ids, guests)] if proposals else np.zeros(len(guests))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from suchlike.expansion.auto.proposers import GivenIds, Proposals
+from suchlike.expansion.auto.proposers.graph.chosen import find_chosen
 from suchlike.expansion.auto.proposers.graph.closeness import Nearness, kinship
 from suchlike.expansion.auto.proposers.graph.conditions import (
     ANY,
@@ -23,13 +24,15 @@ from suchlike.expansion.auto.proposers.graph.search import (
     proposers,
     rough_priors,
 )
-from suchlike.expansion.auto.proposers.graph.wording import Conjunct, condition_evidence, describe
+from suchlike.expansion.auto.proposers.graph.wording import Conjunct, condition_evidence, condition_labels
 from suchlike.expansion.evidence import Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import distinct, numbered, pack
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.selection import likelihood, softmax, strongest
+from suchlike.expansion.graphs.set_keys import parse_key
 from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.ranker import Query
 
 _CANDIDATES = 700
 # Stands for the size of a set that is too large to count.
@@ -37,15 +40,22 @@ _UNCOUNTED = 50_000
 
 
 class GraphSets:
-    def __init__(self, graph: KnowledgeGraph, given: GivenIds, top: int, guests: Array) -> None:
+    def __init__(self, graph: KnowledgeGraph, given: GivenIds, query: Query, guests: Array) -> None:
         """`guests` are nodes that get a column whether or not a set here holds them."""
         self._graph, self._given = graph, given
         asked = proposers(graph, given.members)
         self._nearness = Nearness(graph, asked)
-        found = conditions_near(graph, asked)
+        found, meant = find_chosen(
+            graph, conditions_near(graph, asked), parse_key(query.reading), given.members
+        )
         keys = condition_keys(graph, found.conditions)
         listed, breadths, owners, members = list_best(graph, found, keys, len(asked))
-        self.ids, holds = self._columns(len(listed), owners, members, top, guests)
+        if meant and meant.rows[0] not in listed:
+            owners = np.append(owners, np.full(len(meant.listed), len(listed)))
+            listed, members = np.append(listed, meant.rows[0]), np.append(members, meant.listed)
+            breadths = np.append(breadths, 1)
+        guests = np.append(guests, meant.members[graph.has_name(meant.members)]) if meant else guests
+        self.ids, holds = self._columns(len(listed), owners, members, query.top, guests)
         sizes = np.bincount(owners, minlength=len(listed))
 
         twins = near_twins(holds, pack(*found.conditions[listed, :END].T), given.member_count)
@@ -57,9 +67,9 @@ class GraphSets:
         self._first_union, counted = len(listed), len(holds)
         self._other_ends = found.conditions[listed[twins[:, 1]], END]
 
-        chosen = found.where(
-            np.concatenate([listed, listed[twins[:, 0]], choose_filters(found, keys, listed)])
-        )
+        rows = np.concatenate([listed, listed[twins[:, 0]], choose_filters(found, keys, listed)])
+        rows = np.append(rows, np.setdiff1d(meant.rows, rows)) if meant else rows
+        chosen = found.where(rows)
         opposed = against(graph, given.rejected, keys[2 * found.hits > len(asked)])
         self._conditions, _, self._salience = map(np.concatenate, zip(chosen, opposed, strict=True))
         known = np.flatnonzero(self.ids != MISSING)
@@ -70,6 +80,15 @@ class GraphSets:
         self._parts, holds, sizes, synonyms = intersect(
             np.vstack([holds, passes]), sizes, priors, counted, given
         )
+        if meant:
+            # It may have been passed over, or taken for a synonym.
+            parts = np.full(self._parts.shape[1], MISSING)
+            parts[: len(meant.rows)] = (rows == meant.rows[:, None]).argmax(axis=1)
+            held = np.isin(self.ids, meant.members)
+            kept = (holds != held).any(axis=1)
+            self._parts, holds = np.vstack([parts, self._parts[kept]]), np.vstack([held, holds[kept]])
+            sizes = np.append(np.count_nonzero(held), sizes[kept])
+            synonyms = np.append(synonyms[~kept].max(initial=1), synonyms[kept])
         self._proposals = self._propose(
             holds, sizes, synonyms, np.append(breadths, np.ones(len(passes))), counted
         )
@@ -156,7 +175,7 @@ class GraphSets:
         clues = dict(zip(("near", "less_near", "kinship"), closeness, strict=True))
 
         def labels(row: int) -> list[tuple[str, float]]:
-            return [(describe(graph, self._conjuncts(row)), 1.0)]
+            return condition_labels(graph, self._conjuncts(row))
 
         def evidence(row: int, column: int, share: float) -> Evidence:
             seeds = self.ids[np.flatnonzero(holds[row, : self._given.member_count])]

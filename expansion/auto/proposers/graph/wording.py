@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from suchlike.expansion.auto.labels import Offer
 from suchlike.expansion.auto.proposers.graph.conditions import ANY, IS_A, NO_STEP, meeting
 from suchlike.expansion.evidence import Evidence, Hop
 from suchlike.expansion.graphs.adjacency import Array
@@ -27,6 +28,10 @@ def describe(graph: KnowledgeGraph, conjuncts: list[Conjunct]) -> str:
     """As in "actor, acted in something that Steven Spielberg directed"."""
     ordered = sorted(conjuncts, key=lambda conjunct: conjunct.first != IS_A)
     return ", ".join(_in_words(graph, *conjunct) for conjunct in ordered)
+
+
+def condition_labels(graph: KnowledgeGraph, conjuncts: list[Conjunct]) -> list[Offer]:
+    return [(describe(graph, conjuncts), 1.0)]
 
 
 def _in_words(graph: KnowledgeGraph, first: int, second: int, ends: list[int]) -> str:

@@ -1,0 +1,1 @@
+"""The sets that a library holds, whatever the seeds: by key, by name, or the chief ones."""
