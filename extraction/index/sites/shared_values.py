@@ -21,6 +21,7 @@ _FEWEST_RECORDS = 6
 _MOST_LABELLED, _MOST_UNLABELLED = 6, 2.5
 _MOST_WORDS = 4
 _FEWEST_HEADED_PAGES = 3
+_FOLDER_LEVELS = 3
 _UNIQUE = 0.8
 
 
@@ -42,10 +43,8 @@ def shared_fields(named: NamedRows) -> Iterator[Family]:
     heading = named.heading * (count_distinct(heading, rows.page) >= _FEWEST_HEADED_PAGES)[heading]
     of_page = named.page_names[rows.page]
 
-    chosen = np.flatnonzero(is_value)
-    field = mix(rows.path[chosen], rows.style[chosen] * (label[chosen] == 0), label[chosen], heading[chosen])
-    of_pages = _fields(_Values(chosen, field, of_page[chosen]), (heading[chosen] > 0) | (label[chosen] > 0))
-    for values in (of_pages, _of_sections(named, is_value & (heading == 0)), _of_entries(named, is_value)):
+    of_pages = _of_pages(named, is_value, heading)
+    for values in (*of_pages, _of_sections(named, is_value & (heading == 0)), _of_entries(named, is_value)):
         yield _by_value(named, values)
         yield _by_word(named, values)
     yield _by_value(named, _of_table_rows(named, is_value))
@@ -55,6 +54,20 @@ def shared_fields(named: NamedRows) -> Iterator[Family]:
         chosen = chosen[firsts(factorize(rows.page[chosen], shared[chosen]))]
         keys, words = mix(rows.site[chosen], shared[chosen]), Words(texts, shared[chosen])
         yield Family(Kind.ALIKE, Form.TITLE, chosen, keys, of_page[chosen], words, words, _FEWEST_RECORDS)
+
+
+def _of_pages(named: NamedRows, is_value: Array, heading: Array) -> Iterator[_Values]:
+    rows, chosen = named.rows, np.flatnonzero(is_value)
+    label, heading, page = named.label[chosen], heading[chosen], rows.page[chosen]
+    field = mix(rows.path[chosen], rows.style[chosen] * (label == 0), label, heading)
+    is_named = (heading > 0) | (label > 0)
+    yield _fields(_Values(chosen, field, named.page_names[page]), is_named)
+    # A place that has no name may mean something else in each folder.
+    for level in rows.levels[1:_FOLDER_LEVELS]:
+        own = ~is_named & (level[page] != MISSING) & ~rows.has(Role.ITEM)[chosen]
+        yield _fields(
+            _Values(chosen[own], mix(field[own], level[page[own]]), named.page_names[page[own]]), False
+        )
 
 
 def _of_sections(named: NamedRows, is_value: Array) -> _Values:

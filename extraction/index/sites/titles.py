@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.extraction.arrays import count_distinct, to_mask
 from suchlike.extraction.index.sites.cleaning import CleanNames, trimmed
 from suchlike.extraction.index.sites.rows import SiteRows
@@ -18,6 +19,7 @@ from suchlike.extraction.snippet_table import Role
 _LEADING_HEADINGS = 3
 _FEWEST_TITLES = 4
 _SEPARATOR = re.compile(r": |：| (?:[-–—|»›·]|::) ")
+_FOLDER_LEVELS = 2
 _MOST_WORDS = 3
 _MOST_CHARACTERS = 4
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -42,8 +44,12 @@ def without_shared_words(rows: SiteRows) -> tuple[Array, list[str]]:
     named = np.append(rows.titles, _leading_headings(rows, 1))
     texts = trimmed(rows.texts.take(rows.text[named])).to_pylist()
     slots = defaultdict(list)
-    for row, slot, text in zip(named.tolist(), rows.slot[named].tolist(), texts, strict=True):
-        slots[slot].append((row, text))
+    # A folder may have titles of its own making.
+    for level in rows.levels[:_FOLDER_LEVELS]:
+        places = zip(rows.slot[named].tolist(), level[rows.page[named]].tolist(), strict=True)
+        for row, place, text in zip(named.tolist(), places, texts, strict=True):
+            if place[1] != MISSING:
+                slots[place].append((row, text))
     offers = [offer for slot in slots.values() if len(slot) >= _FEWEST_TITLES for offer in _shared(slot)]
     remainders = pa.array([rest for _, rests in offers for rest in rests.values()], rows.texts.type)
     alone = np.flatnonzero(to_mask(pc.is_in(rows.texts, remainders))[rows.text])
