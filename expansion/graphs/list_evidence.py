@@ -5,7 +5,7 @@ import numpy as np
 from suchlike.expansion.evidence import Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.list_graph import ListGraph, Place
-from suchlike.expansion.graphs.site_sets import in_words
+from suchlike.expansion.graphs.site_sets import Form, in_words
 
 _MOST_ITEMS = 60
 
@@ -20,7 +20,10 @@ def describe_list(graph: ListGraph, number: int, names: Array, seeds: Array, sha
     seed_names = tuple(graph.spellings.texts(spellings[is_seed]))
     company = ", ".join(seed_names[:3]) + (f" and {len(seed_names) - 3} more" if len(seed_names) > 3 else "")
     heading, what, where = _in_words(graph, number, place)
-    text = f"{what}, {len(entities)} names with {company or 'other members'}, {where}"
+    # A set of titles has told its size already.
+    is_counted = graph.scope(number) is not None and graph.traits(np.array([number]))["form"][0] == Form.TITLE
+    count = "" if is_counted else f"{len(entities)} names "
+    text = f"{what}, {count}with {company or 'other members'}, {where}"
     items = tuple(graph.spellings.texts(spellings[shown]))
     return Evidence("lists", text, share, seed_names, place.page, heading, items, len(entities))
 

@@ -85,6 +85,9 @@ TRAITS = np.dtype(
         ("headings", np.float16),
         # Of the pages that have its slot, the share that say the same there: near 1 for a site's chrome.
         ("chrome", np.float16),
+        # For a shared value or word: the share of records that have just one value in that field. Near 1,
+        # the field sorts them into classes, as a region does; near 0 it tags them, as exports do.
+        ("exclusive", np.float16),
     ]
 )
 
@@ -96,8 +99,8 @@ _PHRASES = {
     Kind.SERIES: "{what} under the headings “{scope} …” on {pages}",
     Kind.LINKS: "links {into} from {pages}",
     Kind.LINKED: "the title of {size} pages that {list} links to",
-    Kind.VALUE: "{size} entries whose {field} is “{scope}”",
-    Kind.WORD: "{size} entries whose {field} has the word “{scope}”",
+    Kind.VALUE: "{size} {records} whose {field} is “{scope}”",
+    Kind.WORD: "{size} {records} whose {field} has the word “{scope}”",
     Kind.ALIKE: "the title of {size} pages that have “{scope}”",
     Kind.REMARK: "names followed by “{scope}” on {pages}",
 }
@@ -128,7 +131,8 @@ def in_words(traits: np.void, size: int, heading: str, column: str, scope: str) 
         what=_FORMS[Form(traits["form"])],
         where=f"under “{name}”" if name else "of one page",
         list=f"“{name}”" if name else "one list",
-        field=f"“{column}”" if column else "field",
+        field=f"“{heading}”" if heading else "field",
+        records="pages" if pages == size else "entries",
         scope=scope,
         under=under,
         into=into,

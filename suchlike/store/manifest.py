@@ -13,7 +13,7 @@ from suchlike.store.files import replace_file
 
 FORMAT = 2
 # The index is derived, so a library whose index has another version is simply indexed again.
-INDEX_VERSION = 6
+INDEX_VERSION = 7
 MANIFEST = "suchlike.json"
 SPARE_MANIFEST = "suchlike.spare.json"
 SEGMENTS = "segments"

@@ -38,13 +38,21 @@ def fields(named: NamedRows) -> Iterator[Family]:
         if form == Form.PART:
             is_split = np.bincount(keys, ~rows.has(Role.VALUE)[chosen]) > 0
             is_new = is_split[keys]
+        is_new &= _are_single(rows, chosen, keys) if form == Form.LINE else True
         yield Family(Kind.FIELD, form, chosen[is_new], keys[is_new])
         chosen = candidates[(heading[candidates] > 0) & ~rows.has(Role.CELL)[candidates]]
-        keys = mix(rows.slot[chosen], named.style(form, chosen), heading[chosen], label[chosen])
-        yield Family(Kind.FIELD, form, chosen, keys, fewest_pages=2)
+        keys = factorize(rows.slot[chosen], named.style(form, chosen), heading[chosen], label[chosen])
+        kept = _are_single(rows, chosen, keys) if form == Form.LINE else slice(None)
+        yield Family(Kind.FIELD, form, chosen[kept], keys[kept], fewest_pages=2)
     chosen = named.of_form(Form.LINE, without=Role.MENU | Role.CELL)
     chosen = chosen[(heading[chosen] > 0) & rows.has(Role.ITEM)[chosen]]
     yield Family(Kind.FIELD, Form.LINE, chosen, mix(rows.slot[chosen], heading[chosen]), fewest_pages=2)
+
+
+def _are_single(rows: SiteRows, values: Array, field: Array) -> Array:
+    """Where most of a field's values are enumerations, only their parts are names."""
+    single: Array = (2 * np.bincount(field, rows.has(Role.PART)[values]) >= np.bincount(field))[field]
+    return single
 
 
 def slots(named: NamedRows) -> Iterator[Family]:

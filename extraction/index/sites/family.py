@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.site_sets import Form, Kind
@@ -12,6 +13,8 @@ from suchlike.extraction.arrays import encode
 from suchlike.extraction.index.sites.cleaning import CleanNames, trimmed, without_numbering
 from suchlike.extraction.index.sites.rows import SiteRows
 from suchlike.extraction.snippet_table import Role
+
+_TALLY = r" \(\d+\):?$"
 
 
 class Words(NamedTuple):
@@ -35,6 +38,8 @@ class Family:
     heading: Words | None = None
     """What to call a set, if not by the heading that its rows stand under."""
     fewest_pages: int = 1
+    exclusive: Array | None = None
+    """For each row: the share of its field's records that have just one value there."""
 
 
 class NamedRows:
@@ -49,7 +54,7 @@ class NamedRows:
         own = np.searchsorted(rows.record[heads], rows.section).clip(max=len(heads) - 1)
         self.heading_row = heads[own]
         self.outer_heading = self.heading[self.heading_row]
-        ids, self.labels = encode(trimmed(rows.labels))
+        ids, self.labels = encode(trimmed(pc.replace_substring_regex(rows.labels, _TALLY, "")))
         self.label = ids[rows.label]
 
     def of_form(self, form: Form, without: int = Role.MENU) -> Array:

@@ -111,6 +111,8 @@ class _Gatherer:
         traits = self._traits(family, members[entries], sizes)
         traits["pages"], traits["fit"] = pages[kept], fit[kept] / texts[kept]
         traits["repeats"] = np.minimum(fit[kept] / sizes, _MOST_REPEATS)
+        if family.exclusive is not None:
+            traits["exclusive"] = family.exclusive[entries[np.cumsum(sizes) - sizes]]
         about = self._describe(family, entries, sizes, traits)
         return Sets(about, traits, sizes, members[entries], repeats.clip(max=_MOST_REPEATS).astype(np.uint8))
 
@@ -163,7 +165,7 @@ class _Gatherer:
         headings = named.headings.take(np.where(heading > 0, heading, shared(named.outer_heading)))
         labels = named.labels.take(label)
         if family.kind in (Kind.VALUE, Kind.WORD):
-            headings, labels = texts(family.heading), pc.if_else(label > 0, labels, headings)
+            headings, labels = pc.if_else(label > 0, labels, headings), texts(family.heading)
         elif family.kind == Kind.SLOT:
             headings = pc.if_else(pc.equal(headings, ""), texts(family.heading), headings)
         elif family.heading:

@@ -22,6 +22,7 @@ _MOST_LABELLED, _MOST_UNLABELLED = 6, 2.5
 _MOST_WORDS = 4
 _FEWEST_HEADED_PAGES = 3
 _FOLDER_LEVELS = 3
+_MOST_OF_ONE_VALUE = 0.9
 _UNIQUE = 0.8
 
 
@@ -136,7 +137,16 @@ def _fields(values: _Values, is_labelled: Array | bool) -> _Values:
 def _by_value(named: NamedRows, values: _Values) -> Family:
     values = _recurring(named, values)
     shared, keys = named.name_of(values.rows), mix(values.field, named.names.key[values.rows])
-    return Family(Kind.VALUE, Form.TITLE, values.rows, keys, values.record, shared, shared)
+    return Family(
+        Kind.VALUE,
+        Form.TITLE,
+        values.rows,
+        keys,
+        values.record,
+        shared,
+        shared,
+        exclusive=_exclusiveness(values),
+    )
 
 
 def _by_word(named: NamedRows, values: _Values) -> Family:
@@ -149,9 +159,20 @@ def _by_word(named: NamedRows, values: _Values) -> Family:
     kept = is_terse[values.field[owner]] & matches(spelt, r"^\pL{4,}$")[word]
     owner, word = owner[kept], word[kept]
     keys = factorize(values.field[owner], word)
-    kept = varies(keys, names.key[values.rows[owner]])
+    # A word that mostly comes in one value says no more than that value.
+    value = factorize(keys, names.key[values.rows[owner]])
+    is_most = np.bincount(value)[value] > _MOST_OF_ONE_VALUE * np.bincount(keys)[keys]
+    kept = (np.bincount(keys, is_most) == 0)[keys]
     owner, shared = owner[kept], Words(spelt, word[kept])
-    return Family(Kind.WORD, Form.TITLE, values.rows[owner], keys[kept], values.record[owner], shared, shared)
+    rows, records, exclusive = values.rows[owner], values.record[owner], _exclusiveness(values)[owner]
+    return Family(Kind.WORD, Form.TITLE, rows, keys[kept], records, shared, shared, exclusive=exclusive)
+
+
+def _exclusiveness(values: _Values) -> Array:
+    record = factorize(values.field, values.record)
+    field = values.field[firsts(record)]
+    share: Array = (np.bincount(field, np.bincount(record) == 1) / np.bincount(field))[values.field]
+    return share
 
 
 def _recurring(named: NamedRows, values: _Values) -> _Values:

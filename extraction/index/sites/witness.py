@@ -49,7 +49,8 @@ class Witness:
         place = mix(rows.slot, form)
         scope = np.where(is_heading, np.where(rows.has(Role.TITLE), 0, rows.page), rows.section)
         self._neighbours = factorize(place, scope)
-        self._field = factorize(place, np.where(is_heading, 0, rows.heading), rows.label)
+        folder = rows.levels[:2][-1][rows.page]
+        self._field = factorize(place, np.where(is_heading, folder, rows.heading), rows.label)
         self.stands_alone = (rows.has(Role.INLINE) & (rows.link > 0)) | is_heading
 
     def weigh(self, long: Array, short: Array) -> Cuts:

@@ -111,7 +111,7 @@ def atlas_library(tmp_path_factory):
         (["Norway", "Kenya", "Peru"], "Mali", "the title of 8 pages under /lands/"),
         (["Oslo", "Accra", "Lima"], "Rome", "“Capital” on 8 pages"),
         (["Sami", "Ewe"], "Quechua", "“Languages” on 8 pages"),
-        (["Kenya", "Ghana"], "Mali", "3 entries whose “Region” is “Africa”"),
+        (["Kenya", "Ghana"], "Mali", "3 pages whose “Region” is “Africa”"),
     ],
 )
 @pytest.mark.parametrize("method", ["auto", "bipartite"])
