@@ -1,0 +1,76 @@
+"""Classes of any size come back whole, and answers do what they say."""
+
+import random
+
+import numpy as np
+import pytest
+
+from suchlike import Library
+from tests.samples import names, write_pages
+from training.generated import made_up_names
+
+
+def library_of(tmp_path, **lists):
+    library = Library(tmp_path / "library")
+    library.add(write_pages(tmp_path / "pages", **lists))
+    return library
+
+
+def some_names(count, seed=0):
+    return made_up_names(np.random.default_rng(seed), count)
+
+
+@pytest.mark.parametrize("size", [5, 30, 500, 5_000, 50_000])
+def test_a_sole_list_comes_back_whole(tmp_path, size):
+    members = [*some_names(size), "Philadelphia 76ers"]
+    result = library_of(tmp_path, Teams=members).expand(members[:3])
+    assert set(names(result.members)) == set(members[3:])
+
+
+@pytest.mark.parametrize(("size", "lists", "length"), [(300, 100, 15), (3_000, 300, 50), (20_000, 200, 500)])
+def test_partial_lists_add_up_to_their_class(tmp_path, size, lists, length):
+    draw, members, others = random.Random(0), some_names(size), some_names(500, seed=1)
+    headings = iter(some_names(2 * lists, seed=2))
+    pages = {next(headings): draw.sample(members, length) for _ in range(lists)}
+    listed = set().union(*pages.values())
+    pages |= {next(headings): draw.sample(others, 30) for _ in range(40)}
+    found = set(names(library_of(tmp_path, **pages).expand(draw.sample(sorted(listed), 3)).members))
+    assert 2 * len(found & listed) / (len(found) + len(listed)) > 0.95
+
+
+@pytest.fixture
+def states(tmp_path):
+    """Two full lists, and many short ones in which the best-known members recur."""
+    draw, members = random.Random(0), some_names(50)
+    pages = {"All": sorted(members), "Index": members[:49]}
+    for number in range(30):
+        pages[f"Some{number}"] = draw.sample(members[:10], 6) + draw.sample(members[10:], 2)
+    return library_of(tmp_path, **pages), members
+
+
+def test_the_best_known_members_stand_for_their_whole_class(states):
+    library, members = states
+    assert len(library.expand(members[:3]).members) >= 45
+
+
+def test_right_answers_never_make_the_set_collapse(states):
+    library, members = states
+    seeds, accepted = [members[0], members[1], members[20]], []
+    for _ in range(10):
+        result = library.expand(seeds, accepted=accepted)
+        assert len(accepted) + len(result.members) >= 45
+        accepted.append(result.ranking[0].name)
+
+
+def test_a_rejection_removes_its_kind_and_no_more(tmp_path):
+    states, territories = some_names(40), some_names(8, seed=1)
+    library = library_of(
+        tmp_path,
+        States=states,
+        Territories=territories,
+        Codes=states + territories,
+        Flags=states[1:] + territories,
+        Seals=states + territories[1:],
+    )
+    result = library.expand(states[5:8], exclude=territories[2:3])
+    assert set(names(result.members)) == set(states) - set(states[5:8])
