@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-Source = Literal["lists", "graph"]
+Source = Literal["lists", "graph", "text"]
 MOST_EVIDENCE = 5
 
 
@@ -17,6 +17,7 @@ class SourceKind(NamedTuple):
 SOURCES: dict[Source, SourceKind] = {
     "lists": SourceKind("Lists", "Add pages or tables first."),
     "graph": SourceKind("Graph", "Add an RDF file or a table of triples first."),
+    "text": SourceKind("Text", "Add documents first, or for a large site run `suchlike add --text`."),
 }
 """The kinds of evidence. `Sources` has a field for each, and `Entity` an id, in this order."""
 
@@ -33,7 +34,7 @@ class Hop:
 
 @dataclass(frozen=True)
 class Evidence:
-    """One list or graph path that supports a candidate."""
+    """One list, graph path or sentence that supports a candidate."""
 
     source: Source
     text: str
@@ -55,6 +56,8 @@ class Evidence:
     """For an intersection: an instance of each further condition."""
     source_share: float = 1.0
     """The part of the score that comes from this piece's source, counting the pieces that are not shown."""
+    sentence: tuple[str, ...] = ()
+    """A sentence in three parts: what comes before the candidate, the candidate, and what comes after."""
 
 
 def of_both_sources(sources: Sequence[tuple[Sequence[Evidence], float]]) -> tuple[Evidence, ...]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
-from suchlike.expansion.evidence import Evidence
+from suchlike.expansion.evidence import SOURCES, Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.options import Options
@@ -16,12 +16,27 @@ from suchlike.expansion.options import Options
 if TYPE_CHECKING:
     from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
     from suchlike.expansion.graphs.list_graph import ListGraph
+    from suchlike.expansion.graphs.text_index import TextIndex
 
 
 @dataclass(frozen=True)
 class Sources:
     lists: ListGraph | None = None
     graph: KnowledgeGraph | None = None
+    text: TextIndex | None = None
+
+    def names(self, entities: Array) -> list[str]:
+        """For each row of ids, as in an `Entity`: its name in the first source that knows it, if any."""
+        names, is_named = [""] * len(entities), np.zeros(len(entities), bool)
+        for source, ids in zip(SOURCES, entities.T, strict=True):
+            places = np.flatnonzero((ids != MISSING) & ~is_named)
+            if len(places):
+                is_named[places] = True
+                for place, name in zip(
+                    places.tolist(), getattr(self, source).names(ids[places]), strict=True
+                ):
+                    names[place] = name
+        return names
 
 
 class Entity(NamedTuple):
@@ -29,6 +44,7 @@ class Entity(NamedTuple):
 
     listed: int = MISSING
     node: int = MISSING
+    term: int = MISSING
 
 
 @dataclass(frozen=True)
@@ -113,6 +129,13 @@ class Ranking:
     """Best first. Called on demand."""
     find_set: Callable[[str], RankedSet | None] = lambda key: None
     """The set with a key, if all its undecided members are ranked."""
+    terms: Array | None = None
+    """Beside `listed` and `nodes`, from a method that reads text."""
+
+    def entities(self, positions: Array) -> Array:
+        """A row for each position, with the ids of an `Entity`."""
+        terms = np.full(len(positions), MISSING) if self.terms is None else self.terms[positions]
+        return np.column_stack([self.listed[positions], self.nodes[positions], terms])
 
     def without(self, entities: Array) -> Ranking:
         """The same ranking, less the candidates that are these list entities."""
@@ -133,6 +156,7 @@ class Ranking:
             self,
             listed=self.listed[kept],
             nodes=self.nodes[kept],
+            terms=None if self.terms is None else self.terms[kept],
             scores=self.scores[kept],
             cut=int(kept.searchsorted(self.cut)),
             explain=lambda position: self.explain(int(kept[position])),

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from suchlike.expansion.errors import QueryError
-from suchlike.expansion.evidence import Source
+from suchlike.expansion.evidence import SOURCES, Source
 
 if TYPE_CHECKING:
     from suchlike.expansion.ranker import Ranker
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 class Method(NamedTuple):
     module: str
     ranker: str
-    source: Source | None
-    """The one source that it reads, or None if it uses whichever there are."""
+    sources: tuple[Source, ...]
+    """It reads whichever of these there are."""
 
     def load(self) -> type["Ranker"]:
         ranker: type[Ranker] = getattr(import_module(f"suchlike.expansion.{self.module}"), self.ranker)
@@ -22,15 +22,15 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "auto": Method("auto", "Auto", None),
-    "bipartite": Method("methods.bipartite", "Bipartite", "lists"),
-    "mp-ese": Method("methods.paths", "MpEse", "graph"),
-    "mp-ese-heuristic": Method("methods.paths", "MpEseHeuristic", "graph"),
-    "combined": Method("methods.combined", "Combined", None),
-    "random-walk": Method("methods.random_walk", "RandomWalk", "lists"),
-    "link": Method("methods.paths", "LinkBased", "graph"),
-    "neighbour": Method("methods.paths", "NearestNeighbour", "graph"),
-    "pcrw": Method("methods.paths", "Pcrw", "graph"),
+    "auto": Method("auto", "Auto", tuple(SOURCES)),
+    "bipartite": Method("methods.bipartite", "Bipartite", ("lists",)),
+    "mp-ese": Method("methods.paths", "MpEse", ("graph",)),
+    "mp-ese-heuristic": Method("methods.paths", "MpEseHeuristic", ("graph",)),
+    "combined": Method("methods.combined", "Combined", ("lists", "graph")),
+    "random-walk": Method("methods.random_walk", "RandomWalk", ("lists",)),
+    "link": Method("methods.paths", "LinkBased", ("graph",)),
+    "neighbour": Method("methods.paths", "NearestNeighbour", ("graph",)),
+    "pcrw": Method("methods.paths", "Pcrw", ("graph",)),
 }
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 # Part of each source's fingerprint. Raise it when the same file would now give other lists or triples.
-EXTRACTOR_VERSION = 3
+EXTRACTOR_VERSION = 4
 
 
 Rows = tuple[int, int, int, int]
@@ -97,7 +97,7 @@ def copy_rows(segment: Path, files: dict[str, Rows], parent: Path) -> tuple[Outc
     with closing(SegmentWriter(folder)) as writer:
         for document in compress(read_documents(segment), pages) if pages.any() else ():
             writer.add_document(document)
-        writer.copy_snippets(segment, np.flatnonzero(pages).tolist())
+        writer.copy_texts(segment, np.flatnonzero(pages).tolist())
         start = 0
         for batch in read_triples([segment] if triples.any() else []):
             wanted = np.flatnonzero(triples[start : start + batch.num_rows])

@@ -96,11 +96,14 @@ class Document:
     Such a capture replaces no other, and none replaces it."""
     markup: Markup | None = field(default=None, repr=False, compare=False)
     """Only on the way into a segment."""
+    prose: list[str] = field(default_factory=list, repr=False, compare=False)
+    """Tidy paragraphs, likewise only on the way in. Those of `markup` are found there and not given here."""
 
     def __post_init__(self) -> None:
         self.origin = without_secrets(self.origin)
         self.url, self.next_url = (url and without_secrets(url) for url in (self.url, self.next_url))
         (self.title,) = all_without_secrets([self.title])
+        self.prose = all_without_secrets(self.prose)
         for found in self.lists:
             found.items = all_without_secrets(found.items)
             found.heading, found.column = all_without_secrets([found.heading, found.column])

@@ -1,5 +1,6 @@
 """Segments: what some files show, as Parquet. A pure function makes one, in any process on any machine."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -52,7 +53,16 @@ TRIPLES = pa.schema(
         ("language", pa.string()),
     ]
 )
-_SCHEMAS = {"pages": PAGES, "lists": LISTS, "snippets": SNIPPETS, "triples": TRIPLES}
+PROSE = pa.schema(
+    [
+        ("page", pa.int32()),
+        # One paragraph.
+        ("text", pa.large_string()),
+        # Whether it is from a web page, and not from a text file or another document.
+        ("is_web", pa.bool_()),
+    ]
+)
+_SCHEMAS = {"pages": PAGES, "lists": LISTS, "snippets": SNIPPETS, "prose": PROSE, "triples": TRIPLES}
 _ITEMS_PER_ROW_GROUP = 50_000
 # Enough that numpy's cost per call is small, and little enough to stay in the processor's caches.
 _MARKUP_PER_BATCH = 2 << 20
@@ -67,6 +77,7 @@ _ENCODINGS: dict[str, dict[str, Any]] = {
     },
 }
 _PAGE_FILE = r"(?i)\.(x?html?|md|markdown)(\.\w+)?$"
+_DOCUMENT_FILE = re.compile(r"(?i)\.(md|markdown|pdf|docx)(\.\w+)?$")
 _SAVED_IN_A_BROWSER = r"(?i)\.(har|mht|mhtml)(\.\w+)?#"
 
 
@@ -74,7 +85,8 @@ class SegmentWriter:
     """Writes as it goes, so memory stays flat. A segment with no pages, or no triples, has no such files."""
 
     def __init__(self, folder: Path) -> None:
-        self.counts = dict.fromkeys(_SCHEMAS, 0)
+        self.counts = dict.fromkeys([*_SCHEMAS, "web_prose"], 0)
+        """Rows, but bytes of the prose."""
         self._folder = folder
         self._writers: dict[str, pq.ParquetWriter] = {}
         self._pages: list[tuple[Any, ...]] = []
@@ -82,6 +94,8 @@ class SegmentWriter:
         self._held = 0
         self._markup: dict[int, Markup] = {}
         self._markup_bytes = 0
+        self._web_pages: list[int] = []
+        self._paragraphs: list[tuple[int, str, bool]] = []
 
     def add_document(self, document: Document) -> None:
         tables: dict[Fields, int] = {}
@@ -97,8 +111,12 @@ class SegmentWriter:
         if document.markup:
             self._markup[self.counts["pages"]] = document.markup
             self._markup_bytes += len(document.markup.html)
-            if self._markup_bytes >= _MARKUP_PER_BATCH:
-                self._cut_snippets()
+            if not _DOCUMENT_FILE.search(document.origin):
+                self._web_pages.append(self.counts["pages"])
+        self._paragraphs += [(self.counts["pages"], text, False) for text in document.prose]
+        self._markup_bytes += sum(map(len, document.prose))
+        if self._markup_bytes >= _MARKUP_PER_BATCH:
+            self._cut_texts()
         self.counts["pages"] += 1
         self.counts["lists"] += len(document.lists)
         self._held += 1
@@ -110,12 +128,20 @@ class SegmentWriter:
             self.counts["triples"] += batch.num_rows
             self._write("triples", batch)
 
-    def copy_snippets(self, segment: Path, pages: Sequence[int]) -> None:
-        """Those of another segment's `pages`, which are all of this one's, in order."""
-        table = read_snippets(segment)
-        page = pc.index_in(table["page"], pa.array(pages, pa.int32()))
-        for batch in table.set_column(0, "page", page).filter(page.is_valid()).to_batches():
-            self._add_snippets(batch)
+    def copy_texts(self, segment: Path, pages: Sequence[int]) -> None:
+        """The snippets and prose of another segment's `pages`, which are all of this one's, in order."""
+        snippets = read_snippets(segment).to_batches()
+        for batches, add in ((snippets, self._add_snippets), (read_prose(segment), self._add_prose)):
+            for batch in batches:
+                page = pc.index_in(batch["page"], pa.array(pages, pa.int32()))
+                add(batch.set_column(0, "page", page).filter(page.is_valid()))
+
+    def _add_prose(self, batch: pa.RecordBatch) -> None:
+        if batch.num_rows:
+            sizes = pc.binary_length(batch["text"])
+            self.counts["prose"] += pc.sum(sizes).as_py()
+            self.counts["web_prose"] += pc.sum(sizes.filter(batch["is_web"]), min_count=0).as_py()
+            self._write("prose", batch)
 
     def _add_snippets(self, batch: pa.RecordBatch) -> None:
         if batch.num_rows:
@@ -124,18 +150,25 @@ class SegmentWriter:
 
     def close(self) -> None:
         try:
-            self._cut_snippets()
+            self._cut_texts()
             self._flush()
         finally:
             for writer in self._writers.values():
                 writer.close()
 
-    def _cut_snippets(self) -> None:
-        if self._markup:
+    def _cut_texts(self) -> None:
+        pages, self._markup, self._markup_bytes = self._markup, {}, 0
+        if self._paragraphs:
+            self._add_prose(pa.record_batch(list(zip(*self._paragraphs, strict=True)), schema=PROSE))
+            self._paragraphs.clear()
+        if pages:
             from suchlike.extraction.html.snippets import find_snippets
 
-            pages, self._markup, self._markup_bytes = self._markup, {}, 0
-            self._add_snippets(find_snippets(pages))
+            snippets, prose = find_snippets(pages)
+            self._add_snippets(snippets)
+            is_web = pc.is_in(prose["page"], pa.array(self._web_pages, pa.int64()))
+            self._add_prose(prose.append_column("is_web", is_web).cast(PROSE))
+            self._web_pages.clear()
 
     def _flush(self) -> None:
         if not self._pages:
@@ -192,6 +225,14 @@ def read_snippets(segment: Path, columns: Sequence[str] | None = None) -> pa.Tab
     if not (path := segment / "snippets.parquet").exists():
         return SNIPPETS.empty_table().select(columns or SNIPPETS.names)
     return pq.ParquetFile(path).read(columns)
+
+
+def read_prose(segment: Path) -> Iterator[pa.RecordBatch]:
+    """A few megabytes at a time."""
+    if (path := segment / "prose.parquet").exists():
+        file = pq.ParquetFile(path)
+        for group in range(file.num_row_groups):
+            yield from file.read_row_group(group).to_batches()
 
 
 def holds_unread_pages(segment: Path) -> bool:

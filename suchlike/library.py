@@ -77,11 +77,15 @@ class Library:
         workers: int | None = None,
         cluster: str | None = None,
         accept_loss: bool = False,
+        text: bool | None = None,
+        encoder: PathLike | None = None,
         progress: OnProgress | None = None,
     ) -> AddReport:
         """Read files, folders and rdflib graphs. What fails is in the report; if all fails, it is raised.
 
         A source that would lose much of what it gave before stays as it was, unless `accept_loss` is set.
+        The library remembers `text`, whether to index the prose of web pages however much there is, and
+        `encoder`, a model's name or folder, or "none".
         """
         from suchlike.extraction.inputs import ReadOptions
         from suchlike.store.adding import Addition, AddSettings
@@ -89,7 +93,15 @@ class Library:
         options = ReadOptions(item_selector=item_selector, name_selector=name_selector, tables=tables)
         addresses = Path(url_map) if url_map else None
         settings = AddSettings(
-            options, progress or quiet, addresses, as_list(languages or ()), workers, cluster, accept_loss
+            options,
+            progress or quiet,
+            addresses,
+            as_list(languages or ()),
+            workers,
+            cluster,
+            accept_loss,
+            text,
+            os.fspath(encoder or os.environ.get("SUCHLIKE_ENCODER", "")),
         )
         addition = Addition(self.path, settings)
         addition.include(sources)
@@ -205,6 +217,8 @@ class Library:
             languages=tuple(manifest.languages),
             bytes=folder_size(self.path),
             site_sets=lists.site_set_count if lists else 0,
+            terms=len(snapshot.sources.text or ()),
+            encoder=manifest.encoder,
         )
 
     def remove(self, sources: PathLike | Iterable[PathLike], progress: OnProgress | None = None) -> list[str]:

@@ -106,22 +106,20 @@ class Expander:
         return found
 
     def _narrow(self, method: str, source: Source | None) -> Sources:
-        needed = find_method(method).source
+        readable = find_method(method).sources
         if source not in (None, *SOURCES):
             raise QueryError(f"There is no source {source!r}. Choose {' or '.join(SOURCES)}.")
-        if needed and source and needed != source:
-            raise QueryError(
-                f"{method} reads only the {needed}. Leave out the source, or use another method."
-            )
-        only = needed or source
-        if only is None:
-            if self._sources == Sources():
-                absent = " and no ".join(SOURCES)
-                raise QueryError(f"The library holds no {absent}. Add some with `suchlike add PATH`.")
-            return self._sources
-        if getattr(self._sources, only) is None:
-            raise QueryError(f"The library has no {only} for {method} to read. {SOURCES[only].remedy}")
-        return Sources(**{only: getattr(self._sources, only)})
+        if source and source not in readable:
+            read = " and the ".join(readable)
+            raise QueryError(f"{method} reads only the {read}. Leave out the source, or use another method.")
+        wanted = (source,) if source else readable
+        narrowed = Sources(**{name: getattr(self._sources, name) for name in wanted})
+        if narrowed != Sources():
+            return narrowed
+        absent = " and no ".join(wanted)
+        if len(wanted) > 1:
+            raise QueryError(f"The library holds no {absent}. Add some with `suchlike add PATH`.")
+        raise QueryError(f"The library has no {absent} for {method} to read. {SOURCES[wanted[0]].remedy}")
 
 
 def _stand_ins(sources: Sources, request: Request) -> list[str]:

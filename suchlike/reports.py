@@ -10,6 +10,8 @@ from suchlike.plain_text import counted
 if TYPE_CHECKING:
     from suchlike.extraction.inputs import Skips
 
+_NOTABLE_PROSE = 50_000
+
 
 class Progress(NamedTuple):
     stage: str
@@ -73,12 +75,17 @@ class AddReport:
     pages: int = 0
     lists: int = 0
     triples: int = 0
+    prose: int = 0
+    """In bytes."""
+    notes: list[str] = field(default_factory=list)
+    """Such as that some prose is stored and not searched."""
 
     @property
     def amounts(self) -> str:
         """What was read, in words; empty if nothing."""
         pages = [f"{counted(self.pages, 'page')} with {counted(self.lists, 'list')}"] * bool(self.pages)
-        return " and ".join(pages + [counted(self.triples, "triple")] * bool(self.triples))
+        prose = [f"{self.prose / 1e6:,.1f} MB of prose"] * (self.prose >= _NOTABLE_PROSE)
+        return " and ".join(pages + prose + [counted(self.triples, "triple")] * bool(self.triples))
 
 
 @dataclass(frozen=True)
@@ -111,6 +118,9 @@ class Info:
     bytes: int
     site_sets: int = 0
     """Distinct sets gathered from the like places of sites."""
+    terms: int = 0
+    """Words and phrases found in the prose."""
+    encoder: str | None = None
 
 
 @dataclass

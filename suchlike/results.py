@@ -18,7 +18,7 @@ from suchlike.expansion.graphs.id_sets import unpack
 from suchlike.expansion.graphs.node_names import OWN_NAME
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.linking.identity import Names, identify
-from suchlike.expansion.linking.seeds import Found, Seed, report_on, spelt
+from suchlike.expansion.linking.seeds import Found, Seed, named, report_on, spelt
 from suchlike.expansion.linking.stated_aliases import StatedAliases
 from suchlike.expansion.linking.surroundings import Surroundings
 from suchlike.expansion.names import distinct_names, name_keys
@@ -50,7 +50,7 @@ class Candidate:
 
     @cached_property
     def evidence(self) -> tuple[Evidence, ...]:
-        """The strongest lists and paths behind it. Worked out on first use."""
+        """The strongest lists, paths and sentences behind it. Worked out on first use."""
         return self._named.ranking.explain(self._position)
 
     def to_dict(self, explain: bool = False) -> dict[str, Any]:
@@ -269,15 +269,13 @@ class NamedRanking:
         }
 
     def _names(self, positions: Array) -> list[str]:
-        graph, listed = self.sources.graph, self.ranking.listed[positions]
-        node_names = iter(graph.names(self.ranking.nodes[positions][listed == MISSING]) if graph else ())
-        return [name or next(node_names) for name in spelt(self.sources, self.around, listed)]
+        return named(self.sources, self.around, self.ranking.entities(positions))
 
     def _identified(self, positions: Array) -> Array:
         """A ranker joins names to nodes by its best guess. Only what the evidence bears out is shown."""
         graph, ranking = self.sources.graph, self.ranking
         guesses: Array = ranking.nodes[positions]
-        if graph is None or np.all(ranking.listed[positions] == MISSING):
+        if graph is None or np.all((ranking.listed[positions] == MISSING) & (guesses != MISSING)):
             return guesses
         seeds = self.seeds[:_MOST_WITNESSES]
         seed_ids, seed_nodes = (

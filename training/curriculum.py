@@ -17,7 +17,7 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.ranker import Sources
-from training import classes, generated, ontologies, sites
+from training import classes, generated, ontologies, sites, texts
 from training.corpus import Excerpts, library_of, thinned_graph
 from training.episodes import Example, Teacher
 
@@ -28,6 +28,7 @@ _USUAL_SIZE = 30
 _FEWEST_MEMBERS, _LEAST_FOUND = 5, 0.4
 # A class that matches a held-out one with this F1 is the same class.
 _SAME_CLASS = 0.7
+_ENCODED_BYTES = 2_500_000
 
 
 class Taught(NamedTuple):
@@ -204,12 +205,35 @@ def on_ontologies(course: Course, count: int = 18, largest: int = 60_000) -> Ite
         yield from ask(sources, islice(ontologies.classes(sources, chance, size, True, size // 16), 5), 3)
 
 
+def on_text(course: Course) -> Iterator[Taught]:
+    """Prose alone, and beside a few lists."""
+    lists, chance, wikipedia = course.pages(), course.chance, course.library("pages/wikipedia")
+    wanted = [*classes.labelled_classes(), *islice(classes.whole_kinds(lists, chance), 100)]
+    encoded = texts.text_of(wikipedia, _ENCODED_BYTES, encoded=True)
+    few_lists = Excerpts(lists, chance).some_pages(0.01)
+    for sources, times in (
+        (Sources(text=encoded), 3),
+        (Sources(text=texts.without_encoder(encoded)), 1),
+        (Sources(text=texts.text_of(wikipedia, 1_000_000)), 1),
+        (Sources(text=texts.text_of(wikipedia, 8_000_000)), 1),
+        (Sources(few_lists, text=encoded if chance.random() < 0.3 else texts.without_encoder(encoded)), 1),
+    ):
+        assert sources.text is not None
+        yield from course.ask("text", sources, texts.as_mentioned(sources.text, wanted), times)
+    folder = course.work / "sites"
+    for name, labelled in sites.labelled(folder).items():
+        text = texts.text_of(library_of(course.work, folder / name), 2_000_000)
+        mentioned = texts.as_mentioned(text, labelled)
+        yield from course.ask("text", Sources(text=text), mentioned, 2, sites.is_for_validation(name))
+
+
 Lesson = Callable[[Course], Iterator[Taught]]
 LESSONS: dict[str, Lesson] = {
     "sites": on_sites,
     **{name: partial(on_a_graph, name=name) for name in GRAPHS},
     "pages": on_pages,
     "few pages": on_a_few_pages,
+    "text": on_text,
     "generated": on_generated_sites,
     "ontologies": on_ontologies,
 }

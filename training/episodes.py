@@ -63,11 +63,15 @@ class Teacher:
         ]
         self.names = [name for name, _ in found]
         """The members that the library has."""
-        self._ids = np.array([entity for _, entity in found], np.int64).reshape(-1, 2)
+        self._ids = np.array([entity for _, entity in found], np.int64).reshape(-1, len(Entity._fields))
         keys = name_keys(name for names in gold.members for name in names)
         self._listed = sources.lists.find(keys) if sources.lists and not self._by_iri else None
         neutral = sources.lists.find(name_keys(gold.neutral)) if sources.lists else self._ids[:0, 0]
         self._neutral = neutral[neutral != MISSING]
+        self._terms, self._neutral_terms = (
+            np.setdiff1d(sources.text.keys.find(some) if sources.text else [], [MISSING])
+            for some in (keys, name_keys(gold.neutral))
+        )
 
     def episode(self, rival: Array | None = None) -> Iterator[Example]:
         """`rival` is another set of list entities. The seeds then fit both, and answers must settle it."""
@@ -113,7 +117,9 @@ class Teacher:
     def _observe(self, incidence: Incidence, choosing: bool) -> tuple[Belief, Array, Example]:
         measures, given, judged = Measures(incidence), incidence.given, self._judge(incidence)
         right = judged[given.decided :]
-        borderline = np.isin(incidence.columns.ids["lists"][given.decided :], self._neutral) & ~right
+        borderline = np.isin(incidence.columns.ids["lists"][given.decided :], self._neutral)
+        borderline |= np.isin(incidence.columns.ids["text"][given.decided :], self._neutral_terms)
+        borderline &= ~right
         wanted = max(len(self.names) - int(judged[: given.decided].sum()), 0)
         found = measures.open @ right.astype(np.float32)
         precision = found / np.maximum(
@@ -188,7 +194,7 @@ class Teacher:
         right: Array = np.isin(nodes, self._ids[:, 1]) & (nodes != MISSING)
         if self._listed is not None:
             right[listed != MISSING] = np.isin(listed[listed != MISSING], self._listed)
-        return right
+        return right | np.isin(incidence.columns.ids["text"], self._terms)
 
     def _fame(self, ids: Array) -> Array:
         lists, graph = self._sources.lists, self._sources.graph
@@ -197,6 +203,8 @@ class Teacher:
             fame += graph.facts.lengths(ids[:, 1].clip(0)) * (ids[:, 1] != MISSING)
         if lists is not None and not self._by_iri:
             fame = np.where(ids[:, 0] == MISSING, 1, lists.degrees[ids[:, 0]] + lists.mentions(ids[:, 0]))
+        elif graph is None and self._sources.text:
+            fame = self._sources.text.counts[ids[:, 2]]
         return np.asarray(fame, float)
 
     def _stranger(self) -> Entity:
@@ -205,6 +213,8 @@ class Teacher:
         if lists is not None and not self._by_iri:
             pool = chance.choice(np.flatnonzero(lists.degrees), 2000)
             text = lists.names(_one_of(pool, lists.degrees[pool].astype(float) ** 2, chance))[0]
+        elif graph is None and (prose := self._sources.text):
+            text = prose.names(chance.choice(prose.typical, 1))[0]
         else:
             assert graph is not None
             pool = chance.integers(len(graph), size=50)

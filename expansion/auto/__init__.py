@@ -25,7 +25,7 @@ class Auto:
         belief = self._belief(query)
         if belief is None:
             nothing = np.empty(0, np.int64)
-            note = "No list or fact ties the seeds to anything else. Add sources that name them among others."
+            note = "Nothing ties the seeds to any other name. Add sources that name them among others."
             return Ranking(nothing, nothing, np.empty(0), 0, lambda position: (), (note,))
         if belief.left_out:
             belief = self._belief(replace(query, top=len(belief.chances) + belief.left_out)) or belief

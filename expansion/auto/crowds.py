@@ -48,7 +48,8 @@ class Crowds(NamedTuple):
 
 def find_crowds(holds: Array, columns: Columns) -> Crowds:
     decided, everything = columns.given.decided, np.arange(len(columns))
-    nodes = decided + np.flatnonzero(columns.ids["lists"][decided:] == MISSING)
+    is_only_a_node = (columns.ids["lists"] == MISSING) & (columns.ids["text"] == MISSING)
+    nodes = decided + np.flatnonzero(is_only_a_node[decided:])
     if len(nodes) < _MANY_CANDIDATES:
         return Crowds(decided, everything, everything, everything)
     patterns = np.zeros(len(columns), np.uint64)

@@ -13,7 +13,6 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.graphs.selection import softmax
 from suchlike.expansion.graphs.set_keys import key_text
-from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.ranker import Insight, RankedSet, Ranking, Reading, SetQuestion, Sources
 
 _THIN_F1 = 0.5
@@ -57,6 +56,7 @@ class Explanation:
             aliases=lambda position: self._aliases.get(position, ()),
             seed_aliases=lambda seed: self._aliases.get(len(self._columns) + seed, ()),
             doubted=belief.doubted,
+            terms=ids["text"][self._columns],
             insight=self._insight,
             set_questions=self._set_questions,
             find_set=self._find_set,
@@ -103,6 +103,9 @@ class Explanation:
             own = strengths * (incidence.sources == source)
             best = np.argsort(-own, kind="stable")[: min(MOST_EVIDENCE, np.count_nonzero(own))].tolist()
             pieces = [incidence.evidence(row, column, own[row] / own.sum()) for row in best]
+            # Several sets may point to one sentence.
+            lines = [piece.sentence or row for piece, row in zip(pieces, best, strict=True)]
+            pieces = [piece for place, piece in enumerate(pieces) if lines.index(lines[place]) == place]
             found.append((pieces, float(own.sum())))
         return of_both_sources(found)
 
@@ -154,8 +157,5 @@ class Explanation:
         return kept if len(kept) > 1 else ()
 
     def _name(self, column: int) -> str:
-        lists, graph, ids = self._sources.lists, self._sources.graph, self._incidence.columns.ids
-        if lists is not None and ids["lists"][column] != MISSING:
-            return lists.names(ids["lists"][column : column + 1])[0]
-        assert graph is not None
-        return graph.name(int(ids["graph"][column]))
+        entity = [ids[column] for ids in self._incidence.columns.ids.values()]
+        return self._sources.names(np.array([entity]))[0]

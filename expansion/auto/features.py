@@ -138,6 +138,16 @@ TRAITS = {
         "inner": "the share of its terms that have children",
         "inner_members": "the same among the known members",
     },
+    "text": {
+        "enumeration": "whether it is written in one sentence",
+        "context": "whether its terms stand beside the same words",
+        "head": "whether they end in the same word",
+        "nearest": "whether they are simply those most like the known members",
+        "encoded": "whether an encoder has read the text",
+        "cohesion": "how alike the known members are",
+        "best_merit": "the mean `merit` of the best candidates",
+        "seed_termhood": "the mean `termhood` of the known members",
+    },
 }
 """What each proposer tells of its own sets. Those of other proposers get zero."""
 
@@ -155,6 +165,13 @@ CLUES = {
     "branches": {
         "is_term": "whether it has a place in a hierarchy",
         "children": "how many terms lie directly under it",
+    },
+    "text": {
+        "merit": "how like the known members it is used, and unlike the rejected, with `termhood` and `walk`",
+        "rank": "its place by that merit",
+        "termhood": "how far it is a term in its own right, written as they are",
+        "walk": "how much of a walk through enumerations reaches it from them",
+        "answers": "what a ridge regression from its vectors to the answers gives it",
     },
 }
 """What each proposer tells of the columns. A set gets the mean over its members."""

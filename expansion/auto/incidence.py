@@ -1,6 +1,7 @@
 """The incidence matrix of a query: a row for each set that was proposed, a column for each entity."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from suchlike.expansion.auto.proposers import Columns, Proposals, Proposer
 from suchlike.expansion.auto.proposers.branches import propose_branches
 from suchlike.expansion.auto.proposers.graph import propose_conditions
 from suchlike.expansion.auto.proposers.lists import propose_lists
+from suchlike.expansion.auto.proposers.text import propose_text
 from suchlike.expansion.auto.spelling import Names
 from suchlike.expansion.evidence import SOURCES, Evidence
 from suchlike.expansion.graphs.adjacency import Array
@@ -23,8 +25,10 @@ PROPOSERS: dict[str, Callable[[Sources, Query, Columns], Proposer | None]] = {
     "lists": propose_lists,
     "conditions": propose_conditions,
     "branches": propose_branches,
+    "text": propose_text,
 }
 """Each in turn finds its sets, and adds their members to the columns. `features` declares what each tells."""
+_THIN = 6
 
 
 class Block(NamedTuple):
@@ -106,7 +110,22 @@ class Incidence:
 
 
 def lay_out(sources: Sources, query: Query) -> Incidence | None:
-    """None if no set ties the seeds to anything else."""
+    """None if no set ties the seeds to anything else. Prose is heard only where the rest is thin."""
+    incidence = _lay_out(replace(sources, text=None), query)
+    if sources.text is None or (incidence and not _is_thin(incidence)):
+        return incidence
+    return _lay_out(sources, query)
+
+
+def _is_thin(incidence: Incidence) -> bool:
+    """Whether the sets that hold two seeds in three, and two at least, hold few other names between them."""
+    given = incidence.given
+    hits = incidence.holds[:, given.seeds].sum(axis=1)
+    is_full = hits >= max(2 * given.seed_count / 3, min(given.seed_count, 2))
+    return bool(incidence.holds[is_full & incidence.counted, given.seed_count :].any(axis=0).sum() < _THIN)
+
+
+def _lay_out(sources: Sources, query: Query) -> Incidence | None:
     columns = Columns(query)
     proposers = {name: propose(sources, query, columns) for name, propose in PROPOSERS.items()}
     proposed = {name: proposer.proposals() for name, proposer in proposers.items() if proposer}

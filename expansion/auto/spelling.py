@@ -34,7 +34,7 @@ class Names:
     def __init__(self, sources: Sources, columns: Columns) -> None:
         self._given, self._count = columns.given, len(columns)
         self._owners, self._text = _bytes_of(sources, columns)
-        self._is_listed = columns.ids["lists"] != MISSING
+        self._is_listed = (columns.ids["lists"] != MISSING) | (columns.ids["graph"] == MISSING)
 
     def shapes(self) -> dict[str, Array]:
         """How far each measure of each name lies from its mean among the known members."""
@@ -53,7 +53,7 @@ class Names:
             "small_initial": small_initial,
             "foreign": counts[_FOREIGN] / lengths,
         }
-        # A graph's names come as keys, without their capitals, so only those in lists are compared.
+        # A graph's names come as keys, without their capitals, so only the others are compared.
         members = np.flatnonzero(self._is_listed[self._given.members])
         values = np.array([*measures.values()], np.float32)
         usual = values[:, members].sum(axis=1, keepdims=True) / max(len(members), 1)
@@ -140,5 +140,9 @@ def _bytes_of(sources: Sources, columns: Columns) -> tuple[Array, Array]:
         first = np.lexsort((graph.keys.hashes[keys], named))[starts_run(named)]
         owners, text = graph.keys.bytes_of(keys[first])
         parts.append((places[named[first]][owners], text))
+    if sources.text is not None:
+        places = np.flatnonzero((nodes == MISSING) & (listed == MISSING))
+        names = [name.encode() for name in sources.text.names(columns.ids["text"][places])]
+        parts.append((np.repeat(places, list(map(len, names))), np.frombuffer(b"".join(names), np.uint8)))
     owners, text = map(np.concatenate, zip(*parts, strict=True))
     return owners, text

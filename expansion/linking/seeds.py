@@ -14,6 +14,7 @@ from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.linking.identity import Names, identify
 from suchlike.expansion.linking.spellings import near_spellings
 from suchlike.expansion.linking.surroundings import Surroundings
+from suchlike.expansion.linking.terms import link_terms
 from suchlike.expansion.names import distinct_names, name_key, name_keys
 from suchlike.expansion.ranker import Entity, Sources
 
@@ -119,7 +120,9 @@ def resolve(sources: Sources, texts: Sequence[str], company: int) -> tuple[list[
 def report_on(sources: Sources, found: Sequence[Found], around: Surroundings | None) -> list[Seed]:
     graph, searches = sources.graph, 0
     seeds: list[Seed] = []
-    names = spelt(sources, around, np.array([one.entity.listed for one in found], np.int64))
+    # A node that is only a guess lends no name.
+    entities = np.array([one.entity._replace(node=MISSING) for one in found], np.int64)
+    names = named(sources, around, entities.reshape(-1, len(Entity._fields)))
     known = np.array([one.node for one in found if one.node != MISSING], np.int64)
     in_graph = zip(graph.names(known), graph.iris(known), strict=True) if graph else iter(())
     for (given, entity, node, choices), name in zip(found, names, strict=True):
@@ -141,6 +144,15 @@ def report_on(sources: Sources, found: Sequence[Found], around: Surroundings | N
     return seeds
 
 
+def named(sources: Sources, around: Surroundings | None, entities: Array) -> list[str]:
+    """As `Sources.names`, but spelt as in the lists around the seeds."""
+    listed, others = entities[:, 0], entities.copy()
+    others[listed != MISSING] = MISSING
+    return [
+        one or other for one, other in zip(spelt(sources, around, listed), sources.names(others), strict=True)
+    ]
+
+
 def spelt(sources: Sources, around: Surroundings | None, listed: Array) -> list[str]:
     """The names of list entities, as the lists around the seeds have them; empty for `MISSING`."""
     lists = around or sources.lists
@@ -155,6 +167,22 @@ def find_entities(
     sources: Sources, texts: Sequence[str], company: int
 ) -> tuple[list[Found], Surroundings | None]:
     """What each text is, and the lists around the first `company` of them, which are the seeds."""
+    found, around = _in_lists_and_graph(sources, texts, company)
+    if sources.text is None:
+        return found, around
+    typed = sources.text.keys.find(name_keys(one.name for one in found))
+    listed, nodes = (
+        np.array(ids, np.int64) for ids in ([one.entity.listed for one in found], [one.node for one in found])
+    )
+    terms = np.where(typed == MISSING, link_terms(sources, sources.text, listed, nodes), typed).tolist()
+    return [
+        one._replace(entity=one.entity._replace(term=term)) for one, term in zip(found, terms, strict=True)
+    ], around
+
+
+def _in_lists_and_graph(
+    sources: Sources, texts: Sequence[str], company: int
+) -> tuple[list[Found], Surroundings | None]:
     names = list(map(_name_of, texts))
     graph, keys = sources.graph, name_keys(names)
     listed = sources.lists.find(keys) if sources.lists else np.full(len(texts), MISSING)

@@ -65,6 +65,10 @@ def _indexes(sources: Sources) -> Iterator[_Index]:
             return graph.name(int(nodes[np.lexsort((graph.tiebreak(nodes), -graph.facts.lengths(nodes)))[0]]))
 
         yield graph.keys, fame, name
+    if (text := sources.text) is not None:
+        # A phrase that is seldom whole would be a poor thing to suggest.
+        uses = (text.counts * text.trait("whole")).round()
+        yield text.keys, uses.take, lambda term: text.names(np.array([term]))[0]
 
 
 def _best(

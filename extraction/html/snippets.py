@@ -16,6 +16,7 @@ from suchlike.expansion.graphs.id_sets import starts_run
 from suchlike.extraction.arrays import latest, mix, substrings
 from suchlike.extraction.html.elements import Elements
 from suchlike.extraction.html.lines import LONGEST_LABEL, NONE, Lines
+from suchlike.extraction.html.paragraphs import find_paragraphs
 from suchlike.extraction.html.safe_columns import safe_links, safe_texts
 from suchlike.extraction.records import Markup
 from suchlike.extraction.snippet_table import SNIPPETS, Role
@@ -38,14 +39,15 @@ class _Spans(NamedTuple):
     """The inline element, or `NONE`."""
 
 
-def find_snippets(pages: Mapping[int, Markup]) -> pa.RecordBatch:
-    """The snippets of the pages, which are given by their numbers."""
+def find_snippets(pages: Mapping[int, Markup]) -> tuple[pa.RecordBatch, pa.RecordBatch]:
+    """The snippets of the pages, which are given by their numbers, and their paragraphs."""
     elements = Elements([markup.html for markup in pages.values()])
     classes, hrefs = elements.attributes("class", "href")
-    columns = _Reader(Lines(elements, classes), hrefs).columns()
+    lines = Lines(elements, classes)
+    columns = _Reader(lines, hrefs).columns()
     columns["link"] = safe_links(columns["link"], columns["page"], [markup.base for markup in pages.values()])
     columns["page"] = np.array(list(pages))[columns["page"]]
-    return pa.record_batch(columns).cast(SNIPPETS)
+    return pa.record_batch(columns).cast(SNIPPETS), find_paragraphs(lines, np.array(list(pages)))
 
 
 class _Reader:

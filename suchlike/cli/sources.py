@@ -51,7 +51,7 @@ SearchOption = Annotated[
 
 
 def add(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files and folders.")],
+    paths: Annotated[list[str] | None, typer.Argument(metavar="PATH...", help="Files and folders.")] = None,
     library: LibraryOption = None,
     item_selector: ItemSelectorOption = None,
     name_selector: NameSelectorOption = None,
@@ -72,8 +72,18 @@ def add(
     ] = None,
     cluster: ClusterOption = None,
     accept_loss: AcceptLossOption = False,
+    text: Annotated[
+        bool | None, typer.Option(help="Find terms in the prose of web pages, however much there is.")
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|DIR",
+            help="A pretrained model to read prose with, or none. Default: SUCHLIKE_ENCODER.",
+        ),
+    ] = None,
 ) -> None:
-    """Add pages, archives, tables and graphs to the library.
+    """Add pages, archives, text, tables and graphs to the library.
 
     The kind of each file is recognised. Adding a source again reads only what changed.
 
@@ -81,9 +91,11 @@ def add(
     Example:
       suchlike add saved-pages/ crawl.warc.gz yago.nt.gz
     """
+    if not paths and text is None and encoder is None:
+        raise typer.BadParameter("Give the files or folders to add.", param_hint="PATH...")
     with progress_bar() as progress:
         added = suchlike.Library(library).add(
-            paths,
+            paths or (),
             item_selector=item_selector,
             name_selector=name_selector,
             tables=tables,
@@ -92,6 +104,8 @@ def add(
             workers=workers,
             cluster=cluster,
             accept_loss=accept_loss,
+            text=text,
+            encoder=encoder,
             progress=progress,
         )
     print_add_report(added)
@@ -102,8 +116,12 @@ def add(
 def print_add_report(added: AddReport) -> None:
     groups = {"added": added.added, "updated": added.replaced, "unchanged": added.unchanged}
     summary = ", ".join(f"{counted(len(names), 'source')} {verb}" for verb, names in groups.items() if names)
-    report(f"{summary}: read {added.amounts}." if added.amounts else f"{summary}.")
-    report(*added.skipped, *(f"Error: {problem}" for problem in added.failed))
+    report(
+        f"{summary}: read {added.amounts}."
+        if added.amounts
+        else f"{summary or 'The text is indexed as asked'}."
+    )
+    report(*added.skipped, *added.notes, *(f"Error: {problem}" for problem in added.failed))
 
 
 def info(
@@ -126,6 +144,9 @@ def info(
         rows.append(("Lists", f"{lists}, from {counted(about.pages, 'page')}"))
     if about.site_sets:
         rows.append(("Site sets", f"{about.site_sets:,}, gathered from like places of those pages"))
+    if about.terms:
+        encoder = f", read with {about.encoder}" if about.encoder else ""
+        rows.append(("Text", f"{counted(about.terms, 'term')}{encoder}"))
     if about.graph_entities:
         facts = f"{counted(about.facts, 'fact')} in {counted(about.relations, 'relation')}"
         entities = counted(about.graph_entities, "entity", "entities")

@@ -140,8 +140,12 @@ class Lookup:
         return self._known_name(entry)
 
     def _listed_name(self, entry: Entry) -> str | None:
-        lists = self._sources.lists
-        return next(compress(entry.names, lists.find(entry.keys) != MISSING), None) if lists else None
+        lists, text, known = self._sources.lists, self._sources.text, np.zeros(len(entry.keys), bool)
+        if lists:
+            known |= lists.find(entry.keys) != MISSING
+        if text and not known.any():
+            known |= text.keys.find(entry.keys) != MISSING
+        return next(compress(entry.names, known), None)
 
     def _known_name(self, entry: Entry) -> str | None:
         lists, graph, known = self._sources.lists, self._sources.graph, np.zeros(len(entry.keys), bool)
@@ -149,7 +153,7 @@ class Lookup:
             known |= lists.find(entry.keys) != MISSING
         if graph:
             known |= graph.keys.find(entry.keys) != MISSING
-        return next(compress(entry.names, known), None)
+        return next(compress(entry.names, known), None) or self._listed_name(entry)
 
 
 def _as_found(found: Found, seed: Seed) -> str:

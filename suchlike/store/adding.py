@@ -27,6 +27,7 @@ from suchlike.store.manifest import (
 )
 from suchlike.store.planning import Ledger, ReadPlan, job_size
 from suchlike.store.replacement import check_loss
+from suchlike.store.text import TextPlan, encoder_name
 from suchlike.store.transaction import commit, writing
 from suchlike.store.workers import run_jobs, worker_count
 
@@ -42,6 +43,9 @@ class AddSettings:
     workers: int | None = None
     cluster: str | None = None
     accept_loss: bool = False
+    all_text: bool | None = None
+    encoder: str | None = None
+    """Like `all_text`, None leaves the library as it is."""
 
 
 class Addition:
@@ -52,6 +56,11 @@ class Addition:
             from suchlike.extraction.html import check_selectors
 
             check_selectors(settings.options)
+        if settings.encoder and (encoder := encoder_name(settings.encoder)):
+            from suchlike.extraction.prose.encoder import Encoder
+
+            # One that cannot be had is refused before anything is read.
+            Encoder(encoder)
         self._root = root
         self._settings = settings
         self._report = AddReport()
@@ -128,6 +137,11 @@ class Addition:
         languages = [tag.lower() for tag in self._settings.languages or manifest.languages]
         if languages != manifest.languages:
             updated = replace(updated, languages=languages, index=replace(manifest.index, graph=[]))
+        if self._settings.all_text is not None:
+            updated = replace(updated, all_text=self._settings.all_text)
+        if self._settings.encoder:
+            updated = replace(updated, encoder=encoder_name(self._settings.encoder))
+        self._report.notes += TextPlan.of(updated).notes(self._plans)
         if updated != manifest:
             commit(self._root, updated, self._settings.progress)
 
@@ -216,6 +230,7 @@ class Addition:
         self._report.pages += segment.pages
         self._report.lists += segment.lists
         self._report.triples += segment.triples
+        self._report.prose += segment.prose
         return segment
 
 

@@ -9,8 +9,10 @@ import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Layer
 from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.text_index import TextIndex
 from suchlike.expansion.ranker import Sources
 from suchlike.extraction.jobs import new_folder
+from suchlike.reports import OnProgress, Progress
 from suchlike.store.files import read_checksums, seal
 from suchlike.store.manifest import (
     INDEX,
@@ -20,8 +22,10 @@ from suchlike.store.manifest import (
     IndexLayer,
     Manifest,
     Segment,
+    TextLayer,
     read_manifest,
 )
+from suchlike.store.text import TextPlan
 
 logger = logging.getLogger(__name__)
 
@@ -72,10 +76,10 @@ def _open_sources(root: Path, manifest: Manifest) -> Sources:
         from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 
         graph = KnowledgeGraph([load_layer(root, layer.id) for layer in index.graph])
-    return Sources(lists, graph)
+    return Sources(lists, graph, TextIndex(load_layer(root, index.text.id)) if index.text else None)
 
 
-def update_index(root: Path, manifest: Manifest) -> Index:
+def update_index(root: Path, manifest: Manifest, progress: OnProgress) -> Index:
     """`manifest` has the new sources, and whichever layers of the old index may be built upon."""
     # Only a writer needs Arrow, which is slow to import.
     from suchlike.extraction.index.lists import build_list_layer
@@ -111,7 +115,30 @@ def update_index(root: Path, manifest: Manifest) -> Index:
     graph = (
         _update_layers(root, reusable, stated, build_graph, lambda segment: segment.triples) if stated else []
     )
-    return Index(INDEX_VERSION, lists, statistics, graph)
+    return Index(INDEX_VERSION, lists, statistics, graph, _update_text(root, manifest, progress))
+
+
+def _update_text(root: Path, manifest: Manifest, progress: OnProgress) -> TextLayer | None:
+    """What a word means depends on all the text, so any change to that makes the index anew."""
+    plan, old = TextPlan.of(manifest), manifest.index.text
+    if not plan.size:
+        return None
+    if old and old.recipe == plan.recipe:
+        return old
+    from suchlike.extraction.index.prose import Prose
+    from suchlike.extraction.index.text import FULL, LIGHT, build_text_layer
+    from suchlike.extraction.prose.encoder import Encoder
+
+    waiting = {segment.folder(root) for source in plan.waiting for segment in source.segments}
+    layer = build_text_layer(
+        Prose([segment.folder(root) for segment in plan.segments], waiting),
+        plan.size,
+        LIGHT if plan.is_light else FULL,
+        Encoder(manifest.encoder) if manifest.encoder else None,
+        load_layer(root, old.id) if old and old.encoder and old.encoder == manifest.encoder else None,
+        lambda *step: progress(Progress(*step)),
+    )
+    return TextLayer(_store(root, layer), plan.recipe, manifest.encoder) if layer else None
 
 
 def _update_layers(

@@ -49,6 +49,10 @@ class Segment:
     lists: int
     triples: int
     snippets: int = 0
+    prose: int = 0
+    """In bytes."""
+    web_prose: int = 0
+    """The part of that which is from web pages."""
 
     def folder(self, root: Path) -> Path:
         return root / SEGMENTS / self.id
@@ -68,7 +72,7 @@ class StoredSource:
     mounts: list[str] = field(default_factory=list)
     """Its subfolders at which a drive has been mounted."""
 
-    def count(self, what: Literal["pages", "lists", "triples"]) -> int:
+    def count(self, what: Literal["pages", "lists", "triples", "prose", "web_prose"]) -> int:
         return sum(getattr(segment, what) for segment in self.segments)
 
 
@@ -79,11 +83,20 @@ class IndexLayer:
 
 
 @dataclass(frozen=True)
+class TextLayer:
+    id: str
+    recipe: str
+    """A digest of the segments and settings that it was made from."""
+    encoder: str | None
+
+
+@dataclass(frozen=True)
 class Index:
     version: int = INDEX_VERSION
     lists: list[IndexLayer] = field(default_factory=list)
     statistics: str | None = None
     graph: list[IndexLayer] = field(default_factory=list)
+    text: TextLayer | None = None
 
 
 @dataclass(frozen=True)
@@ -92,6 +105,9 @@ class Manifest:
     languages: list[str] = field(default_factory=lambda: ["en"])
     sources: list[StoredSource] = field(default_factory=list)
     index: Index = field(default_factory=Index)
+    all_text: bool = False
+    """Whether the prose of web pages is indexed however much there is."""
+    encoder: str | None = None
 
     @property
     def segments(self) -> list[Segment]:
@@ -100,6 +116,7 @@ class Manifest:
     @property
     def index_folders(self) -> list[str]:
         layers = [layer.id for layer in self.index.lists + self.index.graph]
+        layers += [self.index.text.id] if self.index.text else []
         return [*layers, self.index.statistics] if self.index.statistics else layers
 
 
@@ -137,14 +154,15 @@ def _parse(root: Path, stored: dict[str, Any]) -> Manifest:
     if stored["format"] == 1:
         sources = _without_secrets(sources)
     index = stored["index"]
+    settings = {name: stored[name] for name in ("all_text", "encoder") if name in stored}
     if index["version"] != INDEX_VERSION:
-        return Manifest(FORMAT, stored["languages"], sources, Index(index["version"]))
+        return Manifest(FORMAT, stored["languages"], sources, Index(index["version"]), **settings)
     lists, graph = (
         [IndexLayer(**_with_segments(layer)) for layer in index[kind]] for kind in ("lists", "graph")
     )
-    return Manifest(
-        FORMAT, stored["languages"], sources, Index(INDEX_VERSION, lists, index["statistics"], graph)
-    )
+    text = TextLayer(**index["text"]) if index.get("text") else None
+    current = Index(INDEX_VERSION, lists, index["statistics"], graph, text)
+    return Manifest(FORMAT, stored["languages"], sources, current, **settings)
 
 
 def _without_secrets(sources: list[StoredSource]) -> list[StoredSource]:

@@ -23,6 +23,7 @@ _LARGEST_RANGE = 128 << 20
 _JOBS_PER_WORKER = 4
 # A graph, table or archive has a segment to itself, so that a changed page does not renew the graph.
 _MOST_FILES_ALONE = 500
+_BATCHED = frozenset({".html", ".htm", ".txt"})
 _KEPT = "What it gave before is kept until it can be read or is deleted."
 
 Stamps = dict[str, list[Any]]
@@ -106,7 +107,7 @@ class ReadPlan:
         in_folder = self.path.is_dir()
         batch: list[Part] = []
         held, limit = 0, min(share, _LARGEST_BATCH)
-        others = {part for part in self.unread if not {".html", ".htm"}.intersection(part.path.suffixes)}
+        others = {part for part in self.unread if not _BATCHED.intersection(part.path.suffixes)}
         alone = others if len(others) <= _MOST_FILES_ALONE else set()
         for part in self.unread:
             size = self.size(part)

@@ -83,7 +83,7 @@ def commit(root: Path, manifest: Manifest, progress: OnProgress) -> None:
     progress(Progress("Indexing", 0, None))
     manifest = replace(manifest, sources=sorted(manifest.sources, key=lambda source: source.name))
     with segment_errors(root):
-        index = update_index(root, manifest)
+        index = update_index(root, manifest, progress)
     write_manifest(root, replace(manifest, index=index))
 
 

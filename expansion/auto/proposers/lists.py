@@ -137,6 +137,11 @@ class ListSets:
                 found.setdefault(place, []).append(entity)
         return found
 
+    def merged_hashes(self) -> Array:
+        """The keys' hashes of the names that share another's column."""
+        merged = np.flatnonzero(self._main != np.arange(len(self._main)))
+        return self.graph.keys.hashes[self._entities[merged]]
+
     def _columns(self) -> Array:
         """For each name, its column; one past the last if it has none."""
         column = np.full(len(self._main) + 1, len(self._names))

@@ -1,18 +1,19 @@
-"""Plain text: one name a line, or a table saved as .txt."""
+"""Plain text: one name a line, running text, or a table saved as .txt."""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from suchlike.extraction.readers.lines import whole_text
+from suchlike.extraction.readers.documents.paragraphs import paragraphs
+from suchlike.extraction.readers.lines import text_lines, whole_text
 from suchlike.extraction.readers.source import InputFile, Item
 from suchlike.extraction.readers.tabular import delimited
 from suchlike.extraction.readers.tabular.columns import (
     FirstRow,
     UserTable,
+    are_notes,
     check_size,
     document,
-    refuse_notes,
 )
 from suchlike.extraction.readers.tabular.headers import is_header
 from suchlike.extraction.text import tidy
@@ -29,15 +30,55 @@ _SPACED_RUN_ON = re.compile(r"[;，、] ?|, ")
 _IRI = re.compile(r"<?https?://\S+")
 _DECIMAL_OR_BRACKETS = re.compile(r"\d,\d|\([^()]*\)|\[[^\[\]]*\]")
 _WRAPPED_WORDS = 8
+# Three words in a row that start small and then a full stop, or the full stop of a script without spaces.
+_SENTENCES = re.compile(r"(?: [^\W\dA-Z]\w*){3}[^.!?]*+(?<! etc)[.!?]|。")
+_SAMPLE, _LEAST_LETTERS = 2000, 0.5
+_CHARACTERS_PER_DOCUMENT, _CHARACTERS_WITH_LISTS = 4_000_000, 1_000_000
 
 
 def read(source: InputFile) -> Iterator[Item]:
     if _is_table(source):
         yield from delimited.read(source)
+    elif _is_prose(source.opening):
+        yield from _read_prose(source)
     else:
-        lists = list(lists_in(whole_text(source)))
-        refuse_notes(source, lists)
-        yield document(source, (table for table in lists if not _is_wrapped_prose(table)), "list")
+        yield document(source, lists_in(whole_text(source)), "list")
+
+
+def _is_prose(opening: str) -> bool:
+    if sum(map(str.isalpha, opening[:_SAMPLE])) < _LEAST_LETTERS * len("".join(opening[:_SAMPLE].split())):
+        return False
+    return _are_sentences(opening) or are_notes(list(lists_in(opening)))
+
+
+def _are_sentences(opening: str) -> bool:
+    found = list(paragraphs(opening.splitlines()))
+    in_sentences = sum(len(text) for text in found if _SENTENCES.search(text[:_SAMPLE]))
+    return 3 * in_sentences > 2 * sum(map(len, found))
+
+
+def _read_prose(source: InputFile) -> Iterator[Item]:
+    """A long file becomes several documents. Only a user who names a file vouches for the odd list in it."""
+    lines = text_lines(source)
+    while part := list(_some(lines)):
+        has_lists = not source.was_found and sum(map(len, part)) < _CHARACTERS_WITH_LISTS
+        text = "".join(part) if has_lists else ""
+        lists = (
+            (table for table in lists_in(text) if not _is_wrapped_prose(table))
+            if text.strip().count("\n")
+            else ()
+        )
+        if prose := list(paragraphs(part)):
+            yield document(source, lists, "list", prose)
+
+
+def _some(lines: Iterator[str]) -> Iterator[str]:
+    size = 0
+    for line in lines:
+        yield line
+        size += len(line)
+        if size >= _CHARACTERS_PER_DOCUMENT:
+            return
 
 
 def tables(source: InputFile) -> list[UserTable]:
@@ -50,6 +91,10 @@ def _is_table(source: InputFile) -> bool:
     separator = delimited.separator_of(lines)
     if separator is None or separator.isspace():
         return separator is not None
+    # Sentences have commas too, but with a space after each.
+    cut = sum(bool(re.search(rf"{re.escape(separator)}[^\s\d]", line)) for line in lines)
+    if 2 * cut < len(lines) and _are_sentences(source.opening):
+        return False
     rows = [[cell.strip() for cell in row] for _, row in delimited.records(lines, separator) if len(row) > 1]
     return len(rows) > 1 and (_are_plainly_cut(lines, separator) or is_header(rows[0], rows[1:]))
 

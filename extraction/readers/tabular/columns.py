@@ -1,7 +1,7 @@
 """A user's own table or list, and the lists of names in its columns."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -99,19 +99,19 @@ def are_names(cells: list[str]) -> bool:
     return bool(cells) and sum(map(_is_name, cells)) >= _MOST * len(cells)
 
 
-def document(source: InputFile, tables: Iterable[UserTable], kind: str) -> Document:
+def document(
+    source: InputFile, tables: Iterable[UserTable], kind: str, prose: Sequence[str] = ()
+) -> Document:
     lists = [found for table in tables if table.rows for found in _lists(table, kind, source.stem)]
-    if not lists:
+    if not lists and not prose:
         raise NotReadableError("It holds no list of names; put one name on each line, or names in a column.")
     lists.sort(key=lambda found: -found.weight)
     read_aliases(lists)
-    return Document(lists, source.origin, source.url, title=source.stem)
+    return Document(lists, source.origin, source.url, title=source.stem, prose=list(prose))
 
 
-def refuse_notes(source: InputFile, tables: list[UserTable]) -> None:
-    """Notes have the odd list too. Only a user who names the file vouches for it."""
-    if not source.was_found:
-        return
+def are_notes(tables: list[UserTable]) -> bool:
+    """Whether they are mostly prose, if with the odd list."""
     leads = [row[0] for table in tables for row in table.rows]
     names = sum(
         len(lead)
@@ -119,8 +119,7 @@ def refuse_notes(source: InputFile, tables: list[UserTable]) -> None:
         if lead.count(" ") < _LINE_WORDS and not _SENTENCE.search(lead[-_NAME_LENGTH:])
     )
     prose = sum(map(len, leads)) - names
-    if prose > _INTRODUCTION + names / 2:
-        raise NotReadableError("It is mostly prose; to have its lists, add the file by name.")
+    return prose > _INTRODUCTION + names / 2
 
 
 def _is_name(cell: str) -> bool:

@@ -1,4 +1,4 @@
-// The panel that asks about one candidate, and shows the lists and paths behind it.
+// The panel that asks about one candidate, and shows the lists, paths and sentences behind it.
 
 import { api } from "./api.js";
 import { byId, capitalised, counted, fill, h, icon, percent, place, scoreText, singleClick } from "./dom.js";
@@ -67,9 +67,10 @@ function company({ seeds }) {
 function card(piece, candidate) {
   const { heading, items, page, path, seeds, share, size } = piece;
   const source = state.overview.source_titles[piece.source].toLowerCase();
+  const [before, term, after] = piece.sentence;
   const extent = items.length
     ? `A list of ${counted(size, "name")}, ${seeds.length} of them yours`
-    : `In the ${source}, true of ${counted(size, "thing")}`;
+    : `In the ${source}, true of ${counted(size, term ? "term" : "thing")}`;
   return h(
     "article",
     {},
@@ -81,6 +82,7 @@ function card(piece, candidate) {
     ),
     h("p", { class: "source" }, size > 0 && h("span", {}, extent), page && place(page)),
     path.length > 0 && [path, ...piece.more_paths].map((hops) => drawnPath({ path: hops, seeds })),
+    term && h("p", { class: "sentence", dir: "auto" }, before, h("mark", { class: "found" }, term), after),
     items.length > 0 ? sourceList(piece, candidate) : company(piece),
   );
 }

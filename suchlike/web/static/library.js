@@ -15,9 +15,10 @@ export function openLibrary() {
   dialog.showModal();
 }
 
-export function holdings({ pages, lists, facts, graph_entities: things }) {
+export function holdings({ pages, lists, facts, terms, graph_entities: things }) {
   const parts = [
-    pages && `${counted(lists, "list")} from ${counted(pages, "page")}`,
+    lists && `${counted(lists, "list")} from ${counted(pages, "page")}`,
+    terms && `${counted(terms, "term")} in text`,
     things && `${counted(facts, "fact")} about ${counted(things, "thing")}`,
   ];
   return parts.filter(Boolean).join(" and ");

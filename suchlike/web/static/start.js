@@ -33,7 +33,7 @@ function library({ library: info }) {
   const add = (kind, text) => h("button", { class: kind, onclick: openLibrary }, text);
   if (info.sources.length)
     return h("p", { class: "holdings" }, `Drawing on ${holdings(info)}. `, add("link", "Add more"));
-  const advice = "Suchlike learns from what you give it. Crawl a site, or add pages, tables or a graph.";
+  const advice = "Suchlike learns from what you give it. Crawl a site, or add pages, documents, tables or a graph.";
   return h("div", { class: "card" }, empty("Your library is empty", advice, add("primary", "Add sources")));
 }
 

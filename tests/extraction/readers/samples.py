@@ -27,7 +27,8 @@ class Reading:
         self.skips = Skips()
         items = [item for part in parts for item in read(part, ReadOptions(**options), self.skips)]
         self.pages = [item for item in items if isinstance(item, Page)]
-        self.lists = [found for item in items if isinstance(item, Document) for found in item.lists]
+        self.documents = [item for item in items if isinstance(item, Document)]
+        self.lists = [found for document in self.documents for found in document.lists]
         self.batches = [item for item in items if isinstance(item, pa.RecordBatch)]
         self.triples = rows_of(self.batches)
         self.bodies = [page.body for page in self.pages]

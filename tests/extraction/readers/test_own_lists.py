@@ -190,12 +190,7 @@ def test_a_column_of_addresses_gives_the_links(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        (
-            "notes.txt",
-            "These pages were saved in the spring, when the\nshop still had all its brands on one\npage.",
-        ),
-        ("notes.txt", "We saved these pages in May.\nAsk before you share them.\n"),
-        ("notes.txt", "这些网页是春天保存的。\n分享之前请先询问。\n"),
+        ("figures.txt", "12.5 13.5 14.5 15.5 16.5 17.5 18.5 19.5 20.5 21.5 22.5 23.5 24.5\n" * 9),
         (
             "sitemap.xml",
             "<set><url><loc>http://a.test/1</loc></url><url><loc>http://a.test/2</loc></url></set>",
@@ -204,16 +199,37 @@ def test_a_column_of_addresses_gives_the_links(tmp_path):
         ("a.csv", "1,2.5,2020-01-01\n2,3.5,2020-01-02\n"),
     ],
 )
-def test_prose_and_figures_make_no_lists(tmp_path, name, text):
+def test_figures_and_addresses_make_no_lists(tmp_path, name, text):
     with pytest.raises(NotReadableError, match="no list of names"):
         reading(tmp_path, name, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "paragraphs"),
+    [
+        (
+            "These pages were saved in the spring, when the\nshop still had all its brands on one page.",
+            ["These pages were saved in the spring, when the shop still had all its brands on one page."],
+        ),
+        ("We saved these pages in May.\r\nAsk before you share them.\r\n", None),
+        ("这些网页是春天保存的。\n分享之前请先询问。\n", None),
+        (
+            "这些网页是春天保存的，那时商店还把所有品\n牌放在一页上。",
+            ["这些网页是春天保存的，那时商店还把所有品牌放在一页上。"],
+        ),
+        ("We grow wheat, cotton, corn and rye in the wide valley.", None),
+        ("On wheat, cotton, and corn.\nThey are grown in the plain, in the hills, and by the sea.", None),
+    ],
+)
+def test_sentences_are_prose_and_make_no_list(tmp_path, text, paragraphs):
+    (document,) = reading(tmp_path, "notes.txt", text).documents
+    assert (document.lists, document.prose) == ([], paragraphs or text.splitlines())
 
 
 def test_the_odd_list_in_prose_counts_only_if_the_file_is_named(tmp_path):
     path = saved(tmp_path, "howto.txt", "Some words on how this was made. " * 10 + "\nSteps:\nInstall\nRun")
     assert Reading(*find_files(path, Skips())).names == [["Install", "Run"]]
-    with pytest.raises(NotReadableError, match="mostly prose"):
-        Reading(*find_files(tmp_path, Skips()))
+    assert Reading(*find_files(tmp_path, Skips())).names == []
 
 
 FACTS = [("Oslo", "isLocatedIn", "Norway", None), ("Norway", "isLocatedIn", "Europe", None)]
