@@ -227,6 +227,19 @@ def on_text(course: Course) -> Iterator[Taught]:
         yield from course.ask("text", Sources(text=text), mentioned, 2, sites.is_for_validation(name))
 
 
+def on_a_huge_hierarchy(course: Course) -> Iterator[Taught]:
+    """Three terms of a huge branch often hold two that lie close together, which must not narrow it."""
+    sources = ontologies.huge_hierarchy(course.chance)
+    branches = (
+        gold
+        for gold in ontologies.classes(sources, course.chance, 70_000, True, 30_000)
+        if gold.name.startswith("branch") and len(gold.members) > 10_000
+    )
+    yield from course.ask("huge", sources, islice(branches, 2), 14, False)
+    smaller = islice(ontologies.classes(sources, course.chance, 3_000, True, 200), 6)
+    yield from course.ask("huge", sources, smaller, 3, False)
+
+
 Lesson = Callable[[Course], Iterator[Taught]]
 LESSONS: dict[str, Lesson] = {
     "sites": on_sites,
@@ -236,4 +249,5 @@ LESSONS: dict[str, Lesson] = {
     "text": on_text,
     "generated": on_generated_sites,
     "ontologies": on_ontologies,
+    "huge hierarchy": on_a_huge_hierarchy,
 }

@@ -164,7 +164,7 @@ class Teacher:
         odds = interest * room / interest.sum()
         for _ in range(8):
             odds = np.minimum(odds * room / odds.sum(), 1) if room < len(odds) else np.ones(room)
-        marks = np.floor(np.append(0, np.cumsum(odds[belief.order])) + self._chance.random())
+        marks = np.floor(np.append(0, np.cumsum(odds[belief.order], dtype=float)) + self._chance.random())
         sample = belief.order[np.diff(marks) > 0]
         return sample, (1 / odds[sample]).astype(np.float32)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from suchlike.evaluation import GoldClass
 from suchlike.expansion.auto.incidence import Incidence
@@ -13,6 +14,8 @@ from suchlike.expansion.auto.model import Belief
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.ranker import Entity, Sources
+from suchlike.extraction.index.graph import build_graph_layer
+from suchlike.extraction.segments import TRIPLES
 from training.episodes import Example, Teacher
 from training.generated import made_up_names
 
@@ -167,9 +170,26 @@ def write_ontology(folder: Path, seed: int, size: int | None = None) -> None:
         (folder / "lists.html").write_text(_page(names, children, chance), encoding="utf-8")
 
 
-def _tree(size: int, roots: int, chance: np.random.Generator) -> list[int]:
+def huge_hierarchy(chance: np.random.Generator) -> Sources:
+    """Bare links, so that it is quick to build. Some terms have a second parent beside their first."""
+    size = int(chance.integers(100_000, 600_000))
+    parents = np.array(_tree(size, 1, chance, chance.choice(["levels", "levels", "random", "bushy"])))
+    by_parent = np.argsort(parents, kind="stable")
+    grand = parents[parents.clip(0)]
+    twice = np.flatnonzero((grand >= 0) & (chance.random(size) < chance.choice([0, 0.1, 0.2])))
+    first, beyond = (np.searchsorted(parents[by_parent], grand[twice], side) for side in ("left", "right"))
+    lower = np.append(np.arange(1, size), twice)
+    upper = np.append(parents[1:], by_parent[chance.integers(first, beyond)])
+    subjects, objects = (pa.array([f"term_{term}" for term in terms.tolist()]) for terms in (lower, upper))
+    columns = [subjects, pa.repeat("rdfs:subClassOf", len(lower)), objects, pa.nulls(len(lower), pa.string())]
+    layer = build_graph_layer([pa.record_batch(columns, schema=TRIPLES)], [], ["en"])
+    assert layer is not None
+    return Sources(graph=KnowledgeGraph([layer]))
+
+
+def _tree(size: int, roots: int, chance: np.random.Generator, shape: str | None = None) -> list[int]:
     """Each term's parent. In a bushy tree, as in real ones, a few terms have many children."""
-    parents, shape = [-1] * roots, chance.choice(list(_SHAPES), p=list(_SHAPES.values()))
+    parents, shape = [-1] * roots, shape or chance.choice(list(_SHAPES), p=list(_SHAPES.values()))
     terms, draws = np.arange(roots, size), chance.random(size - roots)
     if shape == "even":
         return [*parents, *((terms - roots) // chance.choice([2, 3, 5, 10, 40])).tolist()]
