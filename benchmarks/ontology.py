@@ -9,6 +9,7 @@ from time import process_time
 import numpy as np
 
 from suchlike import Library
+from suchlike.expansion.graphs.hierarchy import Ancestry
 
 DEPTH = 30
 BRANCH_SHARE = 10
@@ -18,7 +19,7 @@ _RDF, _RDFS, _OWL = (
 )
 _SYNONYM = "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym"
 _SECOND_PARENTS, _RESTRICTED, _SYNONYMOUS = 0.1, 0.1, 0.3
-_QUERIES = 15
+_QUERIES, _ATTEMPTS = 15, 120
 
 
 def parents_of(count: int) -> list[np.ndarray]:
@@ -76,13 +77,16 @@ def asked(library: Library, queries: list[list[str]]) -> tuple[float, float]:
     return median(seconds), median(sizes)
 
 
-def branch_queries(count: int) -> list[list[str]]:
-    """Three terms each, from all over one branch."""
-    chance, size = np.random.default_rng(2), count // BRANCH_SHARE
-    return [
-        [f"term {term * BRANCH_SHARE + number % BRANCH_SHARE}" for term in chance.choice(size, 3, False)]
-        for number in range(_QUERIES)
-    ]
+def branch_queries(library: Library, count: int) -> list[list[str]]:
+    """Three random terms each, whose lowest common branch holds at least 90% of one of the ten."""
+    graph, chance, size = library.indexed().graph, np.random.default_rng(2), count // BRANCH_SHARE
+    queries = []
+    for attempt in range(_ATTEMPTS):
+        terms = chance.choice(size, 3, False) * BRANCH_SHARE + attempt % BRANCH_SHARE
+        tops = Ancestry(graph, graph.nodes.find([f"{_HOME}C{term}" for term in terms])).lowest_common(16)
+        if all(len(graph.with_subclasses(top)) >= 0.9 * size for top in tops[:, None]):
+            queries.append([f"term {term}" for term in terms])
+    return queries[:_QUERIES]
 
 
 def usual_queries(library: Library) -> list[list[str]]:
@@ -108,7 +112,7 @@ def main() -> None:
     print(f"add: {of_ontology:.2f} s a million triples, {of_ontology / of_plain:.2f} times as long as for")
     print(f"the same triples as plain facts, and {of_ontology / of_yago:.2f} times as long as for YAGO's")
     usual, _ = asked(yago, usual_queries(yago))
-    seconds, members = asked(ontology, branch_queries(given.classes))
+    seconds, members = asked(ontology, branch_queries(ontology, given.classes))
     print(f"query: {seconds * 1e3:.0f} ms for {members:,.0f} members, {seconds / usual:.1f} times YAGO's")
 
 
