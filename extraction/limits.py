@@ -14,6 +14,10 @@ HEADER_BYTES = MEGABYTE
 DOCUMENT_BYTES = 128 * MEGABYTE
 """What has to be held whole: a file of a user's own lists, or one object of JSON-LD."""
 MARKDOWN_BYTES = 4 * MEGABYTE
+PDF_PAGES = 5_000
+PDF_WORDS = 2_000_000
+WORD_XML_BYTES = 32 * MEGABYTE
+"""The XML inside a .docx, without its pictures."""
 TABLE_CELLS = 10_000_000
 NESTING = 4
 """Archives and compressed files inside one another."""

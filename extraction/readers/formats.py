@@ -57,6 +57,9 @@ _WIKIDATA_ENTITY = (
 
 _TEXT = FileFormat("documents.plain_text", vague_suffixes=".txt .text .list .lst")
 _ZIP = FileFormat("archives.zip_tar", "_zip", magic=rb"PK\x03\x04")
+_WORD = FileFormat("documents.word", suffixes=".docx")
+# A damaged one no longer opens as it should, so its suffix must say what it was.
+_BINARY_DOCUMENTS = (FileFormat("documents.pdf.reader", magic=rb"\s*%PDF-", suffixes=".pdf"), _WORD)
 
 FORMATS = (
     FileFormat("archives.warc", magic=rb"\s*WARC/\d+\.\d+\r?\n"),
@@ -64,6 +67,8 @@ FORMATS = (
     FileFormat("archives.zim", magic=rb"ZIM\x04"),
     _ZIP,
     FileFormat("archives.zip_tar", "_tar", magic=rb".{257}ustar[\x00 ]"),
+    *_BINARY_DOCUMENTS,
+    FileFormat("documents.word", "_compound", magic=rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
     FileFormat(
         "archives.mhtml",
         signature=_MAIL_HEADERS + r"content-type:\s*multipart/related",
@@ -124,6 +129,9 @@ def recognise(source: InputFile) -> FileFormat:
     for candidate in FORMATS:
         if candidate.magic and re.match(candidate.magic, source.head, re.DOTALL):
             return candidate
+    for candidate in _BINARY_DOCUMENTS:
+        if source.suffix == candidate.suffixes and _is_binary(source):
+            return candidate
     require_text(source)
     for matches in (
         lambda candidate: _opens_with(candidate.signature, source),
@@ -146,7 +154,7 @@ def table_format(source: InputFile) -> FileFormat:
         require_text(source)
         return _TEXT
     if found == _ZIP:
-        return FileFormat("tabular.xlsx")
+        return _WORD if source.suffix == _WORD.suffixes else FileFormat("tabular.xlsx")
     if not found.function("tables"):
         raise ReadError("It is a page, archive or graph; give a file with one name on each line, or a table.")
     return found
@@ -155,10 +163,14 @@ def table_format(source: InputFile) -> FileFormat:
 def require_text(source: InputFile) -> None:
     if not source.head or (not source.opening.strip() and len(source.head) < _SAMPLE):
         raise NotReadableError("It is empty; save or download it again.")
+    if _is_binary(source):
+        raise NotReadableError("It is a binary file of no known kind; save it as HTML, CSV or text.")
+
+
+def _is_binary(source: InputFile) -> bool:
     # Real pages hold a stray NUL or two, while a tenth of the bytes of packed data are control characters.
     sample = source.opening[:_SAMPLE]
-    if len(_CONTROL_CHARACTER.findall(sample)) > 1 + _BINARY_SHARE * len(sample) or sample.startswith("%PDF"):
-        raise NotReadableError("It is a binary file of no known kind; save it as HTML, CSV or text.")
+    return len(_CONTROL_CHARACTER.findall(sample)) > 1 + _BINARY_SHARE * len(sample)
 
 
 def _opens_with(pattern: str | None, source: InputFile) -> bool:

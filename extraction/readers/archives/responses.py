@@ -11,11 +11,14 @@ from email.errors import MessageError
 from email.header import decode_header, make_header
 from gzip import BadGzipFile
 from typing import IO
+from urllib.parse import unquote
 
 import brotli
 
-from suchlike.extraction.inputs import Page
-from suchlike.extraction.limits import HEADER_BYTES, NESTING, PAGE_BYTES, megabytes
+from suchlike.extraction.inputs import Page, ReadError
+from suchlike.extraction.limits import HEADER_BYTES, NESTING, PAGE_BYTES, ExpansionError, megabytes
+from suchlike.extraction.readers.failures import explained
+from suchlike.extraction.readers.formats import recognise
 from suchlike.extraction.readers.source import InputFile
 from suchlike.extraction.readers.streams import UNPACKING_ERRORS, chunks_of, decompressor
 from suchlike.extraction.text import is_html, is_html_type, without_surrogates
@@ -27,6 +30,10 @@ UNDECODABLE = "responses that cannot be decoded"
 CUT_OFF = "archives that are cut off or damaged, read up to that point"
 
 _STATUS_LINE = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
+_DOCUMENT_TYPE = re.compile(
+    r"\s*application/((x-)?pdf|msword|[\w.-]+wordprocessingml\.document)", re.IGNORECASE
+)
+_DOCUMENT_ADDRESS = re.compile(r"\.(pdf|docx?)($|[?#])", re.IGNORECASE)
 
 DECODING_ERRORS = (*UNPACKING_ERRORS, brotli.error)
 
@@ -83,6 +90,14 @@ class ArchivedResponse:
     def origin(self) -> str:
         return f"{self.source.origin}#{without_surrogates(self.url)}"
 
+    @property
+    def _is_document(self) -> bool:
+        """Servers often send one under a type that says nothing."""
+        kind = self.content_type or ""
+        return bool(
+            _DOCUMENT_TYPE.match(kind) or (_DOCUMENT_ADDRESS.search(self.url) and not is_html_type(kind))
+        )
+
     def skip(self, reason: str) -> None:
         self.source.skips.add(reason, self.origin)
 
@@ -94,7 +109,7 @@ class ArchivedResponse:
             self.skip(PARTIAL)
         elif not 200 <= status < 300:
             self.skip("error pages (such as 404 and 500)")
-        elif self.content_type and not is_html_type(self.content_type):
+        elif self.content_type and not is_html_type(self.content_type) and not self._is_document:
             self.skip(_NOT_HTML)
         elif size > PAGE_BYTES:
             self.skip(_TOO_LARGE)
@@ -107,14 +122,35 @@ class ArchivedResponse:
             self.skip(_TOO_LARGE)
         elif not body:
             self.skip("responses saved without a body")
+        elif self._is_document and isinstance(body, bytes):
+            yield from self._document(body)
         elif not is_html(body, self.content_type):
             self.skip(_NOT_HTML)
         else:
             if self.is_truncated and isinstance(body, bytes):
                 # The text after the last tag may be half a name.
                 body = body[: body.rfind(b"<")]
-            url = without_surrogates(self.url) if re.match("https?://", self.url, re.IGNORECASE) else None
-            yield Page(body, self.origin, url, self.captured, self.content_type, self.is_renewable)
+            yield self._as_page(body)
+
+    def _as_page(self, body: bytes | str) -> Page:
+        url = without_surrogates(self.url) if re.match("https?://", self.url, re.IGNORECASE) else None
+        return Page(body, self.origin, url, self.captured, self.content_type, self.is_renewable)
+
+    def _document(self, body: bytes) -> list[Page]:
+        if self.is_truncated:
+            self.skip(PARTIAL)
+            return []
+        name = without_surrogates(unquote(re.split("[?#]", self.url)[0].rpartition("/")[2]))
+        try:
+            with explained():
+                member = replace(self.source.member(name, io.BytesIO(body)), origin=self.origin)
+                found = recognise(member).read(member)
+                return [self._as_page(page.body) for page in found if isinstance(page, Page)]
+        except ExpansionError:
+            raise
+        except ReadError as error:
+            self.source.skips.add("documents in an archive that cannot be read", f"{self.origin}: {error}")
+            return []
 
     def http_page(self, response: Block) -> Iterator[Page]:
         """The page in a response as the server sent it."""

@@ -38,9 +38,14 @@ def read_zip(source: InputFile) -> Iterator[Item]:
 
             yield from xlsx.read_workbook(source, path)
             return
+        if any(name.startswith("word/document") for name in members) and "[Content_Types].xml" in members:
+            from suchlike.extraction.readers.documents import word
+
+            yield word.read_document(source, path)
+            return
         if "[Content_Types].xml" in members or "META-INF/manifest.xml" in members:
             raise NotReadableError(
-                "It is an office document of a kind that is not read; save it as xlsx or HTML."
+                "It is an office document of a kind that is not read; save it as docx, xlsx or PDF."
             )
         if any(member.flag_bits & _ENCRYPTED for member in members.values()):
             raise ReadError("It is locked with a password; unpack it first.")

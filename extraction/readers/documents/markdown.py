@@ -12,10 +12,10 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
 
 from suchlike.extraction.decoding import decode_text
-from suchlike.extraction.html import extract_lists
 from suchlike.extraction.inputs import Page
 from suchlike.extraction.limits import MARKDOWN_BYTES
 from suchlike.extraction.readers.documents import plain_text
+from suchlike.extraction.readers.documents.converted import as_page, tables_of
 from suchlike.extraction.readers.source import InputFile
 from suchlike.extraction.readers.tabular.columns import UserTable
 
@@ -35,11 +35,7 @@ def read(source: InputFile) -> Iterator[Page]:
 def tables(source: InputFile) -> list[UserTable]:
     """The page's tables and lists, or else one name on each line."""
     text = _text(source)
-    lists = extract_lists(_render(text, source.stem))
-    grids = dict.fromkeys(found.fields for found in lists if found.kind == "table" and found.fields)
-    columns = ([[name] for name in found.items] for found in lists if found.kind == "list")
-    found = [*(UserTable(grid.rows, grid.names) for grid in grids), *map(UserTable, columns)]
-    return found or list(plain_text.lists_in(text))
+    return tables_of(_render(text, source.stem)) or list(plain_text.lists_in(text))
 
 
 def _text(source: InputFile) -> str:
@@ -53,7 +49,7 @@ def _render(text: str, file_name: str) -> str:
     title = _title(tokens[0].content) if tokens and tokens[0].type == "front_matter" else ""
     if title and "<h1" not in body:
         body = f"<h1>{escape(title)}</h1>{body}"
-    return f"<!doctype html><title>{escape(title or file_name)}</title><body>{body}"
+    return as_page(body, title or file_name)
 
 
 def _title(front_matter: str) -> str:

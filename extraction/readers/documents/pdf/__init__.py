@@ -1,0 +1,1 @@
+"""PDF, turned into the page that the HTML extractor reads."""

@@ -1,0 +1,71 @@
+"""Word documents, turned into the page that the HTML extractor reads."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NoReturn
+
+import mammoth
+import olefile
+
+from suchlike.extraction import limits
+from suchlike.extraction.inputs import NotReadableError, Page, ReadError
+from suchlike.extraction.readers.documents.converted import as_page, names_in
+from suchlike.extraction.readers.failures import explained
+from suchlike.extraction.readers.source import InputFile
+from suchlike.extraction.readers.tabular.columns import UserTable
+
+# Beside mammoth's own: the names that Word, LibreOffice and pandoc give to these styles.
+_STYLES = "\n".join(
+    [
+        "p[style-name='Title'] => h1:fresh",
+        "p[style-name^='toc '] => nav > p:fresh",
+        "p[style-name^='Contents '] => nav > p:fresh",
+        *(
+            f"p[style-name='{name}'] => pre:separator('\\n')"
+            for name in ("HTML Preformatted", "Preformatted Text", "Source Code")
+        ),
+        *(f"r[style-name='{name}'] => code" for name in ("HTML Code", "Source Text", "Verbatim Char")),
+        "r[style-name='Emphasis'] => em",
+    ]
+)
+
+
+def read(source: InputFile) -> Iterator[Page]:
+    with source.on_disk() as path:
+        yield read_document(source, path)
+
+
+def read_document(source: InputFile, path: Path) -> Page:
+    # mammoth raises anything on a damaged file.
+    with explained(Exception), path.open("rb") as file:
+        members = zipfile.ZipFile(file).infolist()
+        size = sum(one.file_size for one in members if one.filename.endswith((".xml", ".rels")))
+        if size > limits.WORD_XML_BYTES:
+            most = limits.megabytes(limits.WORD_XML_BYTES)
+            raise ReadError(f"Its text unpacks to more than {most}, the limit for Word; split it.")
+        source.allowance.spend(size)
+        body = mammoth.convert_to_html(
+            file, style_map=_STYLES, include_embedded_style_map=False, convert_image=lambda image: []
+        ).value
+    if not body:
+        raise ReadError("It is a Word document with no text. If it holds scans, run them through OCR.")
+    return Page(as_page(body, source.stem), source.origin, source.url)
+
+
+def tables(source: InputFile) -> list[UserTable]:
+    return names_in(str(next(read(source)).body))
+
+
+def read_compound(source: InputFile) -> NoReturn:
+    """Microsoft's older container, in which Office also wraps a file that it encrypts."""
+    with explained(Exception), olefile.OleFileIO(io.BytesIO(source.read_whole())) as container:
+        if container.exists("EncryptedPackage"):
+            raise ReadError("It is an encrypted Office file; save a copy without the password.")
+        if container.exists("WordDocument"):
+            raise ReadError("It is in Word's old .doc format, which is not read; save it as .docx.")
+    raise NotReadableError("It is an old Office file of a kind that is not read; save it as xlsx or PDF.")
+
+
+tables_compound = read_compound
