@@ -2,16 +2,24 @@
 
 python -m benchmarks.joins LIBRARY
 
-LIBRARY holds Wikipedia pages and YAGO. Each query is three names of a list whose names mostly have links.
+LIBRARY holds Wikipedia pages and a graph whose IRIs end in Wikipedia's titles. Each query is three names of a
+list whose names mostly have links. Half of the pages are for tuning, and the other half for the figures.
+
+A join is right if its title is the link's. Two looser figures stand beside that one. Their rules read only a
+name and its link:
+
+- An aspect of the thing named, such as "Kenya at the Olympics", means the thing: its answer is "Kenya".
+- A list is direct if most of its links are to the names' own articles.
 """
 
 import argparse
 import copy
 import random
+import re
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -26,38 +34,32 @@ from suchlike.expansion.ranker import Sources
 from suchlike.query import Expander, Request
 
 SIZES, LEAST_LINKED, LEAST_DIRECT, SEEDS = range(8, 101), 0.8, 0.5, 3
+HALVES = ("tuning", "test")
+# "Demographics of Kenya" is left out, as nothing in the title tells it from "University of Kenya".
+ASPECTS = (
+    r"{} (at|in|((wo)?men's )?national) .*",
+    r".* in (the )?{}(, \d{{4}})?",
+    r"\d[\d–]+ {} season",
+    r"Lists? of (.* [a-z]+ )?{}( [a-z].*)?",
+)
 
 
 class Join(NamedTuple):
     name: str
-    article: str
-    """The title that the list links the name to."""
+    answer: str
     joined: str | None
-    """The title in the IRI that it got."""
-    possible: bool
-    """Whether the graph has that article's thing."""
+    """The title in the IRI that the name got."""
 
     @property
     def is_right(self) -> bool:
-        return self.joined is not None and name_key(self.joined) == name_key(self.article)
+        return self.joined is not None and name_key(self.joined) == name_key(self.answer)
 
-    @property
-    def may_be_renamed(self) -> bool:
-        """The graph lacks the article, and the titles differ by a qualifier alone. Often a redirect."""
-        one, other = self.article, self.joined or ""
-        return (
-            not self.possible
-            and bool(other)
-            and (without_qualifier(one) == other or without_qualifier(other) == one)
-        )
+    def without_aspect(self) -> "Join":
+        is_aspect = any(re.fullmatch(form.format(re.escape(self.name)), self.answer) for form in ASPECTS)
+        return self._replace(answer=self.name) if is_aspect else self
 
 
 def is_direct(articles: dict[str, str]) -> bool:
-    """Whether a list's links are to its names' own articles, as with "Georgia (U.S. state)".
-
-    Other lists lead from "Kenya" to "Kenya at the Olympics", which does not say what the name means, or from
-    "Barcelona" to "FC Barcelona", which does. No rule tells those two apart.
-    """
     own = [
         name_key(name) in (name_key(title), name_key(without_qualifier(title)))
         for name, title in articles.items()
@@ -75,20 +77,19 @@ def without_links(lists: ListGraph) -> ListGraph:
     return hidden
 
 
-def linked_lists(lists: ListGraph, chance: random.Random) -> Iterator[dict[str, str]]:
-    """Each name's article, for one list of each page, in random order."""
-    live = np.flatnonzero(lists.weights > 0)
+def queries(lists: ListGraph, half: str) -> Iterator[tuple[list[str], dict[str, str]]]:
+    """Seeds and each name's article, for one printed list of each page."""
+    live, chance = np.flatnonzero((lists.weights > 0) & (lists.is_printed > 0)), random.Random(0)
     numbers, pages = live[np.argsort(lists.contents[live])].tolist(), set()
     chance.shuffle(numbers)
     for number in numbers:
         spellings, links = (lists.members.row(number, column) for column in ("spelling", "link"))
-        page = lists.about(np.array([number]), "page")[0]
-        if len(links) not in SIZES or page in pages:
+        linked = links != MISSING
+        if len(links) not in SIZES or linked.mean() < LEAST_LINKED:
             continue
-        names, addresses = (
-            lists.spellings.texts(spellings[links != MISSING]),
-            lists.links.texts(links[links != MISSING]),
-        )
+        if (page := lists.places(np.array([number]))[0].page) in pages:
+            continue
+        names, addresses = lists.spellings.texts(spellings[linked]), lists.links.texts(links[linked])
         articles = {
             name: name_from_term(address)
             for name, address in zip(names, addresses, strict=True)
@@ -96,47 +97,49 @@ def linked_lists(lists: ListGraph, chance: random.Random) -> Iterator[dict[str, 
         }
         if len(articles) >= LEAST_LINKED * len(links):
             pages.add(page)
-            yield articles
+            seeds = chance.sample(list(articles), SEEDS)
+            if HALVES[crc32(page.encode()) % 2] == half:
+                yield seeds, articles
 
 
-def joins(expander: Expander, titles: set[str], articles: dict[str, str], seeds: list[str]) -> list[Join]:
+def joins(expander: Expander, seeds: list[str], articles: dict[str, str]) -> list[Join]:
     """Of the seeds and the members that the list holds."""
     result = expander.expand(Request(seeds, (), "auto", None, 300, Options(), None))
     iris = {name_key(row.name): row.iri for row in reversed(result.members)}
     iris |= {name_key(seed.text): seed.iri for seed in result.seeds}
     return [
-        Join(name, article, iris[key] and name_from_term(iris[key] or ""), name_key(article) in titles)
+        Join(name, article, iris[key] and name_from_term(iris[key] or ""))
         for name, article in articles.items()
         if (key := name_key(name)) in iris
     ]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("library", type=Path)
-    parser.add_argument("--queries", type=int, default=2_000)
-    parser.add_argument("--seed", type=int, default=0, help="of the random draw")
-    parser.add_argument("--errors", action="store_true", help="print the wrong joins of direct lists")
+    parser.add_argument("--half", choices=HALVES, default="test")
+    parser.add_argument("--links", action="store_true", help="leave the links in view")
+    parser.add_argument("--errors", action="store_true", help="print each list's wrong joins")
     given = parser.parse_args()
-    sources, chance = Library(given.library).indexed(), random.Random(given.seed)
+    sources = Library(given.library).indexed()
     lists, graph = sources.lists, sources.graph
     assert lists and graph, "The library needs both pages and a graph."
     titles = {name_key(name_from_term(term)) for term in graph.nodes.texts(np.arange(len(graph)))}
-    expander = Expander(Sources(without_links(lists), graph))
-    found: dict[bool, list[Join]] = {True: [], False: []}
-    for articles in islice(linked_lists(lists, chance), given.queries):
-        seeds = chance.sample(list(articles), SEEDS)
-        found[is_direct(articles)] += (new := joins(expander, titles, articles, seeds))
-        errors = [f"{join.joined} for {join.article}" for join in new if join.joined and not join.is_right]
-        if given.errors and errors and is_direct(articles):
-            print(seeds, "; ".join(errors))
-    print("| Lists | Names | Joined | Precision | Renamings aside | Recall |\n|---|---|---|---|---|---|")
-    for label, rows in (("direct links", found[True]), ("other links", found[False])):
+    expander = Expander(Sources(lists if given.links else without_links(lists), graph))
+    pooled: list[Join] = []
+    direct: list[Join] = []
+    for seeds, articles in queries(lists, given.half):
+        pooled += (found := joins(expander, seeds, articles))
+        direct += found if is_direct(articles) else []
+        wrong = [join for join in found if join.joined and not join.without_aspect().is_right]
+        if given.errors and wrong:
+            print(len(wrong), seeds, "; ".join(f"{join.joined} for {join.answer}" for join in wrong))
+    print("| Lists | Names | Joined | Precision | Recall |\n|---|---|---|---|---|")
+    loose = list(map(Join.without_aspect, pooled))
+    for label, rows in (("all", pooled), ("all, an aspect meaning its thing", loose), ("direct", direct)):
         right, joined = sum(row.is_right for row in rows), sum(row.joined is not None for row in rows)
-        recall = right / sum(row.possible for row in rows)
-        decided = joined - sum(row.may_be_renamed for row in rows)
-        figures = " | ".join(f"{figure:.3f}" for figure in (right / joined, right / decided, recall))
-        print(f"| {label} | {len(rows):,} | {joined:,} | {figures} |")
+        possible = sum(name_key(row.answer) in titles for row in rows)
+        print(f"| {label} | {len(rows):,} | {joined:,} | {right / joined:.3f} | {right / possible:.3f} |")
 
 
 if __name__ == "__main__":
