@@ -14,13 +14,14 @@ import numpy as np
 
 from suchlike.expansion.evidence import Evidence
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import unpack
-from suchlike.expansion.graphs.node_names import OWN_NAME
+from suchlike.expansion.graphs.id_sets import among, pack, unpack
+from suchlike.expansion.graphs.node_names import ALIAS, OWN_NAME
 from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.linking.aliases import are_alike
 from suchlike.expansion.linking.identity import Names, identify
 from suchlike.expansion.linking.seeds import Found, Seed, named, report_on, spelt
 from suchlike.expansion.linking.stated_aliases import StatedAliases
-from suchlike.expansion.linking.surroundings import Surroundings
+from suchlike.expansion.linking.surroundings import Surroundings, has_own_page
 from suchlike.expansion.names import distinct_names, name_keys
 from suchlike.expansion.ranker import Entity, Insight, Ranking, Reading, SetQuestion, Sources
 
@@ -294,6 +295,11 @@ class NamedRanking:
             ),
         )
         nodes = identify(graph, self.around, names)[np.searchsorted(judged, positions)]
+        if all(seed.node == MISSING for seed in seeds):
+            # The seeds may be presidents and the members counties. Only a name's own bearer is safe then.
+            keys = graph.keys.find(name_keys(names.texts))[np.searchsorted(judged, positions)]
+            is_own = among(pack(np.arange(len(nodes)), nodes), graph.bearers(keys, ALIAS))
+            nodes[~is_own & (ranking.listed[positions] != MISSING)] = MISSING
         # One node is one row.
         taken = np.append(ranking.nodes, [one.entity.node for one in (*self.seeds, *self.excluded)])
         is_first = np.isin(np.arange(len(nodes)), np.unique(nodes, return_index=True)[1])
@@ -304,12 +310,22 @@ class NamedRanking:
     ) -> tuple[str, ...]:
         graph, names = self.sources.graph, [name, *(self.stated.of(entity) if self.stated else ())]
         others = spelt(self.sources, self.around, np.array(listed, np.int64)) if listed else []
-        if graph and others and guess != MISSING:
+        if lists := self.sources.lists:
+            # Pages link "Great Britain" to the United Kingdom, but each also has a page of its own.
+            others = [
+                other
+                for other, one in zip(others, listed, strict=True)
+                if are_alike(other, name) or not (has_own_page(lists, one) and has_own_page(lists, entity))
+            ]
+        if graph and others:
             keys = graph.keys.find(name_keys(others))
-            of_guess = np.isin(keys, graph.keys_of(np.array([guess]))[1])
+            of_node, of_guess = (
+                np.isin(keys, graph.keys_of(np.array([one]))[1] if one != MISSING else [])
+                for one in (node, guess)
+            )
             is_taken = np.isin(np.arange(len(keys)), unpack(graph.bearers(keys, OWN_NAME))[0])
             # Neither what only a guess brought together, nor the own name of another thing than the IRI's.
-            others = list(compress(others, of_guess | ~is_taken if node == guess else ~of_guess))
+            others = list(compress(others, of_node | ~(of_guess | is_taken)))
         names += others
         if graph and node != MISSING:
             names += [graph.name(node), *graph.aliases(node)]

@@ -104,12 +104,17 @@ def is_credible(alias: str, name: str, uses: int, title: str = "") -> bool:
     if alias.count(",") > name.count(",") + (name not in alias):
         return False
     if alias != title.casefold() and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", alias):
-        # Words around the name are as often a remark or a second name: "Minnesota (ranked #4)", "Rock/Pop".
-        return uses >= _USES_OF_AN_UNLIKE_ALIAS and not re.search(r"[/(]", alias.replace(name, ""))
-    shorter, longer = sorted((re.sub(r"\W", "", text) for text in (alias, name)), key=len)
+        # Words around the name are as often a remark or a second name: "Ohio (ranked #4)", "Lotus-Ford".
+        return uses >= _USES_OF_AN_UNLIKE_ALIAS and not re.search(r"[/(]|^-|-$", alias.replace(name, ""))
+    return are_alike(alias, name) or uses >= _USES_OF_AN_UNLIKE_ALIAS
+
+
+def are_alike(one: str, other: str) -> bool:
+    """Whether one name could be a short form or another spelling of the other."""
+    shorter, longer = sorted((re.sub(r"\W", "", text.casefold()) for text in (one, other)), key=len)
     letters = iter(longer)
     abbreviates = shorter[:1] == longer[:1] and all(letter in letters for letter in shorter)
-    return abbreviates or shorter in longer or shorter[:5] == longer[:5] or uses >= _USES_OF_AN_UNLIKE_ALIAS
+    return abbreviates or shorter in longer or shorter[:5] == longer[:5]
 
 
 def usual_links(usage: Usage, names: Array, link_hashes: Array) -> Array:

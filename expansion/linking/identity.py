@@ -10,6 +10,7 @@ import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, distinct, pack, starts_run, unpack
+from suchlike.expansion.graphs.iris import class_words
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.node_names import ALIAS
 from suchlike.expansion.graphs.selection import lookup
@@ -18,21 +19,22 @@ from suchlike.expansion.linking.kinship import profiles
 from suchlike.expansion.linking.surroundings import Surroundings, follow_links
 from suchlike.expansion.names import name_keys
 
-# Shares of a name's mentions. A node that bears the whole name needs some links, and any other many.
-_SOME_LINKS, _MANY_LINKS = 0.02, 0.4
-# Links to a set's own bearers, for each one to a longer title.
-_FACE_VALUE = 0.15
+# Shares of a name's links: a hint, evidence for a node that bears the name, and evidence for any other.
+_SOME_LINKS, _MANY_LINKS, _MOST_LINKS = 0.1, 0.3, 0.5
+# Where a set's links lead to other names this many times as often as to the names' own, those are meant.
+_OTHER_LEAD = 6
 # A share of a set's mentions too small to say what kind it is.
-_FEW_LINKS = 0.15
+_FEW_LINKS = 0.35
 # Kinship is a mean cosine with the witnesses.
 _LEAST_KINSHIP = 0.08
 # Of the set's usual kinship: what a bearer of the whole name needs, and a qualified namesake.
 _KIN_IF_WHOLE, _KIN_IF_QUALIFIED = 0.4, 0.9
 # To be told from a namesake, a node must be this many times as kin, or have this many times its facts.
 _KINSHIP_LEAD, _FAME_LEAD = 1.25, 4
-# The share of a set that must be of one kind in the graph before kinship counts. Half of a league's clubs
+# The share of a set that must be of one kind in the graph before kinship counts. Most of a league's clubs
 # are called after towns, and many colours after albums; a name of several words has few namesakes.
-_COVERAGE_IF_QUALIFIED, _COVERAGE_IF_ONE_WORD, _LEAST_COVERAGE = 0.7, 0.5, 0.25
+_COVERAGE_IF_EPONYMS, _COVERAGE_IF_QUALIFIED, _COVERAGE_IF_ONE_WORD, _LEAST_COVERAGE = 0.88, 0.7, 0.5, 0.25
+_MANY_EPONYMS = 0.3
 # Fewer names than this can fill a class by chance.
 _LEAST_CLASS = 4
 _FAME_WEIGHT = 0.01
@@ -68,8 +70,8 @@ class _Kinship(NamedTuple):
     of_senses: Array
     usual: float
     """That of the witnesses with each other."""
-    coverage: float
-    """How far the set is one kind of the graph's, from 0 to 1."""
+    agreeing: Array
+    """For each sense that is a witness and kin to the others, its share of the set."""
 
 
 def identify(graph: KnowledgeGraph, around: Surroundings | None, names: Names) -> Array:
@@ -79,10 +81,18 @@ def identify(graph: KnowledgeGraph, around: Surroundings | None, names: Names) -
         return chosen
     kinship = _kinship(graph, senses, names.weights, around is None)
     fame = graph.facts.lengths(senses.nodes) + 1
-    is_kin = _is_kin(senses, kinship, names) & _stands_out(senses, kinship.of_senses, fame)
+    is_one_word = np.array([" " not in text for text in names.texts])[senses.owners]
+    needed = np.select(
+        [~senses.whole, is_one_word], [_COVERAGE_IF_QUALIFIED, _COVERAGE_IF_ONE_WORD], _LEAST_COVERAGE
+    )
+    bar = np.where(senses.whole, _KIN_IF_WHOLE, _KIN_IF_QUALIFIED) * kinship.usual
+    # A bearer that the links deny is no witness, but may be kin to what they lead to, as a club is.
+    is_kin = (kinship.of_senses >= np.maximum(bar, _LEAST_KINSHIP)) & (senses.whole | ~senses.denied)
+    is_kin &= _coverage(graph, around, names, senses, kinship.agreeing, is_one_word) >= needed
+    is_kin &= _stands_out(senses, kinship.of_senses, fame)
     if around is not None:
         # A name that nothing lists with the set, such as a stray "Franklin", may be one that the graph lacks.
-        is_kin &= senses.whole | senses.hinted | (names.weights[senses.owners] > 0)
+        is_kin &= senses.whole | (names.weights[senses.owners] > 0)
     # Each kind of evidence counts for more if the node bears the name: "Togo" also leads to its team.
     merit = np.average([senses.linked, is_kin], axis=0) * (2 + 2 * senses.whole + senses.hinted)
     merit += kinship.of_senses + _FAME_WEIGHT * np.log(fame)
@@ -91,15 +101,35 @@ def identify(graph: KnowledgeGraph, around: Surroundings | None, names: Names) -
     return np.where(names.settled == MISSING, chosen, names.settled)
 
 
-def _is_kin(senses: _Senses, kinship: _Kinship, names: Names) -> Array:
-    is_likely = senses.whole | (senses.hinted & (names.weights[senses.owners] > 0))
-    is_one_word = np.array([len(text.split()) == 1 for text in names.texts])[senses.owners]
-    coverage = np.select(
-        [~is_likely, is_one_word], [_COVERAGE_IF_QUALIFIED, _COVERAGE_IF_ONE_WORD], _LEAST_COVERAGE
-    )
-    bar = np.maximum(np.where(is_likely, _KIN_IF_WHOLE, _KIN_IF_QUALIFIED) * kinship.usual, _LEAST_KINSHIP)
-    is_kin: Array = (kinship.of_senses >= bar) & (kinship.coverage >= coverage) & ~senses.denied
-    return is_kin
+def _coverage(
+    graph: KnowledgeGraph,
+    around: Surroundings | None,
+    names: Names,
+    senses: _Senses,
+    agreeing: Array,
+    is_one_word: Array,
+) -> float:
+    """How far the set is one kind of the graph's, from 0 to 1; zero if it may only be called after it."""
+    is_vouched = senses.hinted | senses.settled
+    if not agreeing @ (senses.whole | is_vouched):
+        return 0
+    nodes = distinct(senses.nodes[agreeing > 0])
+    classes, counts = np.unique(graph.types.take(nodes, "node")[1], return_counts=True)
+    common = (counts >= _LEAST_CLASS) & (2 * counts > len(nodes))
+    # A small graph may know few of the set, yet nothing else of their class.
+    share_of_class = min(counts[common] / graph.instances.lengths(classes[common]), default=0)
+    coverage = max(float(agreeing.sum()), float(share_of_class))
+    if around is None or coverage >= _COVERAGE_IF_EPONYMS or 2 * agreeing @ is_vouched > agreeing.sum():
+        return coverage
+    # Teams, airports and tournaments go by the short names of things that facts point to, such as towns.
+    # Such a set needs nearly all of its names in the kind, or links, or a heading that names the kind.
+    owners, steps, _ = graph.facts.fans(senses.nodes)
+    is_eponym = is_one_word & (np.bincount(owners, steps & 1, len(agreeing)) > 0)
+    if agreeing @ is_eponym < _MANY_EPONYMS * agreeing.sum():
+        return coverage
+    classes, counts = np.unique(graph.classes_of(nodes)[1], return_counts=True)
+    kinds = map(class_words, graph.names(classes[3 * counts > len(nodes)]))
+    return coverage * around.is_headed(kinds, names.listed, names.weights)
 
 
 def _stands_out(senses: _Senses, kinship: Array, fame: Array) -> Array:
@@ -133,18 +163,7 @@ def _kinship(graph: KnowledgeGraph, senses: _Senses, weights: Array, alone: bool
         belief = witness * (kinship + 0.01) ** 3
     usual = float(say @ kinship / max(say.sum(), 1e-30))
     agreeing = say * (kinship >= max(_LEAST_KINSHIP, _KIN_IF_WHOLE * usual))
-    if not np.any(agreeing * (senses.whole | senses.linked | senses.settled)):
-        return _Kinship(kinship, usual, 0)
-    # A small graph may know few of the set, yet nothing else of their class.
-    share_of_class = _share_of_class(graph, distinct(senses.nodes[agreeing > 0]))
-    return _Kinship(kinship, usual, max(float(agreeing.sum() / weights.sum()), share_of_class))
-
-
-def _share_of_class(graph: KnowledgeGraph, nodes: Array) -> float:
-    """How much `nodes` make up of the widest class that most of them are in."""
-    classes, counts = np.unique(graph.types.take(nodes, "node")[1], return_counts=True)
-    common = (counts >= _LEAST_CLASS) & (2 * counts > len(nodes))
-    return float(min(counts[common] / graph.instances.lengths(classes[common]), default=0))
+    return _Kinship(kinship, usual, agreeing / max(weights.sum(), 1e-30))
 
 
 def _best(graph: KnowledgeGraph, senses: _Senses, merit: Array, allowed: Array) -> Array:
@@ -170,21 +189,19 @@ def _senses(graph: KnowledgeGraph, around: Surroundings | None, names: Names) ->
     settled = pack(known, names.settled[known])
     links = follow_links(graph, around, names.texts, names.listed, names.weights)
     pairs = distinct(
-        np.concatenate([graph.namesakes(keys), links.targets[links.shares >= _MANY_LINKS], settled])
+        np.concatenate([graph.namesakes(keys), links.targets[links.shares >= _MOST_LINKS], settled])
     )
     owners, nodes = unpack(pairs)
     whole, shares = among(pairs, graph.bearers(keys, ALIAS)), lookup(links.targets, links.shares, pairs)
-    hinted = shares >= _SOME_LINKS
-    confirmed = np.bincount(owners, whole & hinted, len(keys)) > 0
-    leads_on = links.longer >= _MANY_LINKS
-    # Where most of a set's names lead to longer titles, as "Boston" does to its team, a name's own bearer is
-    # of another kind, and a few links to it are strays. Elsewhere it is the longer title that is the stray.
-    to_bearers = (names.weights[owners] * whole) @ shares
-    to_longer = names.weights @ links.longer
-    at_face_value = to_bearers >= _FACE_VALUE * to_longer or to_longer < _FEW_LINKS * names.weights.sum()
-    linked = shares >= np.where(whole & at_face_value, _SOME_LINKS, _MANY_LINKS)
-    if at_face_value:
-        denied = leads_on[owners] & ~confirmed[owners] & ~whole & ~hinted
-    else:
-        denied = np.where(whole, ~linked, leads_on[owners] & ~hinted)
-    return _Senses(owners, nodes, whole, among(pairs, settled), linked, hinted, denied)
+    # Where a set's names lead to other names, as "Boston" does to its team, a name's own bearer is of
+    # another kind. Elsewhere it is the other name that is the stray.
+    # The surest members decide, and not the many states that one list puts beside two of the teams.
+    core = names.weights.astype(float) ** 3
+    own, other = core @ links.own, core @ links.other
+    at_face_value = other < max(_OTHER_LEAD * own, _FEW_LINKS * core.sum())
+    is_stray = (links.own > 0) & (links.other > _OTHER_LEAD * links.own)
+    shares = shares * ~(whole & is_stray[owners])
+    linked = shares >= np.where(whole & at_face_value, _MANY_LINKS, _MOST_LINKS)
+    leads_on = links.other[owners] >= _MANY_LINKS
+    denied = ~linked & np.where(whole, not at_face_value, leads_on)
+    return _Senses(owners, nodes, whole, among(pairs, settled), linked, shares >= _SOME_LINKS, denied)

@@ -1,20 +1,21 @@
 """How the lists around some seeds use a name: how they spell it, and where they link it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array, spans
 from suchlike.expansion.graphs.id_sets import distinct, pack, places_in, starts_run, unpack
-from suchlike.expansion.graphs.iris import name_from_term
+from suchlike.expansion.graphs.iris import name_from_term, without_qualifier
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.graphs.list_search import gather_lists
 from suchlike.expansion.graphs.node_names import OWN_NAME
 from suchlike.expansion.graphs.selection import strongest
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.expansion.linking.aliases import on_topic
+from suchlike.expansion.linking.aliases import are_alike, on_topic
 from suchlike.expansion.names import name_key, name_keys
 
 # With this share, the library's usual spelling stays, so that one list in capitals changes nothing.
@@ -22,6 +23,11 @@ _USUAL_SPELLING_SHARE = 0.25
 # A name outside the set counts as also having a mention without a link, of this share of the best list's say.
 _DOUBT = 0.25
 _LEAST_SAY = 1e-9
+# A rarer link is not read. A mention whose link says nothing counts for this much against those that do.
+_RARE_LINK, _SILENT_MENTION = 0.015, 0.1
+_LEAST_HEADED = 0.25
+# What follows the noun in "States of Brazil".
+_CLASS_SCOPE = re.compile(r" (of|in|on|from|by) .*")
 
 
 class Uses(NamedTuple):
@@ -37,9 +43,9 @@ class Surroundings:
 
     def __init__(self, lists: ListGraph, seeds: Array) -> None:
         self.lists, self._seeds = lists, distinct(seeds)
-        gathered, say = gather_lists(lists, self._seeds, self._seeds[:0])
+        self._gathered, say = gather_lists(lists, self._seeds, self._seeds[:0])
         holders, self._entities, self._spellings, self._links = lists.members.take(
-            gathered, "entity", "spelling", "link"
+            self._gathered, "entity", "spelling", "link"
         )
         self._holders, self._say = holders, say[holders] + _LEAST_SAY
         self._is_seed = np.isin(self._entities, self._seeds)
@@ -59,16 +65,25 @@ class Surroundings:
         Lists with few seeds or none speak only for the members that were found through them.
         """
         distinct_entities, places = np.unique(entities, return_inverse=True)
-        held = np.append(weights, 0)[places_in(entities, self._entities)]
-        likeness = np.bincount(self._holders, held) ** 2 / np.bincount(self._holders)
+        likeness, held = self._likeness(entities, weights)
         counted = self._on_topic | ((held > 0) & ~self._is_seed)
         # A stray "Franklin" is no county for being listed only with the counties of Texas and Oregon.
-        doubt = _DOUBT * likeness.max() ** 2 * (np.bincount(places, weights) == 0)
-        uses = self._uses(distinct_entities, self._links, likeness[self._holders] ** 2 * counted, doubt)
-        owners, links, shares = (column[uses.values != MISSING] for column in uses)
+        doubt = _DOUBT * likeness.max() * (np.bincount(places, weights) == 0)
+        uses = self._uses(distinct_entities, self._links, likeness[self._holders] * counted, doubt)
+        owners, links, shares = (
+            column[(uses.values != MISSING) & (uses.shares >= _RARE_LINK)] for column in uses
+        )
         starts, stops = (np.searchsorted(owners, places, side) for side in ("left", "right"))
         taken = spans(starts, stops - starts)
         return Uses(np.repeat(np.arange(len(entities)), stops - starts), links[taken], shares[taken])
+
+    def is_headed(self, kinds: Iterable[str], entities: Array, weights: Array) -> bool:
+        """Whether the lists like this set are often headed by the noun of one of `kinds`."""
+        nouns = {stem for kind in kinds for stem in _stems(_CLASS_SCOPE.sub("", kind))[-1:]}
+        labels = (_stems(place.column or place.heading) for place in self.lists.places(self._gathered))
+        agrees = [not nouns.isdisjoint(label) for label in labels]
+        likeness = self._likeness(entities, weights)[0]
+        return bool(likeness @ agrees >= _LEAST_HEADED * likeness.sum())
 
     def names(self, entities: Array) -> list[str]:
         """Each as these lists spell it: `Warning` among exceptions, though most lists have `warning`."""
@@ -79,6 +94,11 @@ class Surroundings:
         best = order[starts_run(owners[order])]
         spellings[owners[best]] = values[best]
         return self.lists.spellings.texts(spellings)
+
+    def _likeness(self, entities: Array, weights: Array) -> tuple[Array, Array]:
+        """How like the set each list is, and the weight in the set of each item."""
+        held = np.append(weights, 0)[places_in(entities, self._entities)]
+        return (np.bincount(self._holders, held) ** 2 / np.bincount(self._holders)) ** 2, held
 
     def _uses(self, entities: Array, values: Array, say: Array, doubt: Array | float = 0) -> Uses:
         owners = places_in(entities, self._entities)
@@ -93,48 +113,73 @@ class Links(NamedTuple):
     targets: Array
     """Sorted pairs of a name's position and a node that it links to."""
     shares: Array
-    """For each pair, its share of the name's mentions."""
-    longer: Array
-    """For each name, the share that leads to a longer title, as "Cork" does to "County Cork"."""
+    """For each pair, its share of the links that say what the name is."""
+    own: Array
+    """For each name, the share of its mentions that leads to a page of that very name."""
+    other: Array
+    """And the share that leads to another proper name, as "Cork" does to "County Cork"."""
 
 
 def follow_links(
     graph: KnowledgeGraph, around: Surroundings | None, texts: Sequence[str], listed: Array, weights: Array
 ) -> Links:
     if around is None:
-        return Links(np.empty(0, np.int64), np.empty(0), np.zeros(len(texts)))
+        return Links(np.empty(0, np.int64), np.empty(0), np.zeros(len(texts)), np.zeros(len(texts)))
     owners, links, shares = around.links(listed, weights)
     addresses = around.lists.links.texts(links)
     titles, names = list(map(name_from_term, addresses)), [texts[owner] for owner in owners.tolist()]
-    shares = shares * ~np.array(list(map(_is_aspect, titles, names)), bool)
+    is_own, is_other, is_aspect = np.array(list(map(_read_title, titles, names)), bool).reshape(-1, 3).T
+    own, other, telling = (
+        np.bincount(owners, shares * kind, len(texts)) for kind in (is_own, is_other, ~is_aspect)
+    )
+    shares = shares / (_SILENT_MENTION + (1 - _SILENT_MENTION) * telling[owners])
 
-    places, nodes = unpack(graph.bearers(graph.keys.find(name_keys(titles)), OWN_NAME))
-    # An address that merely repeats the name, as a shop's `/colour/red` does, is one more namesake.
-    telling = [
-        name_from_term(term) == titles[place] or name_key(titles[place]) != name_key(names[place])
-        for place, term in zip(places.tolist(), graph.nodes.texts(nodes), strict=True)
+    read = np.flatnonzero(~is_aspect)
+    places, nodes = unpack(graph.bearers(graph.keys.find(name_keys([titles[at] for at in read])), OWN_NAME))
+    is_shown = [
+        _shows(titles[at], names[at], term)
+        for at, term in zip(read[places], graph.nodes.texts(nodes), strict=True)
     ]
-    by_title, by_iri = pack(places, nodes)[np.array(telling, bool)], graph.nodes.find(addresses)
+    by_title, by_iri = pack(read[places], nodes)[np.array(is_shown, bool)], graph.nodes.find(addresses)
     places, nodes = unpack(
         distinct(np.append(by_title, pack(np.arange(len(links)), by_iri)[by_iri != MISSING]))
     )
     targets, merged = np.unique(pack(owners[places], nodes), return_inverse=True)
-    longer = np.array(list(map(_is_longer, titles, names)), bool)
-    return Links(
-        targets,
-        np.bincount(merged, shares[places], len(targets)),
-        np.bincount(owners, shares * longer, len(texts)),
-    )
+    return Links(targets, np.bincount(merged, shares[places], len(targets)), own, other)
 
 
-def _is_aspect(title: str, name: str) -> bool:
-    """A link to "Kenya at the Olympics" neither says nor denies that "Kenya" is the country."""
-    return title.startswith(f"{name} ") and title[len(name) + 1 :][:1].islower()
-
-
-def _is_longer(title: str, name: str) -> bool:
-    """Whether the title is a longer name, unlike "List of cities in Ohio" or "2012 Toronto FC season"."""
-    if " " not in title or name not in title or name == title:
+def has_own_page(lists: ListGraph, entity: int) -> bool:
+    """Whether any list links the name to a page of that name, with or without a qualifier."""
+    if entity == MISSING:
         return False
-    added = title.replace(name, "", 1).split()
-    return not title[0].isdigit() and sum(word.islower() for word in added) < 2
+    links = distinct(lists.lists_of(np.array([entity]), "link")[2])
+    titles = map(name_from_term, lists.links.texts(links[links != MISSING]))
+    return lists.keys[entity] in {name_key(without_qualifier(title) or title) for title in titles}
+
+
+def _read_title(title: str, name: str) -> tuple[bool, bool, bool]:
+    """Whether a link's title is the name itself, holds another proper name, and is an aspect of something.
+
+    "Kenya at the Olympics" is an aspect, and neither says nor denies that "Kenya" is the country.
+    "1974 Boston Bruins season" is one too, but of something other than Boston.
+    """
+    if title == name or " " not in title:
+        return title == name, False, False
+    before, _, after = title.partition(name or title)
+    goes_on = after[1:2] if after.startswith(" ") else ""
+    is_aspect = goes_on.islower() or title[0].isdigit() != name[:1].isdigit()
+    is_aspect = is_aspect or sum(map(str.islower, f"{before} {after}".split())) > 1
+    return False, goes_on.isupper() or not is_aspect, is_aspect
+
+
+def _shows(title: str, name: str, term: str) -> bool:
+    """Whether a link to `title` shows that the name is the node `term`, which is called `title` too."""
+    if name_key(title) == name_key(name):
+        # An address that merely repeats the name, as a shop's `/colour/red` does, is one more namesake.
+        return name_from_term(term) == title
+    # A name also stands in for what it has to do with: "Melbourne" leads to the Australian Open.
+    return are_alike(title, name)
+
+
+def _stems(text: str) -> list[str]:
+    return [re.sub(r"(ies|s|y)$", "", word) for word in re.findall(r"\w\w+", text.casefold())]

@@ -193,3 +193,76 @@ def test_a_member_is_spelt_as_in_the_sets_that_put_it_there(tmp_path, method):
     assert library.expand(errors[:3], method=method).ranking[0].name == "Warning"
     assert library.expand(["debug", "info"], method=method).ranking[0].name == "warning"
     assert library.expand(errors[2:], method=method).seeds[1].name == "Warning"
+
+
+TOWNS = ["Boston", "Dallas", "Denver", "Miami", "Chicago", "Houston"]
+
+
+def library_with_towns(folder, names, heading):
+    """The graph has many towns, and someone was born in each."""
+    towns = [*TOWNS, *(f"Town{number}" for number in range(40))]
+    (folder / "births.ttl").write_text(
+        "\n".join(f"<{iri(f'Mayor{n}')}> <{iri('bornIn')}> <{iri(town)}> ." for n, town in enumerate(towns))
+    )
+    items = "".join(f"<li>{name}</li>" for name in names)
+    (folder / "page.html").write_text(f"<main><h2>{heading}</h2><ul>{items}</ul></main>")
+    others = {"Person": [f"Mayor{number}" for number in range(100)]}
+    library = library_of(folder, kinds={"City": towns} | others)
+    library.add([folder / "births.ttl", folder / "page.html"])
+    return library
+
+
+@pytest.mark.parametrize(
+    ("others", "heading", "is_joined"),
+    [
+        (["Golden State", "Utah"], "Opponents", False),
+        (["Golden State", "Utah"], "Host cities", True),
+        ([], "Where we work", True),
+    ],
+)
+def test_a_set_mostly_called_after_towns_is_towns_only_if_headed_so(tmp_path, others, heading, is_joined):
+    found = identities(
+        library_with_towns(tmp_path, TOWNS + others, heading).expand(TOWNS[:3], method="combined")
+    )
+    assert [found[town][0] for town in TOWNS] == [iri(town) if is_joined else None for town in TOWNS]
+
+
+def test_links_to_the_seasons_of_teams_outweigh_a_list_of_their_states(tmp_path):
+    teams = [*STATES[:5], "Purdue", "Rutgers"]
+    seasons = [
+        wiki(names, **{name: f"{year} {name} Wildcats football team" for name in names})
+        for year, names in ((1981, teams), (1982, teams[:-1]))
+    ]
+    states = wiki([*STATES, *(f"State{number}" for number in range(20))])
+    found = identities(library_of(tmp_path, [*seasons, states]).expand([*STATES[:2], "Purdue"]))
+    assert {found[name] for name in STATES[:5]} == {(None, ())}
+
+
+@pytest.mark.parametrize("title", ["{} at the Olympics", "List of rivers of {}", "2008 elections in {}"])
+def test_links_to_aspects_of_a_thing_do_not_deny_it(tmp_path, title):
+    aspects = wiki(STATES, **{name: title.format(name) for name in STATES})
+    assert identities(library_of(tmp_path, [aspects]).expand(STATES[:3]))["Maine"] == (iri("Maine"), ())
+
+
+def test_a_name_is_not_the_unlike_title_that_it_links_to(tmp_path):
+    events = wiki(["Melbourne", "Wimbledon", "Halle", "Gstaad"], Melbourne="Australian Open")
+    library = library_of(tmp_path, [events], {"Event": ["Australian Open"]})
+    assert identities(library.expand(["Melbourne", "Wimbledon"]))["Melbourne"] == (None, ())
+
+
+@pytest.mark.parametrize(("has_page", "aliases"), [(True, ()), (False, ("United Kingdom",))])
+def test_unlike_names_with_a_page_each_are_not_aliases(tmp_path, has_page, aliases):
+    nations = [
+        wiki([name, "France", "Spain", f"Land{number}"], **{name: "United Kingdom"})
+        for number, name in enumerate(["Great Britain"] * 4 + ["United Kingdom"] * 3)
+    ]
+    islands = [wiki(["Great Britain", "Borneo", "Java", "Cuba"])] * has_page
+    result = library_of(tmp_path, nations + islands, {}).expand(["Great Britain", "France", "Spain"])
+    assert result.seed_aliases[0] == aliases
+
+
+def test_members_get_no_longer_title_where_no_seed_is_known(tmp_path):
+    names = ["Lincoln", "Washington", "Jefferson", "Monroe", "Polk"]
+    counties = wiki(names, **{name: f"{name} County" for name in names})
+    library = library_of(tmp_path, [counties], {"County": ["Monroe County", "Polk County"]})
+    assert identities(library.expand(names[:3])) == dict.fromkeys(names, (None, ()))
