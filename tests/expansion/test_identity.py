@@ -266,3 +266,9 @@ def test_members_get_no_longer_title_where_no_seed_is_known(tmp_path):
     counties = wiki(names, **{name: f"{name} County" for name in names})
     library = library_of(tmp_path, [counties], {"County": ["Monroe County", "Polk County"]})
     assert identities(library.expand(names[:3])) == dict.fromkeys(names, (None, ()))
+
+
+def test_two_names_of_one_node_are_one_member(tmp_path):
+    lists = [[*STATES[:3], "Maine", "Iowa"], [*STATES[:3], "Vacationland", "Tennessee"]]
+    result = library_of(tmp_path, lists, labels={"Maine": "Vacationland"}).expand(STATES[:3])
+    assert [row.iri for row in result.ranking].count(iri("Maine")) == 1

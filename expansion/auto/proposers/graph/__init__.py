@@ -24,8 +24,9 @@ def propose_conditions(sources: Sources, query: Query, columns: Columns) -> Grap
     if lists and senses:
         fit = _fit(proposals, given)[places_in(proposals.ids, guests)] if proposals else np.zeros(len(guests))
         nodes = np.append(given.ids, choose_nodes(senses, fit, len(lists.ids) - decided))
-        columns.ids["graph"] = lists.merge_namesakes(nodes)
-        columns.ids["lists"] = lists.ids
+        nodes = lists.merge_namesakes(nodes)
+        # So far only the lists have candidates, so the other sources just lose as many empty places.
+        columns.ids = columns.only(np.arange(len(nodes))).ids | {"graph": nodes, "lists": lists.ids}
     if proposals:
         held = proposals.holds[proposals.counted, decided:].any(axis=0)
         columns.extend("graph", proposals.ids[decided:][held])
