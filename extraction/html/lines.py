@@ -133,16 +133,9 @@ class Lines:
         while (small := (sizes[box] < least) & (parent[box] != box)).any():
             box[small] = parent[box[small]]
         ends = np.searchsorted(self.start, elements.end[box])
-        self.heading, higher = np.zeros(len(self), np.int64), []
-        in_force: list[tuple[int, int, int]] = []
-        for line, rank, end in zip(headings.tolist(), level[headings].tolist(), ends.tolist(), strict=True):
-            while in_force and (
-                in_force[-1][2] <= line or (in_force[-1][1] >= rank and in_force[-1][2] <= end)
-            ):
-                in_force.pop()
-            higher.append(next((other[0] for other in reversed(in_force) if other[1] < rank), line))
-            in_force.append((line, rank, end))
-            self.heading[line:end] = line
+        changes, higher = _headings_in_force(headings.tolist(), level[headings].tolist(), ends.tolist())
+        lengths = np.diff([*changes, len(self)])
+        self.heading = np.repeat(list(changes.values()), lengths)
         self.heading[headings] = higher
 
     def _read_groups(self) -> None:
@@ -241,6 +234,31 @@ class Lines:
         label = np.minimum(label, len(self) - 1)
         fits = (label < own) & (self.page[label] == self.page) & ~self.is_heading
         self.label = np.where(fits, label, NONE)
+
+
+def _headings_in_force(
+    lines: list[int], levels: list[int], ends: list[int]
+) -> tuple[dict[int, int], list[int]]:
+    """The heading that holds from each line at which that changes; and the one above each heading."""
+    changes: dict[int, int] = {}
+    higher = []
+    stack: list[tuple[int, int, int]] = []
+
+    def close_boxes(before: int) -> None:
+        while stack and stack[-1][2] <= before:
+            end = stack.pop()[2]
+            if stack and stack[-1][2] > end > next(reversed(changes)):
+                changes[end] = stack[-1][0]
+
+    for line, level, end in zip(lines, levels, ends, strict=True):
+        close_boxes(line)
+        while stack and stack[-1][1] >= level and stack[-1][2] <= end:
+            stack.pop()
+        higher.append(next((other for other, rank, _ in reversed(stack) if rank < level), line))
+        stack.append((line, level, end))
+        changes[line] = line
+    close_boxes(max(ends))
+    return changes, higher
 
 
 def _kinds(elements: Elements, starts: Array, ends: Array) -> tuple[Array, Array]:

@@ -6,6 +6,8 @@ from itertools import product
 import numpy as np
 import pyarrow as pa
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from suchlike import Library
 from suchlike.expansion.graphs.site_sets import Form, Kind
@@ -17,6 +19,7 @@ from suchlike.extraction.index.sites.family import NamedRows
 from suchlike.extraction.index.sites.rows import SiteRows
 from suchlike.extraction.index.sites.titles import page_names, without_shared_words
 from suchlike.extraction.inputs import Page, ReadOptions
+from tests.extraction.html.test_snippets import soups
 from tests.samples import FRUIT, VEHICLES, write_warc
 
 LANDS = {
@@ -309,3 +312,11 @@ def test_gathering_equals_a_literal_version():
         assert (Kind(traits["kind"]), Form(traits["form"]), traits["pages"]) == ways[0]
         assert traits["support"] == len(ways)
         assert traits["kinds"] == sum({1 << kind for kind, _, _ in ways})
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.lists(soups, min_size=1, max_size=5))
+def test_any_pages_give_sets_of_distinct_names(pages):
+    for members in sets_of({f"{number}.html": f"<body>{html}" for number, html in enumerate(pages)}):
+        assert len(members) >= 3
+        assert all(any(map(str.isalpha, name)) for name in members)
