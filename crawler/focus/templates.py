@@ -127,7 +127,7 @@ def _beginnings(path: str) -> set[str]:
 
 def _places_and_traits(markup: Markup) -> tuple[dict[_Place, set[str]], set[Hashable]]:
     """The names in each place of a page, and its traits: labels, headings and kinds of markup."""
-    table = find_snippets({0: markup})
+    table, _ = find_snippets({0: markup})
     columns = {name: table[name] for name in _Snippet._fields}
     columns |= {name: without_numbering(columns[name]) for name in ("text", "heading")}
     names: dict[_Place, set[str]] = defaultdict(set)

@@ -26,7 +26,7 @@ soups = st.lists(pieces, max_size=40).map("".join)
 
 
 def snippets(html, url=None):
-    return find_snippets({0: extract_page(Page(html, url=url), ReadOptions()).markup}).to_pylist()
+    return find_snippets({0: extract_page(Page(html, url=url), ReadOptions()).markup})[0].to_pylist()
 
 
 def texts(html, role, column="text"):
@@ -76,8 +76,8 @@ def test_the_lines_are_those_of_a_walk_over_the_tree(html):
 @example(["<svg><p>a<math><link>b</link></math><plaintext></body><p>", "<a<!--b>c<p>d-->e", "<p>Oslo"])
 def test_a_page_gives_the_same_alone_as_among_others(pages):
     markups = dict(enumerate(extract_page(Page(f"<body>{html}"), ReadOptions()).markup for html in pages))
-    alone = [row for number in markups for row in find_snippets({number: markups[number]}).to_pylist()]
-    assert find_snippets(markups).to_pylist() == alone
+    alone = [row for number in markups for row in find_snippets({number: markups[number]})[0].to_pylist()]
+    assert find_snippets(markups)[0].to_pylist() == alone
 
 
 @pytest.mark.parametrize(

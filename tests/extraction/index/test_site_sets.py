@@ -88,7 +88,7 @@ def described(library):
 
 def find(pages):
     markups = (extract_page(Page(html), ReadOptions()).markup for html in pages.values())
-    snippets = pa.Table.from_batches([find_snippets(dict(enumerate(markups)))])
+    snippets = pa.Table.from_batches([find_snippets(dict(enumerate(markups)))[0]])
     return snippets, [f"site/{path}" for path in pages], ["site"] * len(pages)
 
 
