@@ -25,7 +25,7 @@ from gensim.models import Word2Vec
 from gensim.models.word2vec import LineSentence
 Word2Vec(LineSentence(sys.argv[1]), sg=int(sys.argv[2]), workers=1)
 """
-LARGEST_FOR_GENSIM, LARGEST_FOR_AN_ENCODER = 100, 1
+LARGEST_FOR_GENSIM, LARGEST_FOR_AN_ENCODER = 10, 1
 QUERIES = [["France", "Germany", "Italy"], ["guitar", "piano", "drums"], ["Ohio", "Texas", "Oregon"]]
 _RARE = 20
 

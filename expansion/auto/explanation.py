@@ -16,6 +16,7 @@ from suchlike.expansion.graphs.set_keys import key_text
 from suchlike.expansion.ranker import Insight, RankedSet, Ranking, Reading, SetQuestion, Sources
 
 _THIN_F1 = 0.5
+_LEAST_COHESION = 0.2
 _EVEN = 0.5
 _LABELLING_SETS = 32
 _EXAMPLES = 3
@@ -42,10 +43,15 @@ class Explanation:
     def ranking(self, notes: list[str]) -> Ranking:
         belief, given, ids = self._belief, self._incidence.given, self._incidence.columns.ids
         is_thin = belief.cut[1] < _THIN_F1 or belief.measures.hits.max() < min(given.seed_count, 2)
+        # Prose has some terms nearest to any seeds, however unlike each other those are.
+        is_prose = np.all(self._incidence.traits["text.proposed"])
+        is_thin |= is_prose and self._incidence.traits["text.cohesion"].max() < _LEAST_COHESION
         if is_thin and not self._is_taken:
             notes.append(
                 "The evidence is thin, so check these. More seeds, or sources that list them, would help."
             )
+            if is_prose and not self._incidence.traits["text.encoded"].any():
+                notes.append("They come from prose alone, which a library reads better with `add --encoder`.")
         return Ranking(
             ids["lists"][self._columns],
             ids["graph"][self._columns],

@@ -100,6 +100,8 @@ class Incidence:
         whole: Array = self.counted & (np.count_nonzero(self.holds, axis=1) >= self.sizes)
         for proposals, rows, _ in self.blocks:
             whole[rows] |= proposals.is_whole is not None and proposals.is_whole
+        # What prose offers are hints at a kind, and no sets to decide as one.
+        whole[self.traits["text.proposed"] > 0] = False
         return whole
 
     def _block_of(self, row: int) -> Block:

@@ -21,6 +21,8 @@ _DOUBTED_BELOW = 0.2
 _MOSTLY_IN, _FAIR_SAMPLE, _MERGED = 0.7, 50, 0.15
 # The log-odds that choosing a reading adds to its members, and takes from all others.
 _READING_PULL = 2.0
+# The log-odds for each unit of a term's merit, and the number of answers at which that is halved.
+_MERIT_PULL, _HALVING_ANSWERS = 3.0, 10
 
 
 def load_weights(stored: dict[str, Any]) -> Weights:
@@ -112,8 +114,24 @@ def infer(weights: Weights, incidence: Incidence, chosen: int | None = None) -> 
 def believe(weights: Weights, measures: Measures, inputs: Inputs, chosen: int | None) -> Belief:
     crowds = measures.incidence.crowds
     members, meant, precision, _ = forward(weights, crowds.thinned(inputs))[-1]
-    members = crowds.spread(members)
+    members = _in_order_of_merit(measures.incidence, crowds.spread(members))
     if chosen is not None:
         members = members + _READING_PULL * (2 * measures.open[chosen] - 1)
     # Rounding hides the order of summation, which differs between layouts of the index.
     return Belief(measures, meant, sigmoid(precision), sigmoid(members.round(3).astype(np.float64)))
+
+
+def _in_order_of_merit(incidence: Incidence, members: Array) -> Array:
+    """Of the candidates that only prose offers, the network tells how many belong, and merit mostly which.
+
+    The order that the network learns on some texts carries over to others less well than merit does.
+    """
+    given, is_text = incidence.given, incidence.traits["text.proposed"] > 0
+    if not is_text.any():
+        return members
+    places = np.flatnonzero(~incidence.holds[~is_text, given.decided :].any(axis=0))
+    pull = _MERIT_PULL / (1 + (given.decided - given.seed_count) / _HALVING_ANSWERS)
+    order = np.argsort(members[places] + pull * incidence.clues["text.merit"][given.decided + places])
+    ordered = members.copy()
+    ordered[places[order]] = np.sort(members[places])
+    return ordered

@@ -17,11 +17,12 @@ class Group(NamedTuple):
 
 
 def rival_groups(measures: Measures, posterior: Array) -> list[Group]:
-    """Likeliest first."""
+    """Likeliest first. The sets of prose are too loose and nameless to choose among."""
     groups, left = (
         [],
         posterior * measures.incidence.counted * (measures.hits >= 0.6 * measures.incidence.given.seed_count),
     )
+    left[measures.incidence.traits["text.proposed"] > 0] = 0
     for _ in range(2 * _MOST_READINGS):
         leader = int(left.argmax())
         if not left[leader]:

@@ -30,7 +30,7 @@ class Room(NamedTuple):
     """Those whose sentences are kept as evidence."""
 
 
-FULL, LIGHT = Room(400_000, 800_000), Room(8_000, 16_000)
+FULL, LIGHT = Room(400_000, 800_000), Room(6_000, 8_000)
 
 _SAMPLE_BYTES = 2_000_000
 _MOST_SHOWN = 12

@@ -20,7 +20,7 @@ from suchlike.extraction.prose.tokens import (
     preceding,
 )
 
-_OPENERS = 10
+_OPENERS, _FEW = 10, 4
 # A word is taken never to stand in a place if it does so this much less often than words at large.
 _SELDOM = 0.35
 _LONGEST_PARTICLE = 3
@@ -39,7 +39,9 @@ class Grammar:
         self.is_mark = (kinds <= MARK) & ~self.is_apostrophe
         self.opens_sentence = preceding(kinds) == BREAK
         has_capital = kinds == CAPITAL
-        is_name = tokens.tally(has_capital & ~self.opens_sentence) >= tokens.tally(kinds == SMALL)
+        capitals = tokens.tally(has_capital & ~self.opens_sentence)
+        # A word that is never small may be a name, unless it opens sentences often and does nothing else.
+        is_name = capitals + (tokens.tally(has_capital) <= _FEW) > tokens.tally(kinds == SMALL)
         self.is_capitalised = has_capital & (~self.opens_sentence | is_name[words])
         """For its own sake, and not only for opening a sentence."""
         function_words, articles = self._function_words()

@@ -50,7 +50,9 @@ def find_phrases(tokens: Tokens, grammar: Grammar) -> Phrases:
             # "Liberal Party of Canada" and "pomme de terre" are terms only by recurring.
             cohesion = (repeats - 1) / np.minimum(counts[first], counts[last])
             named, plain = is_named[first] & is_named[last], ~is_named[first] & ~is_named[last]
-            bond = np.where(named, np.where(repeats > 1, 0.5, 0.1), cohesion * (repeats > 2) * plain / 2)
+            bond = np.where(
+                named, np.where(repeats > 1, 0.5 + 0.3 * cohesion, 0.1), cohesion * (repeats > 2) * plain / 2
+            )
             whole = whole * np.where(links > 0, bond, 1)
             kept = content[last] & ((links == 0) | named | (bond > 0.1))
             kept &= (whole > _LEAST_WHOLE) | (

@@ -174,3 +174,16 @@ def test_the_token_leaves_the_address_and_failures_are_explained(page, library, 
     press(page, "Accept Hilti")
     expect(page.locator("#toast")).to_contain_text("does not answer")
     assert not list(folder.iterdir())
+
+
+def test_a_sentence_is_shown_with_its_term_marked(page, folder, tmp_path):
+    (tmp_path / "farm.txt").write_text(f"🌾 Some {MARKUP} say that we grow wheat, cotton, corn and barley.")
+    library = Library(tmp_path / "farm")
+    library.add(tmp_path / "farm.txt")
+    with serving(library, folder) as api:
+        visit(page, api)
+        give(page, "wheat, corn, cotton")
+        choose(page, "barley")
+        sentence = page.locator("#panel .sentence").first
+        expect(sentence).to_have_text((tmp_path / "farm.txt").read_text())
+        expect(sentence.locator("mark.found")).to_have_text("barley")
