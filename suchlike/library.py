@@ -157,6 +157,10 @@ class Library:
         )
         return self._open()[2].expand(request)
 
+    def sets(self, words: str = "", *, top: int = 100) -> list[NamedSet]:
+        """The chief classes that the library holds, best first; or those with `words` in their name."""
+        return list(self._open()[2].catalogue.sets(words, top))
+
     def set(self, key: str) -> NamedSet:
         """The list, site set, type or branch with this key."""
         return named_set(self.indexed(), key)

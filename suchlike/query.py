@@ -16,7 +16,7 @@ from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Query, Ranker, Reading, Sources
 from suchlike.expansion.registry import find_method
 from suchlike.results import NamedRanking, Result, WholeSet, distinct_entities
-from suchlike.sets import stored_set
+from suchlike.sets import Catalogue, stored_set
 
 _log = logging.getLogger(__name__)
 
@@ -44,6 +44,7 @@ class Expander:
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
+        self.catalogue = Catalogue(sources)
         self._rankers: dict[tuple[str, str | None], Ranker] = {}
 
     def expand(self, request: Request) -> Result:

@@ -83,8 +83,8 @@ class WholeSet:
 
     @cached_property
     def id(self) -> str:
-        """The same for two sets only if they have the same members."""
-        return digest(sorted((one.name, one.iri or "") for one in self.members))
+        """The same for two sets only if they have the same key and members."""
+        return digest([self.key, *sorted((one.name, one.iri or "") for one in self.members)])
 
 
 @dataclass
@@ -223,12 +223,10 @@ class NamedRanking:
     def whole_set(self, key: str, without: Sequence[Entity] = ()) -> WholeSet | None:
         if (found := self.ranking.find_set(key)) is None:
             return None
-        positions = found.positions
-        for own, ids in zip(
-            (self.ranking.listed, self.ranking.nodes), zip(*without, strict=True), strict=False
-        ):
-            positions = positions[(own[positions] == MISSING) | ~np.isin(own[positions], ids)]
-        return WholeSet(key, found.label, self._at(positions), found.evidence)
+        positions, is_open = found.positions, np.ones(len(found.positions), bool)
+        for own, ids in zip(self.ranking.entities(positions).T, zip(*without, strict=True), strict=False):
+            is_open &= (own == MISSING) | ~np.isin(own, ids)
+        return WholeSet(key, found.label, self._at(positions[is_open]), found.evidence)
 
     def _at(self, positions: Array) -> list[Candidate]:
         graph, ranking = self.sources.graph, self.ranking

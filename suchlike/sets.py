@@ -1,7 +1,9 @@
 """A library's sets, as a caller sees them."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
+from sys import maxsize
 from typing import Any
 
 from suchlike.expansion.auto.labels import best_label
@@ -10,6 +12,8 @@ from suchlike.expansion.errors import QueryError
 from suchlike.expansion.ranker import Sources
 
 _EXAMPLES = 5
+_REMEMBERED_SEARCHES = 16
+_LONGEST_SEARCH = 200
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,24 @@ class NamedSet:
 
     def to_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("key", "name", "size", "examples", "origin")}
+
+
+class Catalogue:
+    """The sets of one state of a library."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self.sets = lru_cache(_REMEMBERED_SEARCHES)(self._sets)
+
+    def _sets(self, words: str, top: int) -> tuple[NamedSet, ...]:
+        from suchlike.expansion.catalogue.chief import chief_sets
+
+        if top < 1:
+            raise QueryError(f"top must be at least 1, not {top}.")
+        if len(words) > _LONGEST_SEARCH:
+            raise QueryError(f"The words to look for may have {_LONGEST_SEARCH} characters at most.")
+        found = islice(chief_sets(self._sources, words), min(top, maxsize))
+        return tuple(NamedSet.of(self._sources, *listed) for listed in found)
 
 
 def stored_set(sources: Sources, key: str) -> StoredSet:

@@ -1,24 +1,29 @@
 """A belief, put as a ranking with its evidence, name, readings and questions."""
 
+from dataclasses import replace
 from functools import cache, cached_property
 
 import numpy as np
 
-from suchlike.expansion.auto.labels import best_label
+from suchlike.expansion.auto.captions import singular
+from suchlike.expansion.auto.labels import best_label, common_type, elect
 from suchlike.expansion.auto.model import Belief
 from suchlike.expansion.auto.questions import Questions, choose_questions, choose_sets
-from suchlike.expansion.auto.readings import rival_groups
+from suchlike.expansion.auto.readings import WIDER, rival_groups
 from suchlike.expansion.evidence import MOST_EVIDENCE, Evidence, of_both_sources
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.graphs.selection import softmax
 from suchlike.expansion.graphs.set_keys import key_text
+from suchlike.expansion.names import name_key, name_keys
 from suchlike.expansion.ranker import Insight, RankedSet, Ranking, Reading, SetQuestion, Sources
 
 _THIN_F1 = 0.5
 _LEAST_COHESION = 0.2
 _EVEN = 0.5
-_LABELLING_SETS = 32
+# A set's say in a name is its F1 against the class, to this power.
+_LABELLING_SETS, _FUSSINESS, _LEAST_MATCH = 16, 3, 0.1
+_RELATED_SETS, _NESTED = 24, 0.8
 _EXAMPLES = 3
 
 
@@ -38,6 +43,7 @@ class Explanation:
             order = np.lexsort((-chances, ~inside))
             columns, chances, cut = columns[order], chances[order], int(inside.sum())
         self._columns, self._chances, self._cut, self._is_taken = columns, chances, cut, taken is not None
+        self._stand_ins = stand_ins
         self._offers = cache(self._incidence.labels)
 
     def ranking(self, notes: list[str]) -> Ranking:
@@ -89,7 +95,7 @@ class Explanation:
         return RankedSet(np.flatnonzero(self._holds[row]), self._set_label(row), evidence)
 
     def _set_questions(self) -> tuple[SetQuestion, ...]:
-        chosen = choose_sets(self._holds, self._belief.say, self._chances, self._are_whole)
+        chosen = choose_sets(self._holds, softmax(self._belief.meant), self._chances, self._are_whole)
         return tuple(
             SetQuestion(key_text(self._incidence.keys[row]), not place and gain > self._questions.gain)
             for place, (row, gain) in enumerate(chosen)
@@ -113,7 +119,12 @@ class Explanation:
             lines = [piece.sentence or row for piece, row in zip(pieces, best, strict=True)]
             pieces = [piece for place, piece in enumerate(pieces) if lines.index(lines[place]) == place]
             found.append((pieces, float(own.sum())))
-        return of_both_sources(found)
+        return tuple(map(self._without_stand_ins, of_both_sources(found)))
+
+    def _without_stand_ins(self, piece: Evidence) -> Evidence:
+        """They are none of the user's names."""
+        drawn = name_keys(map(self._name, range(self._stand_ins)))
+        return replace(piece, seeds=tuple(seed for seed in piece.seeds if name_key(seed) not in drawn))
 
     def _insight(self) -> Insight:
         # The name must fit what is printed, even when a rival reading is nearly as likely.
@@ -133,35 +144,43 @@ class Explanation:
         measures, incidence = self._belief.measures, self._incidence
         accepted = incidence.given.member_count - incidence.given.seed_count
         shared, sizes = holds @ members + measures.accepted, measures.others + measures.accepted
-        match = (2 * shared / (sizes + members.sum() + accepted)) ** 3 * (measures.hits + 0.3)
-        match *= np.sqrt(self._belief.say + 0.03) * incidence.counted
+        f1 = 2 * shared / (sizes + members.sum() + accepted)
+        match = f1**_FUSSINESS * incidence.counted * (measures.hits + 1) / (measures.hits.max() + 1)
+        # Where no set is quite the class, the nearest get a little more say.
+        match /= max(match.max(), _LEAST_MATCH) ** 0.4
         best = np.argsort(-match, kind="stable")[:_LABELLING_SETS]
-        return best_label(
-            (text, merit * match[row])
-            for row in best[match[best] > 0.04 * match.max()].tolist()
-            for text, merit in self._offers(row)
-        )
+        best = best[match[best] > _LEAST_MATCH]
+        is_related = shared >= _NESTED * np.minimum(sizes, members.sum() + accepted)
+        related = np.argsort(-f1 * is_related, kind="stable")[: min(_RELATED_SETS, is_related.sum())]
+        kind = common_type(map(self._offers, related.tolist())) if len(best) else ""
+        return elect(((match[row], self._offers(row)) for row in best.tolist()), kind=kind)
 
     def _readings(self, holds: Array) -> tuple[Reading, ...]:
         incidence, groups = self._incidence, rival_groups(self._belief.measures, softmax(self._belief.meant))
-        if len(groups) < 2:
+        if len(groups) < 2 or self._stand_ins:
             return ()
         claims = holds[[group.leader for group in groups]].sum(axis=0)
         readings = []
-        for leader, probability in groups:
+        for leader, probability, _ in groups:
             members = np.flatnonzero(holds[leader])
             telling = members[np.argsort(claims[members], kind="stable")[:_EXAMPLES]]
             key, size = key_text(incidence.keys[leader]), int(incidence.sizes[leader])
             examples = tuple(map(self._name, self._columns[telling].tolist()))
             readings.append(Reading(key, self._set_label(leader), probability, size, examples))
-        # Two readings that we can only give the same name would be no choice to a user.
-        named = {
-            reading.label.casefold().removesuffix("s") or reading.key: reading
-            for reading in reversed(readings)
-        }
-        kept = tuple(reading for reading in readings if reading in named.values())
-        return kept if len(kept) > 1 else ()
+        kept: list[Reading] = []
+        for reading, group in zip(readings, groups, strict=True):
+            if (reading.label or not group.is_long_shot) and not any(
+                _are_twins(reading, one) for one in kept
+            ):
+                kept.append(reading)
+        return tuple(kept) if len(kept) > 1 else ()
 
     def _name(self, column: int) -> str:
         entity = [ids[column] for ids in self._incidence.columns.ids.values()]
         return self._sources.names(np.array([entity]))[0]
+
+
+def _are_twins(one: Reading, other: Reading) -> bool:
+    """Two readings of one name and about one size would be no choice to a user."""
+    names, sizes = {singular(one.label.casefold()), singular(other.label.casefold())}, (one.size, other.size)
+    return bool(one.label) and len(names) == 1 and max(sizes) < WIDER * min(sizes)

@@ -1,58 +1,180 @@
-"""A name for a class, from the headings, column names, types and paths of the sets that match it."""
+"""A name for a class, by a vote of the headings, columns, folders and types of the sets that match it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from math import sqrt
+from functools import lru_cache
 
+import numpy as np
+
+from suchlike.expansion.auto.captions import as_name, is_plural, singular, without_site_name
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.list_graph import ListGraph, Place
+from suchlike.expansion.graphs.site_sets import Kind
 from suchlike.expansion.names import name_key
 
 Offer = tuple[str, float]
-"""A possible name, and its merit."""
+"""A possible name, and its merit: about 1 for one that is surely right."""
 
-_LONGEST_LABEL = 80
-_FRAMING = re.compile(r"(?i)^(?:by|lists? of) |^(?:names?|titles?)$")
-_WORD_STEM = re.compile(r"\b[^\W\d_]{4,5}")
+# With less support than this, no name is better.
+_LEAST_SUPPORT = 0.43
+# Each further voice for a name counts this much of the one before, so that no number of weak ones wins.
+_ECHO = 0.6
+_BACKING, _ACCORD, _CONTENDERS = 0.7, 0.4, 8
+_WORD = re.compile(r"\b(?!(?:and|the|for|des|les|und|der)\b)[^\W\d_]{3,}")
+_STEM_LETTERS = 4
+_OTHER_SUBJECT, _FEWEST_WITNESSES = 0.5, 4
+_STOCK_HEADING, _TOPIC = 4, 0.4
+_SEVERAL_SECTIONS, _MOST_HOLDERS = 12, 600
+_ON_ONE_PAGE = (Kind.GROUP, Kind.GROUPS, Kind.SECTION, Kind.SECTIONS, Kind.PAGE, Kind.LINKED)
 
 
-def list_labels(graph: ListGraph, number: Array) -> list[tuple[str, float]]:
-    """A heading above lists of every kind, such as "See also", names none of them."""
-    heading, column = (int(graph.about(number, name)[0]) for name in ("heading", "column"))
-    title = int(graph.about_page(number, "title")[0])
-    # "European countries" above the column "Country" says the same, and more.
-    stem = name_key(graph.texts[column])[:5]
-    words = name_key(graph.texts[heading]).split()
-    says_more = len(stem) > 2 and 0 < len(words) <= 3 and words[-1].startswith(stem)
-    offers = [(heading, 2.0 if says_more else 0.7, 0.35), (column, 1.0, 0.1), (title, 0.2, 0.35)]
-    return [
-        (text, merit * max(graph.text_uses[text_id], 1) ** -rarity * _plainness(text))
-        for text_id, merit, rarity in offers
-        if 1 < len(text := _FRAMING.sub("", graph.texts[text_id]).strip(" :")) <= _LONGEST_LABEL
+def list_labels(graph: ListGraph, number: Array) -> list[Offer]:
+    (place,), (traits,) = graph.places(number), graph.traits(number)
+    kind, is_printed = Kind(traits["kind"]), not place.kind.startswith("site ")
+    offers = [_offer(place.column, 0.8, names_a_type=True)]
+    if is_printed or kind in _ON_ONE_PAGE:
+        # A table's heading tells of the table, as "Medals" does, unless it repeats the column's word.
+        (column, is_column), around = offers[0], _of_page(graph, number, place, is_printed)
+        offers += [
+            (text, merit * (_OTHER_SUBJECT if is_column and not _stems(text) & _stems(column) else 1))
+            for text, merit in around
+        ]
+    elif kind in (Kind.FIELD, Kind.SLOT):
+        offers.append(_offer(place.heading, 0.7 if kind == Kind.FIELD and not place.column else 0.28))
+    else:
+        offers = []
+    if traits["support"]:
+        offers.append(
+            _of_scope(traits, graph.texts[graph.site_scopes(number)[0]], "" if is_printed else place.heading)
+        )
+    offers = [offer for offer in offers if offer[1]]
+    # A page about one member is no page about the class.
+    entities = graph.keys.find([name_key(text) for text, _ in offers])
+    is_member = (entities[:, None] == graph.members.row(int(number[0]), "entity")).any(axis=1)
+    return [(text, merit * (0.3 if own else 1)) for (text, merit), own in zip(offers, is_member, strict=True)]
+
+
+def _of_page(graph: ListGraph, number: Array, place: Place, is_printed: bool) -> list[Offer]:
+    """A heading above lists of every kind names none of them well, nor does the title of a page with many."""
+    texts = np.append(graph.about(number, "heading"), graph.about_page(number, "title"))
+    headed, titled = np.maximum(graph.text_uses[texts], 1).tolist()
+    title, is_title = as_name(without_site_name(place.title))
+    heading, is_heading = as_name(place.heading)
+    if (
+        place.heading == place.title
+        or heading == title
+        or (is_heading and is_printed and _runs_on(graph, number))
+    ):
+        return [(title, 0.9 * is_title * titled**-0.15)]
+    merit = 0.9 * is_heading * headed**-0.1
+    offers = [(heading, merit), (title, (0.5 if is_heading else 0.7) * is_title * titled**-0.2)]
+    if (
+        headed >= _STOCK_HEADING
+        and is_heading == 1
+        and is_title > _TOPIC
+        and not _stems(heading) & _stems(title)
+    ):
+        # "Directives" stands on the page of each module, and the title says whose they are.
+        offers.append((f"{heading} ({title})", 0.8 * merit))
+    return offers
+
+
+def _runs_on(graph: ListGraph, number: Array) -> bool:
+    """Whether a printed list runs through several sections, and so bears the heading of only one."""
+    members = graph.members.row(int(number[0]), "entity")
+    ends = members[[0, len(members) // 2, -1]]
+    if len(members) < _SEVERAL_SECTIONS or graph.degrees[ends].sum() > _MOST_HOLDERS:
+        return False
+    owners, parts = graph.lists_of(ends)
+    is_part = graph.about(parts, "page") == graph.about(number, "page")
+    is_part &= graph.members.lengths(parts) < 0.9 * len(members)
+    is_part &= graph.is_printed[parts] | np.isin(graph.traits(parts)["kind"], (Kind.GROUP, Kind.SECTION))
+    headings = graph.about(parts[is_part], "heading")
+    return len(set(headings.tolist())) > 1 and len(set(owners[is_part].tolist())) > 1
+
+
+def _of_scope(traits: np.void, scope: str, label: str) -> Offer:
+    kind = traits["kind"]
+    if kind in (Kind.VALUE, Kind.WORD):
+        # What nearly every page has, or several values give alike, is not what the members are.
+        is_telling = traits["support"] <= 2 and 2 * traits["pages"] <= max(traits["site_pages"], 2)
+        (field, is_field), (value, is_value) = as_name(label, True), as_name(scope, True)
+        text, merit = (f"{field}: {value}", 0.8 * is_field) if is_field else (value, 0.58)
+        return text, merit * is_value * (1 if is_telling else 0.3)
+    if kind in (Kind.TITLES, Kind.LINKS) and "/" in scope:
+        folder = " ".join(re.split(r"[-_.?=]+", scope.rstrip("/").rpartition("/")[2])).strip()
+        return _offer(folder, (1.1 if kind == Kind.TITLES else 0.7) * (1 if scope.endswith("/") else 0.5))
+    if kind in (Kind.LINKS, Kind.SERIES, Kind.REMARK):
+        return _offer(scope, 0.7)
+    return "", 0
+
+
+@lru_cache(maxsize=20_000)
+def _stems(text: str) -> frozenset[str]:
+    words = _WORD.findall(key := name_key(text)) or [key]
+    return frozenset(singular(word)[:_STEM_LETTERS] for word in words)
+
+
+def _offer(caption: str, merit: float, names_a_type: bool = False) -> Offer:
+    text, looks = as_name(caption, names_a_type)
+    return text, merit * looks
+
+
+def common_type(related: Iterable[list[Offer]]) -> str:
+    """The one word, such as "country", that most of some wider and narrower sets call their members."""
+    words = [
+        {singular(name_key(text)) for text, merit in own if merit > _TOPIC and " " not in text}
+        for own in related
     ]
+    counts = Counter(word for own in words for word in sorted(own))
+    word, count = max(counts.items(), key=lambda pair: pair[1], default=("", 0))
+    return word if count >= max(_FEWEST_WITNESSES, sum(map(bool, words)) / 2) else ""
 
 
-def _plainness(text: str) -> float:
-    """A class's name is a few words. A longer caption, or one with figures, is about an occasion."""
-    return (0.15 if re.search(r"[\d:(]", text) else 1) * min(1, 3 / len(text.split()))
+def best_label(offers: list[Offer]) -> str:
+    return elect([(1, offers)])
 
 
-def best_label(offers: Iterable[tuple[str, float]]) -> str:
-    """The offer with most merit, helped by those that share its words: "Africa" backs "African nations"."""
-    merits: dict[str, float] = defaultdict(float)
-    stem_merits: dict[str, float] = defaultdict(float)
+def elect(ballots: Iterable[tuple[float, list[Offer]]], least: float = _LEAST_SUPPORT, kind: str = "") -> str:
+    """The name with most support, or none. A ballot is a set's say, and its offers.
+
+    Names that share a word back each other, as "Africa" does "African nations". One that the other sets
+    know nothing of is probably about its own page, as is one without the word for the members' `kind`.
+    """
+    ballots = [(say, offers) for say, offers in ballots if offers]
+    voices: dict[str, list[float]] = defaultdict(list)
     spellings: dict[str, str] = {}
-    for text, merit in offers:
+    for merit, text in sorted(
+        ((say * merit, text) for say, own in ballots for text, merit in own), reverse=True
+    ):
         key = name_key(text)
-        spellings.setdefault(key, text)
-        merits[key] += merit
-        for stem in set(_WORD_STEM.findall(key)):
-            stem_merits[stem] += merit
+        voices[name := singular(key)].append(merit)
+        if name not in spellings or (key != name and not is_plural(name_key(spellings[name]))):
+            spellings[name] = text
+    support = {
+        name: sum(merit * _ECHO**place for place, merit in enumerate(own)) for name, own in voices.items()
+    }
+    stems = {name: _stems(name) for name in support}
+    for name in support if kind else ():
+        support[name] *= 1 if stems[name] & _stems(kind) else _OTHER_SUBJECT
+    speakers = [
+        (say * max(merit for _, merit in own), frozenset().union(*(_stems(text) for text, _ in own)))
+        for say, own in ballots
+    ]
+    everyone = sum(say for say, _ in speakers)
 
-    def worth(key: str) -> float:
-        stems = sorted(set(_WORD_STEM.findall(key)))
-        return merits[key] * (merits[key] + sum(stem_merits[stem] for stem in stems) / sqrt(len(stems) + 1))
+    def worth(name: str) -> float:
+        own = stems[name]
+        backing = (
+            support[other] * len(own & its) / len(its) for other, its in stems.items() if other != name
+        )
+        agreeing = sum(say for say, words in speakers if own & words) / everyone
+        return float(
+            (support[name] + _BACKING * min(max(backing, default=0), 2 * support[name])) * agreeing**_ACCORD
+        )
 
-    label = spellings[max(merits, key=worth)] if merits else ""
+    contenders = sorted(support, key=lambda name: -support[name])[:_CONTENDERS]
+    best = max(contenders, key=worth, default="")
+    label = spellings[best] if best and worth(best) >= least else ""
     return label[:1].upper() + label[1:] if label.partition(" ")[0].islower() else label

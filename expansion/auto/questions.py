@@ -13,7 +13,7 @@ _SMALLEST_SET = 5
 # A set counts as wholly inside another, or wholly outside it, despite this share of strays.
 _STRAYS = 0.04
 # A question that would mostly get the answer "some do" only wastes the reader's time.
-_LEAST_ANSWERABLE = 0.6
+_LEAST_ANSWERABLE = 0.5
 
 
 class Questions(NamedTuple):
@@ -51,7 +51,7 @@ def choose_questions(holds: Array, say: Array, chances: Array) -> Questions:
     return Questions(open_to[questions].tolist(), best_seed, first_gain)
 
 
-def choose_sets(holds: Array, say: Array, chances: Array, askable: Array) -> list[tuple[int, float]]:
+def choose_sets(holds: Array, meant: Array, chances: Array, askable: Array) -> list[tuple[int, float]]:
     """Rows to ask about, each with the doubt that it is expected to remove once those before are answered.
 
     An answer settles all of a set's candidates, but can be given only if the class holds all or none.
@@ -59,7 +59,7 @@ def choose_sets(holds: Array, say: Array, chances: Array, askable: Array) -> lis
     overlaps = holds @ holds.T
     sizes = overlaps.diagonal()
     inside = overlaps / np.maximum(sizes, 1)[:, None]
-    answerable = (np.abs(inside - 0.5) >= 0.5 - _STRAYS) @ say
+    answerable = (np.abs(inside - 0.5) >= 0.5 - _STRAYS) @ meant
     worth = answerable * (askable & (sizes >= _SMALLEST_SET) & (answerable >= _LEAST_ANSWERABLE))
     doubt, chosen = (chances * (1 - chances)).astype(np.float32), list[tuple[int, float]]()
     for _ in range(_SET_QUESTIONS):

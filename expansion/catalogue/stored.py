@@ -17,6 +17,8 @@ from suchlike.expansion.graphs.set_keys import key_text, lists_with_key, parse_k
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.ranker import Sources
 
+_STRAYS_ONE_IN = 100
+
 
 @dataclass(frozen=True)
 class StoredSet:
@@ -34,8 +36,8 @@ class StoredSet:
         return names
 
     def best_known(self, count: int) -> Array:
-        """Positions in `ids`."""
-        return np.argsort(-self.fame, kind="stable")[:count]
+        """Positions in `ids`. The very best known of a large set are mostly strays and namesakes."""
+        return np.argsort(-self.fame, kind="stable")[len(self.ids) // _STRAYS_ONE_IN :][:count]
 
 
 def find_set(sources: Sources, key: str) -> StoredSet | None:

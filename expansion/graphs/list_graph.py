@@ -102,6 +102,12 @@ class ListGraph:
             else self.texts[Column(self._layers, "site_set.scope")[site_set][0]]
         )
 
+    def site_scopes(self, lists: Array) -> Array:
+        """The text id of the scope of the site set that equals each list, printed or not; or `MISSING`."""
+        site_sets, scopes = self._site_set[lists], np.full(len(lists), MISSING)
+        scopes[site_sets != MISSING] = Column(self._layers, "site_set.scope")[site_sets[site_sets != MISSING]]
+        return scopes
+
     def only_live(self, entities: Array) -> Array:
         """`entities`, with `MISSING` for each one that no list holds any more."""
         known = np.flatnonzero(entities != MISSING)

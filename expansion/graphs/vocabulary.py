@@ -53,6 +53,13 @@ class Vocabulary:
             found.append(text[spans(starts, ends - starts)])
         return np.concatenate(owners), np.concatenate(found)
 
+    def lengths(self, ids: Array) -> Array:
+        """In UTF-8 bytes."""
+        lengths = np.zeros(len(ids), np.int64)
+        for places, starts, ends, _ in self._bounds(ids):
+            lengths[places] = ends - starts
+        return lengths
+
     def first_bytes(self, ids: Array) -> Array:
         firsts = np.zeros(len(ids), np.uint8)
         for places, starts, _, text in self._bounds(ids):

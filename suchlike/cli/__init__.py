@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import suchlike
-from suchlike.cli import dictionary, evaluate, expand, lists, serve, sources
+from suchlike.cli import dictionary, evaluate, expand, lists, serve, sets, sources
 from suchlike.cli.common import add_shared_options, report
 from suchlike.expansion.errors import SuchlikeError
 
@@ -22,6 +22,7 @@ app = typer.Typer(
 )
 for command in (
     expand.expand,
+    sets.sets,
     sources.add,
     sources.crawl,
     lists.lists,

@@ -12,6 +12,7 @@ import typer
 import suchlike
 from suchlike.cli.common import FirstRowOption, LibraryOption, print_table, report
 from suchlike.cli.review import FileArgument, review
+from suchlike.dictionary.entries import Status
 from suchlike.dictionary.exports import FORMATS
 from suchlike.plain_text import counted, printable
 
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="An entry's name, alias, IRI or id.")]
 NamesArgument = Annotated[list[str], typer.Argument(metavar="NAME...", help="Names, IRIs or ids.")]
+AnswerArgument = Annotated[list[str] | None, typer.Argument(metavar="NAME...", help="Names, IRIs or ids.")]
+SetOption = Annotated[
+    str | None,
+    typer.Option("--set", metavar="KEY", help="In place of names: all that is undecided of this set."),
+]
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 
@@ -44,10 +50,14 @@ def new(
         Path | None, typer.Option(metavar="FILE", help="A list or table of names that are accepted already.")
     ] = None,
     first_row: FirstRowOption = None,
+    key: Annotated[
+        str | None,
+        typer.Option("--set", metavar="KEY", help="One of `suchlike sets`, whose names are accepted."),
+    ] = None,
     label: Annotated[str | None, typer.Option(help="What the entries are. Default: the file's name.")] = None,
     library: LibraryOption = None,
 ) -> None:
-    """Start a dictionary from a few examples, or from a list of terms.
+    """Start a dictionary from a few examples, from a list of terms, or from one of the library's sets.
 
     \b
     Example:
@@ -59,6 +69,7 @@ def new(
         label=label,
         terms=terms,
         first_row=first_row,
+        set=key,
         library=_library_if_any(library),
         notify=report,
     )
@@ -69,25 +80,38 @@ app.command()(review)
 
 
 @app.command()
-def accept(file: FileArgument, names: NamesArgument, library: LibraryOption = None) -> None:
+def accept(
+    file: FileArgument, names: AnswerArgument = None, key: SetOption = None, library: LibraryOption = None
+) -> None:
     """Accept names, whether or not the library knows them.
 
     \b
     Example:
       suchlike dict accept tools.dict Hilti "Black & Decker"
     """
-    _confirm(suchlike.Dictionary(file, _library_if_any(library), report).accept(names))
+    _decide(file, names, key, library, "accepted")
 
 
 @app.command()
-def reject(file: FileArgument, names: NamesArgument, library: LibraryOption = None) -> None:
+def reject(
+    file: FileArgument, names: AnswerArgument = None, key: SetOption = None, library: LibraryOption = None
+) -> None:
     """Reject names. Their like sink in the ranking.
 
     \b
     Example:
       suchlike dict reject tools.dict Ikea
     """
-    _confirm(suchlike.Dictionary(file, _library_if_any(library), report).reject(names))
+    _decide(file, names, key, library, "rejected")
+
+
+def _decide(
+    file: Path, names: list[str] | None, key: str | None, library: Path | None, status: Status
+) -> None:
+    if bool(names) == (key is not None):
+        raise typer.BadParameter("Give either some names, or --set KEY.")
+    dictionary = suchlike.Dictionary(file, _library_if_any(library), report)
+    _confirm(dictionary.decide(names or (), status) if key is None else dictionary.decide_set(key, status))
 
 
 @app.command()

@@ -67,7 +67,8 @@ def expand(
         typer.Option("--not", metavar="NAME", help="A name that does not belong. Repeatable."),
     ] = None,
     reading: Annotated[
-        int | None, typer.Option(metavar="N", help="Choose one of the rival readings.")
+        str | None,
+        typer.Option(metavar="N|KEY", help="A rival reading, or a set's key, which needs no seeds."),
     ] = None,
     method: Annotated[
         str, typer.Option("--method", "-m", metavar="NAME", help=f"{', '.join(METHODS)}.")
@@ -97,6 +98,9 @@ def expand(
       suchlike expand Bosch Makita DeWalt --from https://example.org/brands
     """
     names, options = _gather_seeds(seeds, seed_file, first_row), suchlike.Options.parse(settings or ())
+    meant = None if reading is None else _number_or_key(reading)
+    if not (names or isinstance(meant, str)):
+        raise suchlike.SuchlikeError("Give at least one seed, as in: suchlike expand Ohio Texas Oregon")
     find_method(method)
     is_temporary = (origins or web) and not (library or demo)
     chosen = suchlike.Library.temporary() if is_temporary else open_library(library, demo)
@@ -119,7 +123,7 @@ def expand(
         source=source,
         top=top or 300,
         options=options,
-        reading=reading,
+        reading=meant,
     )
     _print_result(result, result.ranking if top else result.members, output_format, explain)
     _report_result(result, explain)
@@ -134,9 +138,17 @@ def _gather_seeds(seeds: list[str] | None, file: Path | None, first_row: str | N
             names += read_names(file, first_row, report)
         except suchlike.SuchlikeError as error:
             raise suchlike.SuchlikeError(f"{file}: {error}") from None
-    if not names:
-        raise suchlike.SuchlikeError("Give at least one seed, as in: suchlike expand Ohio Texas Oregon")
     return names
+
+
+def _number_or_key(reading: str) -> int | str:
+    from suchlike.expansion.graphs.set_keys import parse_key
+
+    try:
+        return reading if parse_key(reading) else int(reading)
+    except ValueError:
+        advice = "Give a reading's number, or a key from `suchlike sets`."
+        raise typer.BadParameter(advice, param_hint="--reading") from None
 
 
 def _print_result(result: Result, shown: list[Candidate], output_format: ResultFormat, explain: bool) -> None:
@@ -214,7 +226,7 @@ def _report_result(result: Result, explain: bool) -> None:
     summary = f"{result.label}: {size}" if result.label else size
     quality = "" if result.quality is None else f"; Q = {result.quality:.3f}"
     more = " To see what lies below the cut, add --top 20." if result.ranking and not result.members else ""
-    report(f"{summary} besides the seeds{quality}.{more}", *result.notes)
+    report(f"{summary}{' besides the seeds' * bool(result.seeds)}{quality}.{more}", *result.notes)
     if result.readings:
         report("The seeds can be read in several ways; choose one with --reading N:")
         rows = [
@@ -222,7 +234,8 @@ def _report_result(result: Result, explain: bool) -> None:
                 f"  {number}",
                 f"{reading.probability:.0%}",
                 reading.label,
-                f"such as {', '.join(reading.examples)}",
+                f"{reading.size:,} names, such as {', '.join(reading.examples)}",
+                reading.key if explain else "",
             )
             for number, reading in enumerate(result.readings, 1)
         ]

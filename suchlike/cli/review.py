@@ -19,11 +19,13 @@ if TYPE_CHECKING:
     from suchlike.dictionary.entries import Status
     from suchlike.dictionary.review import Review
     from suchlike.expansion.evidence import Evidence
+    from suchlike.results import WholeSet
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The dictionary.")]
 
 _ANSWERS: dict[str, Status] = {"y": "accepted", "n": "rejected", "s": "skipped"}
-_KEYS = {*_ANSWERS, "a", "u", "q"}
+_SET_ANSWERS: dict[str, Status] = {"+": "accepted", "-": "rejected"}
+_KEYS = {*_ANSWERS, *_SET_ANSWERS, "a", "w", "u", "q"}
 _EVIDENCE_SHOWN = 3
 _NEIGHBOURS = 4
 _NAMES_SHOWN = 12
@@ -42,6 +44,7 @@ def review(
     """Answer yes or no to one candidate after another, the most telling first.
 
     Each answer is saved at once, and the rest are ranked again. Keys may also be piped in.
+    A whole set is asked about too when that teaches more, or when you press w.
 
     \b
     Example:
@@ -56,21 +59,54 @@ def review(
     report(*offered.notes)
     while offered.question or own:
         _ask(dictionary, offered)
-        key = _read_key()
+        key, whole = _read_answer(offered)
         if key == "q":
             break
         if key == "u":
             _undo(dictionary, own)
-        elif change := _answer(dictionary, offered, key):
+        elif change := _answer(dictionary, offered, key, whole):
             own.append(change)
-            _say(f"{change.description}.", "green" if key in "ya" else None)
+            _say(f"{change.description}.", "green" if key in "ya+" else None)
         offered = dictionary.review(others)
     else:
         _say("There is nothing new to review.")
     report(f"{file} has {counted(len(dictionary.members), 'member')}. Next: suchlike dict export {file}")
 
 
-def _answer(dictionary: suchlike.Dictionary, offered: Review, key: str) -> Change | None:
+def _read_answer(offered: Review) -> tuple[str, WholeSet | None]:
+    """The key, and the set that was on show when it was pressed. `w` only shows the next set."""
+    whole = offered.set_question
+    while True:
+        if whole:
+            _ask_about(whole)
+        if (key := _read_key(ignored="" if whole else "+-")) != "w":
+            return key, whole
+        keys = offered.set_keys
+        start = keys.index(whole.key) + 1 if whole else 0
+        others = map(offered.whole_set, keys[start:] + keys[:start])
+        if not (whole := next((other for other in others if other.members), None)):
+            _say("No set is left to be answered as a whole.")
+
+
+def _ask_about(whole: WholeSet) -> None:
+    count = f"{len(whole.members):,}"
+    typer.secho(printable(f"Or all {count} in “{whole.title}”?"), bold=True)
+    # From the likeliest to the least likely, so that a set of mixed kinds looks it.
+    step = max((len(whole.members) - 1) / (_NAMES_SHOWN - 1), 1)
+    shown = [
+        whole.members[round(place * step)].name for place in range(min(_NAMES_SHOWN, len(whole.members)))
+    ]
+    _say(f"  {', '.join(shown)}{', ...' * (len(shown) < len(whole.members))}")
+    if whole.evidence.page:
+        _say(f"  on {whole.evidence.page}", dim=True)
+    _say(f"[+] accept all {count}  [-] reject all {count}  [w] another set", "cyan")
+
+
+def _answer(
+    dictionary: suchlike.Dictionary, offered: Review, key: str, whole: WholeSet | None
+) -> Change | None:
+    if whole and key in _SET_ANSWERS:
+        return dictionary.decide_set(whole, _SET_ANSWERS[key])
     if key == "a":
         return dictionary.decide(offered.members, "accepted", only_undecided=True)
     return dictionary.decide(offered.question or (), _ANSWERS[key])
@@ -109,7 +145,7 @@ def _ask(dictionary: suchlike.Dictionary, offered: Review) -> None:
         if piece.items:
             _say(f"    {_neighbours(piece, (question.name, *question.aliases))}", dim=True)
     accept_all = f"[a]ccept all {len(waiting):,} above the cut  " if waiting else ""
-    _say(f"[y]es  [n]o  [s]kip  {accept_all}[u]ndo  [q]uit", "cyan")
+    _say(f"[y]es  [n]o  [s]kip  {accept_all}[w]hole sets  [u]ndo  [q]uit", "cyan")
 
 
 def _neighbours(piece: Evidence, names: Sequence[str]) -> str:
@@ -126,12 +162,12 @@ def _say(line: str, colour: str | None = None, dim: bool | None = None) -> None:
     typer.secho(printable(line), fg=colour, dim=dim)
 
 
-def _read_key() -> str:
+def _read_key(ignored: str) -> str:
     """The end of the input means quit."""
     while True:
         try:
             key = (typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1)).lower() or "q"
         except EOFError:
             return "q"
-        if key in _KEYS:
+        if key in _KEYS and key not in ignored:
             return key

@@ -26,6 +26,8 @@ from suchlike.web.schemas import (
 )
 from suchlike.web.workspace import SUFFIX, CurrentWorkspace
 
+_MOST_NAMES = 2_000
+
 dictionaries = APIRouter(prefix="/dictionaries", tags=["dictionaries"])
 # An edit answers with its change, or null if it made none.
 _Edited = ChangeView | None
@@ -57,8 +59,7 @@ def list_dictionaries(workspace: CurrentWorkspace) -> list[DictionarySummary]:
 
 @dictionaries.post("", status_code=201)
 def new(workspace: CurrentWorkspace, body: schemas.NewDictionaryRequest) -> DictionarySummary:
-    name = workspace.new_dictionary(body.label, list(map(workspace.typed, body.seeds)))
-    workspace.dictionary(name).choose_reading(body.reading)
+    name = workspace.new_dictionary(body.label, list(map(workspace.typed, body.seeds)), body.reading)
     return _summary(name, workspace.dictionary(name))
 
 
@@ -94,7 +95,8 @@ def decide(workspace: CurrentWorkspace, name: str, body: schemas.DecisionRequest
     """Accept, reject or skip names, or make them seeds."""
     dictionary, query = workspace.dictionary(name), body.query.model_copy(update={"dictionary": name})
     names = [*map(dictionary.entry, body.entries), *workspace.picked(query, body)]
-    return dictionary.decide(names, body.status, only_undecided=body.above_cut and not body.names)
+    is_wholesale = body.above_cut or body.whole_set is not None
+    return dictionary.decide(names, body.status, only_undecided=is_wholesale and not body.names)
 
 
 @dictionaries.post("/{name}/undo", response_model=_Edited)
@@ -146,6 +148,14 @@ def suggest(workspace: CurrentWorkspace, prefix: Annotated[str, Query(max_length
     return workspace.library.suggest(prefix, 8)
 
 
+@ranking.get("/sets")
+def sets(
+    workspace: CurrentWorkspace, words: str = "", top: Annotated[int, Query(ge=1, le=1000)] = 100
+) -> list[schemas.SetView]:
+    """The library's chief sets, or those with the words in their name."""
+    return list(map(schemas.SetView.model_validate, workspace.library.sets(words, top=top)))
+
+
 @ranking.post("/expand")
 def expand(workspace: CurrentWorkspace, query: ExpandRequest) -> Expansion:
     """The undecided candidates. Where no seed is known, `problem` says so and `seeds` offer spellings."""
@@ -177,6 +187,21 @@ def expand(workspace: CurrentWorkspace, query: ExpandRequest) -> Expansion:
         set_size=len(offered.members),
         candidates=list(map(CandidateView.model_validate, offered.ranking)),
         question=CandidateView.model_validate(offered.question) if offered.question else None,
+        has_set_question=any(one.teaches_most for one in offered.result.set_questions),
+    )
+
+
+@ranking.post("/whole-set")
+def whole_set(workspace: CurrentWorkspace, request: schemas.WholeSetRequest) -> schemas.WholeSetView | None:
+    """What is undecided of a set, for one answer to it all."""
+    offered = workspace.review(request.query, workspace.entries(request.query))
+    if (whole := offered.set_question if request.key is None else offered.whole_set(request.key)) is None:
+        return None
+    workspace.remember(whole)
+    size = len(whole.members)
+    names = [member.name for member in whole.members[:: size // _MOST_NAMES + 1]]
+    return schemas.WholeSetView(
+        id=whole.id, key=whole.key, title=whole.title, page=whole.evidence.page, size=size, names=names
     )
 
 

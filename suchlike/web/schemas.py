@@ -32,7 +32,7 @@ class SeenEntry(RequestBody):
 
 
 class ExpandRequest(RequestBody):
-    """Seeds, a dictionary, or both."""
+    """Seeds, a dictionary, a set's key as the reading, or several of these."""
 
     seeds: list[EntityRef] = []
     exclude: list[str] = []
@@ -47,6 +47,11 @@ class EvidenceRequest(RequestBody):
     candidate: EntityRef
 
 
+class WholeSetRequest(RequestBody):
+    query: ExpandRequest
+    key: str | None = Field(default=None, description="Default: the set to ask about, if there is one.")
+
+
 class NewDictionaryRequest(RequestBody):
     label: str
     seeds: list[EntityRef]
@@ -58,6 +63,9 @@ class DecisionRequest(RequestBody):
     names: list[EntityRef] = Field(default=[], description="Candidates, new names, or entries' ids.")
     entries: list[str] = Field(default=[], description="Ids of entries, which must still be there.")
     above_cut: bool = Field(default=False, description="Also decide every candidate above the cut.")
+    whole_set: str | None = Field(
+        default=None, description="Also decide the members of the set with this `id`."
+    )
     query: ExpandRequest = Field(
         default=ExpandRequest(), description="The query that offered the candidates."
     )
@@ -115,6 +123,25 @@ class CandidateView(BaseModel):
     iri: str | None
 
 
+class SetView(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    key: str = Field(description="As the `reading` of a query, it needs no seeds.")
+    name: str
+    size: int
+    examples: tuple[str, ...]
+    origin: str
+
+
+class WholeSetView(BaseModel):
+    id: str = Field(description="Names exactly these members, for a decision's `whole_set`.")
+    key: str
+    title: str
+    page: str | None
+    size: int = Field(description="How many of its members are undecided.")
+    names: list[str] = Field(description="Those, best first; of very many, an even sample.")
+
+
 class ChangeView(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
@@ -157,6 +184,9 @@ class Expansion(BaseModel):
     candidates: list[CandidateView] = []
     question: CandidateView | None = Field(
         default=None, description="The candidate whose answer would teach the most."
+    )
+    has_set_question: bool = Field(
+        default=False, description="Whether an answer to a whole set teaches more."
     )
 
 

@@ -15,12 +15,12 @@ from fastapi import Depends, HTTPException, Request
 from suchlike.dictionary.editing import Dictionary
 from suchlike.dictionary.entries import ConflictError, DictionaryError, Entry, ExistsError, clean_name
 from suchlike.dictionary.lookup import Lookup
-from suchlike.dictionary.resolution import with_iri
+from suchlike.dictionary.resolution import entries_of, with_iri
 from suchlike.dictionary.review import Review, review
 from suchlike.expansion.errors import QueryError
 from suchlike.library import Library
 from suchlike.plain_text import printable
-from suchlike.results import Candidate
+from suchlike.results import Candidate, WholeSet
 from suchlike.web.schemas import DecisionRequest, EntityRef, ExpandRequest
 from suchlike.web.tasks import Tasks
 
@@ -40,7 +40,7 @@ class Workspace:
         self._open = lru_cache(_OPEN_DICTIONARIES)(lambda path: Dictionary(path, library))
         # Evidence and answers refer to the ranking that the page was just given.
         self._review = lru_cache(_REMEMBERED_REVIEWS)(self._rank)
-        self._shown: OrderedDict[str, Review] = OrderedDict()
+        self._shown: OrderedDict[str, Review | WholeSet] = OrderedDict()
         self._showing = Lock()
         # More rankings at once would be no faster, and each thread keeps the memory that it once used.
         self._rankers = ThreadPoolExecutor(_RANKING_THREADS)
@@ -71,7 +71,7 @@ class Workspace:
             )
         return False
 
-    def new_dictionary(self, label: str, seeds: list[str | Entry]) -> str:
+    def new_dictionary(self, label: str, seeds: list[str | Entry], reading: str | None) -> str:
         """The file is named after the label, with a number if that name is taken."""
         stem = "-".join(re.findall(r"\w+", label.lower()))[:_LONGEST_STEM] or "dictionary"
         for number in count(1):
@@ -79,7 +79,7 @@ class Workspace:
             path = self.folder / f"{name}{SUFFIX}"
             with suppress(ExistsError):
                 if not path.is_symlink():
-                    Dictionary.new(path, seeds, label=label, library=self.library)
+                    Dictionary.new(path, seeds, label=label, reading=reading, library=self.library)
                     break
         return name
 
@@ -105,7 +105,7 @@ class Workspace:
         """`state` makes the cache miss once the library has changed."""
         return self._rankers.submit(review, self.library, *arguments).result()
 
-    def remember(self, shown: Review) -> None:
+    def remember(self, shown: Review | WholeSet) -> None:
         with self._showing:
             self._shown[shown.id] = shown
             self._shown.move_to_end(shown.id)
@@ -114,13 +114,16 @@ class Workspace:
 
     def picked(self, query: ExpandRequest, decision: DecisionRequest) -> list[str | Entry | Candidate]:
         """The candidates that the user saw, where they are meant, as those know their aliases and origin."""
-        offered = self._shown.get(decision.shown or "")
+        shown, whole = (self._shown.get(seen or "") for seen in (decision.shown, decision.whole_set))
+        if decision.whole_set is not None and not isinstance(whole, WholeSet):
+            raise ConflictError("That set was shown too long ago, so none of it was decided. Look again.")
+        offered = shown if isinstance(shown, Review) else None
         if offered is None and (decision.names or decision.above_cut):
             with suppress(QueryError):
                 offered = self.review(query, self.entries(query))
         if decision.above_cut and decision.shown not in (None, offered and offered.id):
             raise ConflictError("The names above the cut have changed, so none was decided. Look again.")
-        picked: list[str | Entry | Candidate] = []
+        picked: list[str | Entry | Candidate] = [*entries_of(whole)] if isinstance(whole, WholeSet) else []
         for thing in decision.names:
             candidate = offered.find(thing.name, thing.iri) if offered and not thing.no_iri else None
             if decision.shown and not (candidate and candidate.iri == thing.iri):

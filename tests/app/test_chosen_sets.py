@@ -22,7 +22,7 @@ def library(tmp_path_factory):
     """One long list among so many short ones of the same names that it would not be looked at."""
     folder, chance = tmp_path_factory.mktemp("sets"), Random(0)
     short = {f"Selection{number}": [*WORDS[:3], *chance.sample(WORDS[3:40], 6)] for number in range(120)}
-    pages = write_pages(folder / "pages", Words=WORDS, Fruit=FRUIT, Vehicles=VEHICLES, **short)
+    pages = write_pages(folder / "pages", Words=WORDS, Fruits=FRUIT, Vehicles=VEHICLES, **short)
     facts = [
         f":{film} a :Film ; :madeIn :Land{n % 2} ; :genre :Genre{n % 3} ." for n, film in enumerate(FILMS)
     ]
@@ -94,7 +94,7 @@ def test_every_set_of_a_graph_stays_chosen_as_answers_come(library):
 
 def test_a_dictionary_starts_from_a_set(library, tmp_path):
     fruit = Dictionary.new(tmp_path / "a.dict", set=key_of(library, FRUIT), library=library)
-    assert (fruit.label, sorted(names(fruit.members))) == ("Fruit", sorted(FRUIT))
+    assert (fruit.label, sorted(names(fruit.members))) == ("Fruits", sorted(FRUIT))
     assert fruit.review().members == []
     offered = Dictionary.new(tmp_path / "b.dict", reading=key_of(library, FRUIT), library=library)
     offered.reject("Plum")
@@ -126,3 +126,11 @@ def test_a_set_without_the_seeds_can_be_rejected(library, tmp_path):
     assert {entry.name for entry in fruit.entries if entry.status == "rejected"} == set(VEHICLES) - {"Tram"}
     fruit.decide_set(key_of(library, WORDS), "rejected")
     assert len(fruit.entries) == 2 + len(VEHICLES) + len(WORDS)
+
+
+def test_the_wider_set_is_a_reading_however_well_a_narrow_one_fits(tmp_path):
+    narrow = {f"Berries{n}": WORDS[n : 6 + n] + WORDS[:3] for n in range(3)}
+    library = Library(tmp_path / "library")
+    library.add(write_pages(tmp_path / "pages", Plants=WORDS[:150], **narrow))
+    sizes = sorted(reading.size for reading in library.expand(WORDS[:3]).readings)
+    assert sizes[0] < 10 and sizes[-1] == 150

@@ -3,6 +3,7 @@
 import { api } from "./api.js";
 import { byId, capitalised, counted, fill, h, icon, percent, place, scoreText, singleClick } from "./dom.js";
 import { answer, on, same, state, thing } from "./session.js";
+import { setQuestion } from "./whole_set.js";
 
 const NAMES_AT_FIRST = 18;
 const SEEDS_SHOWN = 4;
@@ -116,6 +117,7 @@ fill(
     answerButton("skipped", "quiet", "S", "Skip"),
     why,
   ),
+  setQuestion,
   reasons,
 );
 

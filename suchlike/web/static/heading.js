@@ -3,6 +3,7 @@
 import { byId, capitalised, counted, fill, h, icon, number, percent, singleClick } from "./dom.js";
 import { openSheet, sheetForm } from "./messages.js";
 import { acceptAll, chooseReading, chosenReading, edit, on, state, title, undo, undoable } from "./session.js";
+import { openSet } from "./whole_set.js";
 
 function summary({ dictionary, label, problem, seeds, set_size: size }) {
   const likeness = label && label.toLowerCase() !== title().toLowerCase() && `Looks like: ${label}.`;
@@ -12,11 +13,13 @@ function summary({ dictionary, label, problem, seeds, set_size: size }) {
       likeness,
     ];
   const hint =
-    seeds.length < 3 ? "More examples will sharpen the set." : "Your first answer starts a dictionary.";
+    seeds.length > 0 && seeds.length < 3
+      ? "More examples will sharpen the set."
+      : "Your first answer starts a dictionary.";
   return !problem && [`${counted(size, "name")} above the cut. `, likeness || hint];
 }
 
-function reading({ key, label, probability, examples }, place) {
+function reading({ key, label, probability, size, examples }, place) {
   const isChosen = chosenReading() === key;
   const attributes = {
     class: "choice",
@@ -28,14 +31,20 @@ function reading({ key, label, probability, examples }, place) {
     "strong",
     {},
     h("bdi", {}, capitalised(label) || `Reading ${place + 1}`),
-    h("small", {}, percent(probability)),
+    h("small", {}, probability < 0.01 ? "<1%" : percent(probability)),
   );
-  return h("button", attributes, name, h("span", {}, examples.join(", ")));
+  const whole = h(
+    "button",
+    { class: "quiet", "aria-label": `Accept or reject all of reading ${place + 1}`, onclick: () => openSet(key) },
+    "All…",
+  );
+  const about = h("span", {}, `${number(size)}: ${examples.join(", ")}`);
+  return h("div", { class: "reading" }, h("button", attributes, name, about), whole);
 }
 
-function readings({ readings: rivals }) {
+function readings({ dictionary, readings: rivals, seeds }) {
   const release = h("button", { class: "pill", onclick: () => chooseReading(null) }, "Consider all readings");
-  if (rivals.length === 0) return chosenReading() && release;
+  if (rivals.length === 0) return chosenReading() && (seeds.length > 0 || dictionary?.members > 0) && release;
   return [h("h2", {}, "Which do you mean?"), h("div", {}, rivals.map(reading))];
 }
 

@@ -10,6 +10,7 @@ import "./heading.js";
 import { rejoinTask } from "./library.js";
 import "./seeds.js";
 import { answer, followAddress, isStarting, on, reload, state, undo } from "./session.js";
+import "./sets.js";
 import "./start.js";
 
 const MOVES = { arrowdown: 1, j: 1, arrowup: -1, k: -1 };

@@ -26,7 +26,8 @@ const events = new EventTarget();
 export const on = (name, listener) => events.addEventListener(name, listener);
 const emit = (name) => events.dispatchEvent(new Event(name));
 
-export const isStarting = () => state.query.dictionary === null && state.query.seeds.length === 0;
+export const isStarting = () =>
+  state.query.dictionary === null && state.query.seeds.length === 0 && state.query.reading === null;
 export const same = (one, other) => Boolean(one && other) && one.name === other.name && one.iri === other.iri;
 export const thing = ({ name, iri }) => ({ name, iri });
 export const seen = ({ name, aliases, iri }) => ({ name, aliases, iri });
@@ -36,6 +37,7 @@ export const dictionaryPath = (...parts) => pathOf("dictionaries", state.query.d
 export function title() {
   const { dictionary, label, seeds } = state.view;
   if (dictionary) return dictionary.label;
+  if (seeds.length === 0) return capitalised(label) || "A set of your library";
   return label && label.length <= LONGEST_TITLE ? capitalised(label) : `${seeds[0].seed.text} and suchlike`;
 }
 
@@ -175,6 +177,8 @@ export const edit = (method, parts, body) => editing(() => send(method, parts, b
 export const decide = (status, what) => editing(() => sendDecision(status, what));
 /** `view` is what was on the screen: by now the server may have other names above the cut. */
 export const acceptAll = (view) => decide("accepted", { above_cut: true, shown: view.id });
+/** `whole` is a set as the server described it, and its id stands for exactly those names. */
+export const answerSet = (status, whole) => decide(status, { whole_set: whole.id });
 export const saveSeeds = () => editing(keep, state.selected);
 
 /** An answer to the question leads to the next question; one given in the list leads to the next row. */
@@ -215,7 +219,9 @@ export const chooseReading = (key) =>
 function amendSeeds(added, old) {
   const seeds = state.query.seeds.flatMap((seed) => (old?.seed.text === seed.name ? added : [seed]));
   const distinct = new Map([...seeds, ...added].map((seed) => [seed.name.toLowerCase(), seed]));
-  amend({ seeds: [...distinct.values()], reading: null }, "pushState");
+  // A set that was opened with no examples stays chosen when the first is added.
+  const reading = state.query.seeds.length === 0 ? state.query.reading : null;
+  amend({ seeds: [...distinct.values()], reading }, "pushState");
 }
 
 /** Add seeds, take one away (`old`, from the view), or both. */

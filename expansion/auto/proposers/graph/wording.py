@@ -10,10 +10,13 @@ from suchlike.expansion.auto.labels import Offer
 from suchlike.expansion.auto.proposers.graph.conditions import ANY, IS_A, NO_STEP, meeting
 from suchlike.expansion.evidence import Evidence, Hop
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.iris import relation_words
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 
 # Some graphs name relations by verbs ("acted in"), others by nouns ("director").
 _VERBAL = re.compile(r"^(?:is|has|was|\w+ed|\w+[^s\W]s)\b|\b(?:in|at|by|to|for|of|from|with)$")
+# The merit of a name with no type in it, and what is left after each further fact, and each left out.
+_UNTYPED, _PER_FACT, _PER_OMISSION = 0.6, 0.75, 0.6
 
 
 class Conjunct(NamedTuple):
@@ -31,12 +34,30 @@ def describe(graph: KnowledgeGraph, conjuncts: list[Conjunct]) -> str:
 
 
 def condition_labels(graph: KnowledgeGraph, conjuncts: list[Conjunct]) -> list[Offer]:
-    return [(describe(graph, conjuncts), 1.0)]
+    """Only types and plain facts make a name. Where the other conditions are left out, it fits less well."""
+    types = [one for one in conjuncts if one.first == IS_A]
+    facts = [one for one in conjuncts if one.first != IS_A and one.ends != [ANY]]
+    facts = [one for one in facts if one.second == NO_STEP or (_reads_well(one) and len(conjuncts) == 1)]
+    if conjuncts[0] not in types + facts:
+        return []
+    # Of two types, the one with fewer kinds under it says more.
+    told = sorted(types, key=lambda one: len(graph.subclasses.row(one.ends[0], "node")))[:1] + facts
+    merit = (1 if types else _UNTYPED) * _PER_OMISSION ** (len(conjuncts) - len(told))
+    merit *= _PER_FACT ** (sum(len(one.ends) + (one.second != NO_STEP) for one in told) - 1)
+    name = describe(graph, told).replace(", is ", ", ").removeprefix("is ")
+    if types:
+        # DBpedia writes "SportsClub".
+        name = re.sub(r"^(?:[A-Z][a-z]{2,}){2,}\b", lambda run: relation_words(run[0]), name)
+    return [(name, merit * (_PER_OMISSION if "what " in name else 1))]
+
+
+def _reads_well(conjunct: Conjunct) -> bool:
+    """As in "acted in something that Steven Spielberg directed": not backwards, nor there and back."""
+    return not conjunct.first & 1 and conjunct.second not in (IS_A, conjunct.first ^ 1)
 
 
 def _in_words(graph: KnowledgeGraph, first: int, second: int, ends: list[int]) -> str:
-    name = graph.class_name if IS_A in (first, second) else graph.name
-    thing = "something" if ends == [ANY] else " or ".join(map(name, ends))
+    thing = "something" if ends == [ANY] else " or ".join(map(graph.class_name, ends))
     if first == IS_A:
         return thing
     if second == IS_A:

@@ -1,0 +1,154 @@
+"""The chief sets of a library, or those whose name has some words."""
+
+import re
+from collections.abc import Iterator
+from heapq import merge
+from typing import NamedTuple
+
+import numpy as np
+
+from suchlike.expansion.auto.captions import singular
+from suchlike.expansion.auto.labels import best_label, elect
+from suchlike.expansion.auto.proposers.graph.conditions import IS_A, NO_STEP
+from suchlike.expansion.catalogue.overlap import diverse, likeness
+from suchlike.expansion.catalogue.prominence import WEIGHTS, score, shortlist
+from suchlike.expansion.catalogue.stored import StoredSet, branch_set, condition_set, list_set
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import distinct
+from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.selection import strongest
+from suchlike.expansion.names import name_key
+from suchlike.expansion.ranker import Sources
+
+_VOTERS, _LEAST_LIKENESS = 24, 0.6
+# A name that was asked for needs less support than one that is volunteered.
+_ASKED_FOR = 0.3
+# A list that most pages of a site print in the same place, or that stands in a menu and nowhere else.
+_CHROME = 0.6
+_CLASSES, _NODE_BUDGET = 300, 1_500_000
+_FEWEST_MEMBERS = 3
+_INITIAL = re.compile(r"\b(\w)\.")
+# Nobody wants "entity": a class that holds this share of a large graph tells nothing.
+_TOO_GENERAL, _SMALL_GRAPH = 0.05, 2_000
+
+
+class Listed(NamedTuple):
+    stored: StoredSet
+    name: str
+
+
+class Words:
+    """What a user asks for. A text fits if it has each word, in the singular or the plural."""
+
+    def __init__(self, text: str) -> None:
+        self._words = [singular(word) if len(word) > 3 else word for word in _plain(text).split()]
+        stems = [word.removesuffix("y") if len(word) > 3 else word for word in self._words]
+        self.fragment = max(stems, key=len, default="")
+        """What any text that fits must hold, in some case."""
+        starts = [r"(?<![^\W_])" * stem.isascii() + re.escape(stem) for stem in stems]
+        self._patterns = [
+            re.compile(start + r"(?:y|ie)?(?:e?s)?(?![^\W_])" * stem.isascii())
+            for start, stem in zip(starts, stems, strict=True)
+        ]
+
+    def fit(self, text: str) -> float:
+        """Zero if a word is missing, and 1 if the text has no others."""
+        key = _plain(text)
+        if not all(pattern.search(key) for pattern in self._patterns):
+            return 0
+        return min(1, len(self._words) / max(len(key.split()), 1)) if self._words else 1
+
+
+def _plain(text: str) -> str:
+    """So that "US" finds "U.S."."""
+    return _INITIAL.sub(r"\1", name_key(text))
+
+
+def chief_sets(sources: Sources, text: str = "") -> Iterator[Listed]:
+    """Best first. Lists and a graph's classes cannot be compared, so they take turns."""
+    words = Words(text)
+    found = [
+        _chief_lists(sources.lists, words) if sources.lists else iter(()),
+        _chief_classes(sources.graph, words) if sources.graph else iter(()),
+    ]
+    return (listed for _, listed in merge(*map(enumerate, found), key=lambda ranked: ranked[0]))
+
+
+def _chief_lists(graph: ListGraph, words: Words) -> Iterator[Listed]:
+    lists = np.flatnonzero(graph.weights)
+    lists = _captioned(graph, lists, words) if words.fragment else lists[~_is_chrome(graph, lists)]
+    if not len(lists):
+        return
+    lists, alike, labels, features = shortlist(graph, lists)
+    scores = score(WEIGHTS, features)
+    if words.fragment:
+        labels = [[offer for offer in own if words.fit(offer[0])] for own in labels]
+        fits = np.array(
+            [max((merit * words.fit(text) ** 0.5 for text, merit in own), default=0) for own in labels]
+        )
+        with np.errstate(divide="ignore"):
+            scores = scores + 2 * np.log(fits)
+    kinds, headings = (graph.about(lists, name).astype(np.int64) for name in ("kind", "heading"))
+    for row, _ in diverse(scores, alike, kinds << 32 | headings):
+        voters = strongest(alike[row], graph.contents[lists], _VOTERS)
+        ballots = [
+            (alike[row, one] ** 4, labels[one]) for one in voters[alike[row, voters] >= _LEAST_LIKENESS]
+        ]
+        name = elect(ballots, _ASKED_FOR) if words.fragment else elect(ballots)
+        if name or not words.fragment:
+            yield Listed(list_set(graph, int(lists[row])), name)
+
+
+def _is_chrome(graph: ListGraph, lists: Array) -> Array:
+    traits = graph.traits(lists)
+    is_menu = graph.about(lists, "kind") == graph.texts.find(["menu"])[0]
+    chrome: Array = (traits["chrome"] > _CHROME) | (is_menu & (traits["support"] == 0))
+    return chrome
+
+
+def _captioned(graph: ListGraph, lists: Array, words: Words) -> Array:
+    """The lists with the longest of the words in their heading, column, title or scope."""
+    spellings = {words.fragment, words.fragment.capitalize(), words.fragment.upper()}
+    is_met = np.zeros(len(graph.texts) + 1, bool)
+    for spelling in spellings:
+        is_met[graph.texts.containing(spelling)] = True
+    texts = [graph.about(lists, "heading"), graph.about(lists, "column"), graph.site_scopes(lists)]
+    captioned: Array = lists[is_met[[*texts, graph.about_page(lists, "title")]].any(axis=0)]
+    return captioned
+
+
+def _chief_classes(graph: KnowledgeGraph, words: Words) -> Iterator[Listed]:
+    """A class with instances is the type of those. One without is a branch, as in an ontology."""
+    nodes = (
+        distinct(graph.named(graph.keys.containing(words.fragment))[1])
+        if words.fragment
+        else np.arange(len(graph))
+    )
+    nodes = nodes[graph.instances.lengths(nodes) + graph.subclasses.lengths(nodes) > 0]
+    nodes = nodes[graph.has_name(nodes) & ~np.isin(nodes, graph.metaclasses)]
+    owners, children = graph.subclasses.take(nodes, "node")
+    near = graph.instances.lengths(nodes) + np.bincount(
+        owners, 1 + graph.instances.lengths(children) + graph.subclasses.lengths(children), len(nodes)
+    )
+    if words.fragment:
+        near = near * np.array([words.fit(graph.class_name(node)) ** 4 for node in nodes.tolist()])
+    best = strongest(near, graph.tiebreak(nodes), _CLASSES)
+    sets, scores, spent = [], [], 0
+    for node, nearby in zip(nodes[best].tolist(), near[best].tolist(), strict=True):
+        if spent > _NODE_BUDGET or not nearby:
+            break
+        stored = condition_set(graph, np.array([IS_A, NO_STEP, node]))
+        if len(stored.ids) < _FEWEST_MEMBERS:
+            stored = branch_set(graph, node)
+        spent += len(stored.ids)
+        if len(stored.ids) >= _FEWEST_MEMBERS:
+            generality = len(stored.ids) / (_TOO_GENERAL * len(graph) + _SMALL_GRAPH)
+            sets.append(stored)
+            scores.append(np.log(nearby / (1 + generality**3)))
+    if not sets:
+        return
+    owners = np.repeat(np.arange(len(sets)), [len(stored.ids) for stored in sets])
+    alike = likeness(owners, np.concatenate([stored.ids for stored in sets]), len(sets))
+    for row, _ in diverse(np.array(scores), alike, np.arange(len(sets))):
+        yield Listed(sets[row], best_label(sets[row].labels))

@@ -1,0 +1,114 @@
+"""A library's chief sets, in Python and on the command line."""
+
+import json
+
+import pytest
+
+from suchlike import Dictionary, Library, SuchlikeError
+from suchlike.data import SAMPLES
+from tests.samples import FRUIT, VEHICLES, names, page, run, write_pages
+
+SPELLS = ["Fireball", "Bless", "Haste", "Sleep", "Shield", "Slow", "Light", "Wish", "Blink", "Bane", "Heal"]
+MONSTERS = ["Goblin", "Troll", "Ogre", "Ghoul", "Wraith", "Hydra", "Kobold", "Lich", "Harpy"]
+MENU = ["Home", "About us", "Contact", "Imprint", "Sign in"]
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    """A site with a page for each spell and monster, an index of nearly all spells, and a menu."""
+    folder = tmp_path_factory.mktemp("site")
+    menu = "".join(f'<li><a href="/{item[:4]}.html">{item}</a></li>' for item in MENU)
+    for kind, things in {"spells": SPELLS, "monsters": MONSTERS}.items():
+        (folder / "site" / kind).mkdir(parents=True)
+        for name in things:
+            (folder / "site" / kind / f"{name.lower()}.html").write_text(
+                f"<title>{name} | Tome</title><nav><ul>{menu}</ul></nav>"
+                f"<main><h1>{name}</h1><p>Of {name}.</p>"
+            )
+    (folder / "site" / "all.html").write_text(page("2.1. List of spells", SPELLS[:-1]))
+    library = Library(folder / "library")
+    library.add([folder / "site", write_pages(folder / "lists", Countries=["Peru", "Chad", "Laos", "Fiji"])])
+    return library
+
+
+def test_the_chief_sets_are_named_distinct_and_free_of_chrome(library):
+    found = library.sets()
+    by_name = {one.name: one for one in reversed(found)}
+    assert set(by_name["Monsters"].members) == set(MONSTERS) and by_name["Monsters"].size == len(MONSTERS)
+    assert set(by_name["Monsters"].examples) <= set(MONSTERS)
+    assert [one.name for one in found if len(set(one.members) ^ set(SPELLS)) <= 1] == ["Spells"]
+    assert not any(set(one.members) & set(MENU) for one in found)
+    assert library.sets(top=2) == found[:2]
+
+
+@pytest.mark.parametrize(
+    ("words", "name"), [("monster", "Monsters"), (" MONSTERS ", "Monsters"), ("country", "Countries")]
+)
+def test_words_find_a_set_in_either_number_and_any_case(library, words, name):
+    assert [one.name for one in library.sets(words)] == [name]
+
+
+@pytest.mark.parametrize("words", ["dragons", "monster spells", "onster", "(", ".*", "\ud800"])
+def test_other_words_find_nothing(library, words):
+    assert library.sets(words) == []
+
+
+def test_bad_requests_are_refused(library):
+    for words, top in (("", 0), ("long " * 100, 1)):
+        with pytest.raises(SuchlikeError):
+            library.sets(words, top=top)
+
+
+def test_the_sets_follow_the_library(tmp_path):
+    library = Library(tmp_path / "library")
+    library.add(write_pages(tmp_path / "a", Fruits=FRUIT))
+    (fruit,) = library.sets()
+    library.add(write_pages(tmp_path / "b", Vehicles=VEHICLES))
+    assert {one.name for one in library.sets()} == {"Fruits", "Vehicles"}
+    assert library.set(fruit.key).members == FRUIT
+
+
+def test_every_listed_set_expands_whole_by_its_key(tmp_path):
+    """Lists, types and branches alike."""
+    library = Library(tmp_path)
+    library.add([*SAMPLES, SAMPLES[0].parent / "medicines.obo"])
+    found = library.sets()
+    assert {"Analgesic", "Planets"} <= {one.name for one in found}
+    assert any(one.origin.startswith("the graph") for one in found)
+    for one in found:
+        result = library.expand(reading=one.key)
+        assert not any("set aside" in note for note in result.notes), one
+        assert len(result.members) >= len(result.whole_set(one.key).members) >= 0.8 * one.size, one
+    (analgesics,) = (one for one in library.sets("analgesics") if one.name == "Analgesic")
+    assert "aspirin" in analgesics.members
+
+
+def test_from_the_command_line_to_a_dictionary(library, tmp_path):
+    def command(*arguments, **settings):
+        return run(*arguments, "-l", library.path, cwd=tmp_path, **settings)
+
+    monsters, spells = (
+        json.loads(command("sets", "monsters", "-f", "json").stdout)[0],
+        library.sets("spells")[0],
+    )
+    assert f"{monsters['key']}     9  Monsters" in command("sets").stdout
+    assert sorted(command("expand", "--reading", monsters["key"], "-f", "txt").stdout.split()) == sorted(
+        MONSTERS
+    )
+    assert command("expand", "--reading", "monsters").returncode == 2
+    command("dict", "new", "a.dict", "--set", monsters["key"], check=True)
+    command("dict", "reject", "a.dict", "--set", spells.key, check=True)
+    made = Dictionary(tmp_path / "a.dict")
+    assert (made.label, sorted(names(made.members))) == ("Monsters", sorted(MONSTERS))
+    assert len(made.entries) == len(MONSTERS) + spells.size
+
+
+def test_the_terminal_review_answers_for_the_set_on_show(library, tmp_path):
+    spells = Dictionary.new(tmp_path / "a.dict", SPELLS[:2], library=library)
+    offered = spells.review()
+    keys = offered.set_keys
+    shown = offered.whole_set(keys[bool(offered.set_question) % len(keys)])
+    said = run("dict", "review", spells.path, "-l", library.path, input="w+").stdout
+    assert f"Or all {len(shown.members)} in “{shown.title}”?" in said
+    assert set(names(spells.members)) == {*SPELLS[:2], *names(shown.members)}
+    assert len(spells.read().history) == 1
