@@ -28,6 +28,8 @@ class Role:
     """An inline element with more markup than a link."""
     ASIDE = 4096
     """What stands in the brackets that end a line."""
+    PROSE = 8192
+    """Its line is also stored whole, as a paragraph."""
 
 
 SNIPPETS = pa.schema(

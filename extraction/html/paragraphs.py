@@ -13,13 +13,17 @@ _SHORTEST_SENTENCE, _SHORTEST_OTHER = 24, 120
 _SENTENCE_END = r"[.!?:。！？：؟।][\"”’)」]?$"
 
 
-def find_paragraphs(lines: Lines, page_numbers: Array) -> pa.RecordBatch:
-    """The `page` and `text` of each line that reads as prose, outside headings, menus and code."""
+def prose_lines(lines: Lines) -> Array:
+    """Marks the lines that read as prose, outside headings, menus and code."""
     lengths = lines.end - lines.start
-    kept = np.flatnonzero(
-        (lengths >= _SHORTEST_SENTENCE) & ~(lines.is_heading | lines.in_menu | lines.is_code)
-    )
-    texts = substrings(lines.text, lines.start[kept], lines.end[kept])
-    is_prose = (lengths[kept] >= _SHORTEST_OTHER) | matches(texts, _SENTENCE_END)
-    pages = page_numbers[lines.page[kept[is_prose]]]
-    return pa.record_batch({"page": pages, "text": safe_texts(texts.filter(is_prose))})
+    is_prose: Array = (lengths >= _SHORTEST_SENTENCE) & ~(lines.is_heading | lines.in_menu | lines.is_code)
+    short = np.flatnonzero(is_prose & (lengths < _SHORTEST_OTHER))
+    is_prose[short] = matches(substrings(lines.text, lines.start[short], lines.end[short]), _SENTENCE_END)
+    return is_prose
+
+
+def find_paragraphs(lines: Lines, is_prose: Array, page_numbers: Array) -> pa.RecordBatch:
+    """The `page` and `text` of each of those lines."""
+    texts = substrings(lines.text, lines.start[is_prose], lines.end[is_prose])
+    pages = page_numbers[lines.page[is_prose]]
+    return pa.record_batch({"page": pages, "text": safe_texts(texts)})

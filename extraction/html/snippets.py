@@ -16,7 +16,7 @@ from suchlike.expansion.graphs.id_sets import starts_run
 from suchlike.extraction.arrays import latest, mix, substrings
 from suchlike.extraction.html.elements import Elements
 from suchlike.extraction.html.lines import LONGEST_LABEL, NONE, Lines
-from suchlike.extraction.html.paragraphs import find_paragraphs
+from suchlike.extraction.html.paragraphs import find_paragraphs, prose_lines
 from suchlike.extraction.html.safe_columns import safe_links, safe_texts
 from suchlike.extraction.records import Markup
 from suchlike.extraction.snippet_table import SNIPPETS, Role
@@ -44,10 +44,11 @@ def find_snippets(pages: Mapping[int, Markup]) -> tuple[pa.RecordBatch, pa.Recor
     elements = Elements([markup.html for markup in pages.values()])
     classes, hrefs = elements.attributes("class", "href")
     lines = Lines(elements, classes)
-    columns = _Reader(lines, hrefs).columns()
+    is_prose = prose_lines(lines)
+    columns = _Reader(lines, hrefs).columns(is_prose)
     columns["link"] = safe_links(columns["link"], columns["page"], [markup.base for markup in pages.values()])
     columns["page"] = np.array(list(pages))[columns["page"]]
-    return pa.record_batch(columns).cast(SNIPPETS), find_paragraphs(lines, np.array(list(pages)))
+    return pa.record_batch(columns).cast(SNIPPETS), find_paragraphs(lines, is_prose, np.array(list(pages)))
 
 
 class _Reader:
@@ -244,7 +245,7 @@ class _Reader:
         first = starts_run(start << 32 | end)
         return safe_texts(substrings(self._lines.text, start[first], end[first])).take(np.cumsum(first) - 1)
 
-    def columns(self) -> dict[str, Any]:
+    def columns(self, is_prose: Array) -> dict[str, Any]:
         lines, elements = self._lines, self._elements
         spans = self._spans()
         line = spans.line
@@ -257,7 +258,7 @@ class _Reader:
         top, root = latest(lines.is_title)[line], np.searchsorted(elements.page, lines.page)[line]
         in_cell = lines.in_cell[line]
         role = spans.role | lines.in_menu[line] * Role.MENU | in_cell * Role.CELL | is_value * Role.LABELLED
-        role |= (lines.in_item & lines.opens_item)[line] * Role.ITEM
+        role |= (lines.in_item & lines.opens_item)[line] * Role.ITEM | is_prose[line] * Role.PROSE
         return {
             "page": lines.page[line],
             "text": safe_texts(substrings(lines.text, spans.start, self._shortened(spans))),

@@ -33,7 +33,7 @@ class Prose:
         """Of the segments that are `waiting`, web pages are left out too."""
         self._segments, self._waiting = segments, waiting
         tables = [read_table(segment, "pages", _PAGE_COLUMNS) for segment in segments]
-        self._first_pages = np.cumsum([0, *map(len, tables)]).tolist()
+        self.first_pages = np.cumsum([0, *map(len, tables)]).tolist()
         self.pages = pa.concat_tables(tables)
         self.is_live = live_pages([page_arrays(self.pages, np.zeros(len(self.pages)))], np.zeros(1))
 
@@ -55,7 +55,7 @@ class Prose:
 
     def _paragraphs(self, share: float) -> Iterator[tuple[str, int]]:
         seen = _Seen()
-        for segment, first_page in zip(self._segments, self._first_pages, strict=False):
+        for segment, first_page in zip(self._segments, self.first_pages, strict=False):
             for rows in read_prose(segment):
                 hashes, pages = hash_strings(rows["text"]), rows["page"].to_numpy() + first_page
                 waits = to_mask(rows["is_web"]) & (segment in self._waiting)

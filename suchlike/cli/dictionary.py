@@ -11,6 +11,7 @@ import typer
 
 import suchlike
 from suchlike.cli.common import FirstRowOption, LibraryOption, print_table, report
+from suchlike.cli.dictionary_check import check, flagged_in
 from suchlike.cli.review import FileArgument, review
 from suchlike.dictionary.entries import Status
 from suchlike.dictionary.exports import FORMATS
@@ -77,6 +78,7 @@ def new(
 
 
 app.command()(review)
+app.command()(check)
 
 
 @app.command()
@@ -333,6 +335,13 @@ def export(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace a file that is no earlier export.")] = False,
+    without_flagged: Annotated[
+        bool, typer.Option("--without-flagged", help="Leave out the entries and aliases that `check` flags.")
+    ] = False,
+    against: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="For that, check against this, not the library.")
+    ] = None,
+    library: LibraryOption = None,
 ) -> None:
     """Write the seeds and accepted entries for another program.
 
@@ -340,10 +349,14 @@ def export(
     Example:
       suchlike dict export tools.dict --format spacy --output patterns.jsonl
     """
-    dictionary = suchlike.Dictionary(file)
-    text = dictionary.export(output_format, output, force=force)
+    if against and not without_flagged:
+        raise typer.BadParameter("--against goes with --without-flagged.")
+    dictionary = suchlike.Dictionary(file, suchlike.Library(library))
+    findings = flagged_in(dictionary, against or []) if without_flagged else None
+    text = dictionary.export(output_format, output, force=force, without_flagged=findings or False)
     if output:
-        report(f"Exported {counted(len(dictionary.members), 'entry', 'entries')} to {output}.")
+        exported = len(dictionary.members) - len(findings.flagged if findings else ())
+        report(f"Exported {counted(exported, 'entry', 'entries')} to {output}.")
     else:
         sys.stdout.write(text)
 

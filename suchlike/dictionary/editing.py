@@ -29,10 +29,12 @@ from suchlike.expansion.errors import SuchlikeError
 from suchlike.plain_text import PathLike, as_list
 
 if TYPE_CHECKING:
+    from suchlike.dictionary.check.findings import Findings
     from suchlike.dictionary.resolution import Names, Notify
     from suchlike.dictionary.review import Review
     from suchlike.expansion.linking.seeds import Sense
     from suchlike.library import Library
+    from suchlike.reports import OnProgress
     from suchlike.results import WholeSet
 
 _VERBS = {"seed": "Seeded with", "accepted": "Accepted", "rejected": "Rejected", "skipped": "Skipped"}
@@ -316,13 +318,42 @@ class Dictionary:
     def diff(self, newer: Dictionary) -> list[Difference]:
         return compare(self.entries, newer.entries)
 
-    def export(self, format: str = "txt", path: PathLike | None = None, *, force: bool = False) -> str:
+    def check(
+        self,
+        paths: PathLike | Iterable[PathLike] = (),
+        *,
+        samples: int = 3,
+        progress: OnProgress | None = None,
+    ) -> Findings:
+        """How often each member occurs in these files and folders, or else in the library's text."""
+        from suchlike.dictionary.check.run import check_files, check_library
+        from suchlike.reports import quiet
+
+        given = [paths] if isinstance(paths, str | os.PathLike) else paths
+        if files := [Path(path).expanduser() for path in given]:
+            return check_files(self.members, files, max(samples, 0), progress or quiet)
+        if self.library is None:
+            raise DictionaryError(
+                "A check needs text. Name some files, or open it as Dictionary(path, library)."
+            )
+        return check_library(self.members, self.library.path, max(samples, 0), progress or quiet)
+
+    def export(
+        self,
+        format: str = "txt",
+        path: PathLike | None = None,
+        *,
+        force: bool = False,
+        without_flagged: bool | Findings = False,
+    ) -> str:
         """The members as text in that format, also saved to `path` if one is given.
 
-        A file that is not an earlier export is replaced only with `force`.
+        A file that is not an earlier export is replaced only with `force`. `without_flagged` leaves out
+        what a check flags: the one given, or with True one against the library.
         """
         form, contents = find_format(format), self.read()
-        text = export_text(contents, form)
+        findings = self.check(samples=0) if without_flagged is True else without_flagged
+        text = export_text(findings.without_flagged(contents) if findings else contents, form)
         if path is not None:
             if is_dictionary(target := Path(path).expanduser()):
                 raise DictionaryError(

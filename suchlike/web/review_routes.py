@@ -135,10 +135,13 @@ def remove(
 
 
 @dictionaries.get("/{name}/export", response_class=Response)
-def export(workspace: CurrentWorkspace, name: str, format: str = "txt") -> Response:
+def export(
+    workspace: CurrentWorkspace, name: str, format: str = "txt", without_flagged: bool = False
+) -> Response:
     form = find_format(format)
     disposition = f"attachment; filename*=UTF-8''{quote(name + form.suffix, safe='')}"
-    text = workspace.dictionary(name).export(format)
+    dictionary = workspace.dictionary(name)
+    text = dictionary.export(format, without_flagged=without_flagged and workspace.findings(dictionary))
     return Response(text, media_type=form.media_type, headers={"Content-Disposition": disposition})
 
 

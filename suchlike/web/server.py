@@ -23,7 +23,7 @@ from suchlike.dictionary.entries import ConflictError
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.plain_text import printable
 from suchlike.store.transaction import create_library
-from suchlike.web import library_routes, review_routes
+from suchlike.web import check_routes, library_routes, review_routes
 from suchlike.web.workspace import Workspace
 
 _TOKEN = re.compile(r"[\w.~+/=-]{16,}", re.ASCII)
@@ -50,7 +50,12 @@ def make_app(workspace: Workspace, token: str | None = None) -> FastAPI:
         title="Suchlike", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
     )
     app.state.workspace = workspace
-    for router in (review_routes.ranking, review_routes.dictionaries, library_routes.router):
+    for router in (
+        review_routes.ranking,
+        review_routes.dictionaries,
+        check_routes.router,
+        library_routes.router,
+    ):
         app.include_router(router, prefix="/api")
     # Windows may have scripts registered as plain text, which browsers refuse as modules.
     mimetypes.add_type("text/javascript", ".js")

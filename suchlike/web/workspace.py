@@ -12,6 +12,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 
+from suchlike.dictionary.check.findings import Findings
 from suchlike.dictionary.editing import Dictionary
 from suchlike.dictionary.entries import ConflictError, DictionaryError, Entry, ExistsError, clean_name
 from suchlike.dictionary.lookup import Lookup
@@ -27,6 +28,7 @@ from suchlike.web.tasks import Tasks
 SUFFIX = ".dict"
 _OPEN_DICTIONARIES = 64
 _REMEMBERED_REVIEWS = 40
+_REMEMBERED_CHECKS = 2
 _RANKING_THREADS = 2
 _LONGEST_STEM = 50
 
@@ -40,6 +42,7 @@ class Workspace:
         self._open = lru_cache(_OPEN_DICTIONARIES)(lambda path: Dictionary(path, library))
         # Evidence and answers refer to the ranking that the page was just given.
         self._review = lru_cache(_REMEMBERED_REVIEWS)(self._rank)
+        self._check = lru_cache(_REMEMBERED_CHECKS)(lambda dictionary, *state: dictionary.check())
         self._shown: OrderedDict[str, Review | WholeSet] = OrderedDict()
         self._showing = Lock()
         # More rankings at once would be no faster, and each thread keeps the memory that it once used.
@@ -104,6 +107,11 @@ class Workspace:
     def _rank(self, state: Lookup, *arguments: Any) -> Review:
         """`state` makes the cache miss once the library has changed."""
         return self._rankers.submit(review, self.library, *arguments).result()
+
+    def findings(self, dictionary: Dictionary) -> Findings:
+        """Kept until the library or the members change."""
+        found: Findings = self._check(dictionary, Lookup.of(self.library), tuple(dictionary.members))
+        return found
 
     def remember(self, shown: Review | WholeSet) -> None:
         with self._showing:

@@ -11,7 +11,8 @@ const NAMES_SHOWN = 12;
 /** Fetched, not linked, because a link cannot carry the token. */
 async function download({ name, suffix }) {
   if (!(await saveSeeds())) return;
-  const response = await request("GET", `${dictionaryPath("export")}?format=${name}`);
+  const parameters = new URLSearchParams({ format: name, without_flagged: byId("without-flagged").checked });
+  const response = await request("GET", `${dictionaryPath("export")}?${parameters}`);
   const [href, file] = [URL.createObjectURL(await response.blob()), state.query.dictionary + suffix];
   h("a", { href, download: file }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
@@ -43,6 +44,12 @@ function openExport(error) {
         `This leaves out ${counted(waiting, "suggestion")} above the cut: ${listing}`,
         include,
       ),
+    h(
+      "label",
+      { class: "option" },
+      h("input", { type: "checkbox", id: "without-flagged" }),
+      "Leave out the entries that Check flags as mostly everyday words",
+    ),
     h("div", { class: "choices grid" }, state.overview.formats.map(format)),
   );
   if (error) toast(error, true);

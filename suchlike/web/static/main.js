@@ -2,6 +2,7 @@
 
 import { takeToken } from "./api.js";
 import { moveSelection } from "./candidates.js";
+import "./check.js";
 import { byId, fill, h } from "./dom.js";
 import "./entries.js";
 import "./evidence.js";

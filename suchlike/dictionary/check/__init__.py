@@ -1,0 +1,1 @@
+"""A dictionary checked against text: how often each entry occurs, and which are mostly everyday words."""
