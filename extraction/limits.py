@@ -16,8 +16,8 @@ DOCUMENT_BYTES = 128 * MEGABYTE
 MARKDOWN_BYTES = 4 * MEGABYTE
 PDF_PAGES = 5_000
 PDF_WORDS = 2_000_000
-WORD_XML_BYTES = 32 * MEGABYTE
-"""The XML inside a .docx, without its pictures."""
+WORD_XML_BYTES = 16 * MEGABYTE
+"""The XML inside a .docx, without its pictures. Reading takes up to 70 times as much memory."""
 TABLE_CELLS = 10_000_000
 NESTING = 4
 """Archives and compressed files inside one another."""
