@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from suchlike.expansion.auto.captions import singular
-from suchlike.expansion.auto.labels import best_label, common_type, elect
+from suchlike.expansion.auto.labels import best_label, common_type, elect, for_the_whole
 from suchlike.expansion.auto.model import Belief
 from suchlike.expansion.auto.questions import Questions, choose_questions, choose_sets
 from suchlike.expansion.auto.readings import WIDER, rival_groups
@@ -153,7 +153,9 @@ class Explanation:
         is_related = shared >= _NESTED * np.minimum(sizes, members.sum() + accepted)
         related = np.argsort(-f1 * is_related, kind="stable")[: min(_RELATED_SETS, is_related.sum())]
         kind = common_type(map(self._offers, related.tolist())) if len(best) else ""
-        return elect(((match[row], self._offers(row)) for row in best.tolist()), kind=kind)
+        coverage = shared / max(members.sum() + accepted, 1)
+        ballots = [(match[row], for_the_whole(self._offers(row), coverage[row])) for row in best.tolist()]
+        return elect(ballots, kind=kind)
 
     def _readings(self, holds: Array) -> tuple[Reading, ...]:
         incidence, groups = self._incidence, rival_groups(self._belief.measures, softmax(self._belief.meant))

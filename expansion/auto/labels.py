@@ -23,6 +23,7 @@ _ECHO = 0.6
 _BACKING, _ACCORD, _CONTENDERS = 0.7, 0.4, 8
 _WORD = re.compile(r"\b(?!(?:and|the|for|des|les|und|der)\b)[^\W\d_]{3,}")
 _STEM_LETTERS = 4
+_MOST_OF_IT, _QUALIFIED = 0.8, 0.25
 _OTHER_SUBJECT, _FEWEST_WITNESSES = 0.5, 4
 _STOCK_HEADING, _TOPIC = 4, 0.4
 _SEVERAL_SECTIONS, _MOST_HOLDERS = 12, 600
@@ -119,6 +120,12 @@ def _stems(text: str) -> frozenset[str]:
 def _offer(caption: str, merit: float, names_a_type: bool = False) -> Offer:
     text, looks = as_name(caption, names_a_type)
     return text, merit * looks
+
+
+def for_the_whole(offers: list[Offer], coverage: float) -> list[Offer]:
+    """A part of a class can tell that its members are countries, but not that they are European."""
+    is_part = coverage < _MOST_OF_IT
+    return [(text, merit * (_QUALIFIED if is_part and " " in text else 1)) for text, merit in offers]
 
 
 def common_type(related: Iterable[list[Offer]]) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from suchlike.expansion.auto.captions import singular
-from suchlike.expansion.auto.labels import best_label, elect
+from suchlike.expansion.auto.labels import best_label, elect, for_the_whole
 from suchlike.expansion.auto.proposers.graph.conditions import IS_A, NO_STEP
 from suchlike.expansion.catalogue.overlap import diverse, likeness
 from suchlike.expansion.catalogue.prominence import WEIGHTS, score, shortlist
@@ -77,11 +77,12 @@ def chief_sets(sources: Sources, text: str = "") -> Iterator[Listed]:
 
 def _chief_lists(graph: ListGraph, words: Words) -> Iterator[Listed]:
     lists = np.flatnonzero(graph.weights)
+    lists = lists[graph.members.lengths(lists) >= _FEWEST_MEMBERS]
     lists = _captioned(graph, lists, words) if words.fragment else lists[~_is_chrome(graph, lists)]
     if not len(lists):
         return
     lists, alike, labels, features = shortlist(graph, lists)
-    scores = score(WEIGHTS, features)
+    scores, sizes = score(WEIGHTS, features), graph.members.lengths(lists)
     if words.fragment:
         labels = [[offer for offer in own if words.fit(offer[0])] for own in labels]
         fits = np.array(
@@ -92,8 +93,10 @@ def _chief_lists(graph: ListGraph, words: Words) -> Iterator[Listed]:
     kinds, headings = (graph.about(lists, name).astype(np.int64) for name in ("kind", "heading"))
     for row, _ in diverse(scores, alike, kinds << 32 | headings):
         voters = strongest(alike[row], graph.contents[lists], _VOTERS)
+        coverage = alike[row] * (sizes + sizes[row]) / (2 * sizes[row])
         ballots = [
-            (alike[row, one] ** 4, labels[one]) for one in voters[alike[row, voters] >= _LEAST_LIKENESS]
+            (alike[row, one] ** 4, for_the_whole(labels[one], coverage[one]))
+            for one in voters[alike[row, voters] >= _LEAST_LIKENESS]
         ]
         name = elect(ballots, _ASKED_FOR) if words.fragment else elect(ballots)
         if name or not words.fragment:

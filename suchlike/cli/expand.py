@@ -234,7 +234,7 @@ def _report_result(result: Result, explain: bool) -> None:
                 f"  {number}",
                 f"{reading.probability:.0%}",
                 reading.label,
-                f"{reading.size:,} names, such as {', '.join(reading.examples)}",
+                f"such as {', '.join(reading.examples)} ({reading.size:,} in all)",
                 reading.key if explain else "",
             )
             for number, reading in enumerate(result.readings, 1)
