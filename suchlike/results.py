@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
@@ -134,7 +134,11 @@ class Result:
     @property
     def questions(self) -> list[Candidate]:
         """The candidates whose acceptance or rejection would teach the most, best first."""
-        return list(map(self._named.candidate, self._insight.questions))
+        return self._named.at(np.array(self._insight.questions, np.int64))
+
+    def questions_in_turn(self) -> Iterator[Candidate]:
+        """For one who needs only the first, and need not wait for the others' names."""
+        return map(self._named.candidate, self._insight.questions)
 
     @property
     def best_seed(self) -> Candidate | None:
@@ -216,9 +220,10 @@ class NamedRanking:
     stand_ins: Sequence[Found] = ()
     """What the ranker got as seeds before `seeds`."""
     _nodes: dict[int, int] = field(default_factory=dict)
+    _made: dict[int, Candidate] = field(default_factory=dict)
 
     def candidates(self, start: int, stop: int) -> list[Candidate]:
-        return self._at(np.arange(len(self.ranking.scores))[start:stop])
+        return self.at(np.arange(len(self.ranking.scores))[start:stop])
 
     def whole_set(self, key: str, without: Sequence[Entity] = ()) -> WholeSet | None:
         if (found := self.ranking.find_set(key)) is None:
@@ -226,9 +231,15 @@ class NamedRanking:
         positions, is_open = found.positions, np.ones(len(found.positions), bool)
         for own, ids in zip(self.ranking.entities(positions).T, zip(*without, strict=True), strict=False):
             is_open &= (own == MISSING) | ~np.isin(own, ids)
-        return WholeSet(key, found.label, self._at(positions[is_open]), found.evidence)
+        return WholeSet(key, found.label, self.at(positions[is_open]), found.evidence)
 
-    def _at(self, positions: Array) -> list[Candidate]:
+    def at(self, positions: Array) -> list[Candidate]:
+        """Each is named once, as telling which node a name is takes a look at the whole set."""
+        if new := [position for position in positions.tolist() if position not in self._made]:
+            self._made.update(zip(new, self._make(np.array(new)), strict=True))
+        return [self._made[position] for position in positions.tolist()]
+
+    def _make(self, positions: Array) -> list[Candidate]:
         graph, ranking = self.sources.graph, self.ranking
         nodes = self._identified(positions)
         self._nodes.update(zip(positions.tolist(), nodes.tolist(), strict=True))
@@ -242,7 +253,7 @@ class NamedRanking:
         ]
 
     def candidate(self, position: int) -> Candidate:
-        return self.candidates(position, position + 1)[0]
+        return self.at(np.array([position]))[0]
 
     def aliases(self, position: int, name: str) -> tuple[str, ...]:
         listed, guess = self.ranking.aliases(position), int(self.ranking.nodes[position])

@@ -23,7 +23,7 @@ _LEAST_COHESION = 0.2
 _EVEN = 0.5
 # A set's say in a name is its F1 against the class, to this power.
 _LABELLING_SETS, _FUSSINESS, _LEAST_MATCH = 16, 3, 0.1
-_RELATED_SETS, _NESTED = 24, 0.8
+_RELATED_SETS, _NESTED = 16, 0.8
 _EXAMPLES = 3
 
 

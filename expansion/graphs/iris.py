@@ -1,7 +1,10 @@
 """What an IRI says of its thing when no label does."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote
+
+from suchlike.expansion.names import name_key
 
 # A scheme alone is not enough: `Mission:_Impossible` is a bare name.
 _IRI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|(?:urn|mailto|tag|doi|info|did|geo|tel):")
@@ -13,6 +16,7 @@ _NAMED_BY_TITLE = re.compile(r"https?://(?:[\w-]+\.)*(?:dbpedia|wikipedia|yago-k
 # A digit, a file's suffix, a path or query, capitals alone, or case that changes at random.
 _MAYBE_A_CODE = re.compile(r"\d|\.[a-z]+$|[/?=]|^[A-Z\W]*$|[a-z][A-Z]+[a-z]?[A-Z]")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_REMEMBERED = 30_000
 _SELF_FRAGMENTS = frozenset({"", "me", "this", "id", "it", "i"})
 
 
@@ -35,6 +39,15 @@ def name_from_term(term: str) -> str:
     if "_u" in name:
         name = _YAGO_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), name)
     return (unquote(name) if "%" in name else name).replace("_", " ").strip()
+
+
+# For queries: each answer in a review has much the same links and nodes read again.
+title_of = lru_cache(_REMEMBERED)(name_from_term)
+
+
+@lru_cache(_REMEMBERED)
+def title_key(term: str) -> str:
+    return name_key(title_of(term))
 
 
 def is_opaque(name: str) -> bool:

@@ -1,6 +1,7 @@
 """From a knowledge graph's nodes to their names, and back."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import compress
 from urllib.parse import unquote
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Adjacency, Array, Layer
 from suchlike.expansion.graphs.id_sets import among, distinct, pack, unpack
-from suchlike.expansion.graphs.iris import evident_name, is_iri, is_opaque, name_from_term, without_qualifier
+from suchlike.expansion.graphs.iris import evident_name, is_iri, is_opaque, title_of, without_qualifier
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
 from suchlike.expansion.names import distinct_names, name_key
 
@@ -22,6 +23,7 @@ ALTERNATIVE = 1 << 21
 # How weakly a key stands for a node.
 OWN_NAME, ALIAS, UNQUALIFIED = range(3)
 
+_REMEMBERED = 20_000
 _WEB = ("http://", "https://")
 
 
@@ -37,6 +39,9 @@ class NodeNames:
         self._node_keys = Adjacency(layers, "node_keys")
         self._twins = Adjacency(layers, "twins")
         self._facts = Adjacency(layers, "facts")
+        # Each answer in a review asks about the same entries and candidates again.
+        self.find_iri = lru_cache(_REMEMBERED)(self._find_iri)
+        self.aliases = lru_cache(_REMEMBERED)(self._aliases)
 
     def name(self, node: int) -> str:
         return _shown_name(self.nodes[node], self._ranked_labels(node))
@@ -57,7 +62,7 @@ class NodeNames:
         names[others] = list(map(_shown_name, self.nodes.texts(nodes[others]), labels.values()))
         return list(names)
 
-    def aliases(self, node: int) -> tuple[str, ...]:
+    def _aliases(self, node: int) -> tuple[str, ...]:
         """Other names in the preferred languages, with those of its twins."""
         name = self.name(node)
         names = [name]
@@ -81,7 +86,7 @@ class NodeNames:
         """An order that does not depend on how the graph is layered."""
         return self.nodes.hashes[nodes]
 
-    def find_iri(self, text: str) -> int:
+    def _find_iri(self, text: str) -> int:
         """The node with this IRI, bracketed or percent-encoded or not; `MISSING` if there is none."""
         text = text.strip().removeprefix("<").removesuffix(">")
         found = self.nodes.find([text, unquote(text)])
@@ -147,5 +152,5 @@ def _shown_name(term: str, labels: list[tuple[int, str]]) -> str:
     rank, label = min(labels, default=(ALTERNATIVE, ""))
     if rank < ALTERNATIVE:
         return label
-    own = name_from_term(term)
+    own = title_of(term)
     return label if label and is_opaque(own) else own or "(unnamed)"

@@ -9,12 +9,11 @@ import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, distinct, starts_run, unpack
-from suchlike.expansion.graphs.iris import name_from_term
+from suchlike.expansion.graphs.iris import title_key
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.graphs.node_names import ALIAS, OWN_NAME
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.expansion.names import name_key
 
 _MOST_SENSES = 6
 # A sense is taken when its merit, with its fit to the seeds (0 to 1), reaches 1.
@@ -34,9 +33,7 @@ def senses_of(lists: ListGraph, graph: KnowledgeGraph, entities: Array, links: A
     keys = graph.keys.find_hashes(lists.keys.hashes[entities])
     linked = np.flatnonzero(links != MISSING)
     titles = np.full(len(entities), MISSING)
-    titles[linked] = graph.keys.find(
-        name_key(name_from_term(link)) for link in lists.links.texts(links[linked])
-    )
+    titles[linked] = graph.keys.find(map(title_key, lists.links.texts(links[linked])))
     by_link, by_name = graph.bearers(titles, OWN_NAME), graph.bearers(keys, OWN_NAME)
     by_alias, loosely = graph.bearers(keys, ALIAS), graph.namesakes(keys)
     pairs = distinct(np.concatenate([by_link, loosely]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
@@ -224,13 +225,16 @@ def _identified(graph: "KnowledgeGraph", around: Surroundings | None, typed: Nam
         return typed.settled
     fellows, votes = around.fellows(_FELLOWS) if around else (typed.listed[:0], np.empty(0))
     new = ~np.isin(fellows, typed.listed)
+    # An exclusion that is settled needs no judging, and has no say.
+    judged, nodes = (typed.settled == MISSING) | (typed.weights > 0), typed.settled.copy()
     names = Names(
-        [*typed.texts, *(around.names(fellows[new]) if around else ())],
-        np.append(typed.listed, fellows[new]),
-        np.append(typed.settled, np.full(np.count_nonzero(new), MISSING)),
-        np.append(typed.weights, votes[new]),
+        [*compress(typed.texts, judged), *(around.names(fellows[new]) if around else ())],
+        np.append(typed.listed[judged], fellows[new]),
+        np.append(typed.settled[judged], np.full(np.count_nonzero(new), MISSING)),
+        np.append(typed.weights[judged], votes[new]),
     )
-    return identify(graph, around, names)[: len(typed.texts)]
+    nodes[judged] = identify(graph, around, names)[: np.count_nonzero(judged)]
+    return nodes
 
 
 def _senses(

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array, spans
 from suchlike.expansion.graphs.id_sets import distinct, pack, places_in, starts_run, unpack
-from suchlike.expansion.graphs.iris import name_from_term, without_qualifier
+from suchlike.expansion.graphs.iris import title_key, title_of, without_qualifier
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.graphs.list_search import gather_lists
@@ -16,7 +17,7 @@ from suchlike.expansion.graphs.node_names import OWN_NAME
 from suchlike.expansion.graphs.selection import strongest
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.linking.aliases import are_alike, on_topic
-from suchlike.expansion.names import name_key, name_keys
+from suchlike.expansion.names import name_key
 
 # With this share, the library's usual spelling stays, so that one list in capitals changes nothing.
 _USUAL_SPELLING_SHARE = 0.25
@@ -28,6 +29,8 @@ _RARE_LINK, _SILENT_MENTION = 0.015, 0.1
 _LEAST_HEADED = 0.25
 # What follows the noun in "States of Brazil".
 _CLASS_SCOPE = re.compile(r" (of|in|on|from|by) .*")
+# Each answer in a review has much the same links read again.
+_REMEMBERED_LINKS = 30_000
 
 
 class Uses(NamedTuple):
@@ -127,7 +130,7 @@ def follow_links(
         return Links(np.empty(0, np.int64), np.empty(0), np.zeros(len(texts)), np.zeros(len(texts)))
     owners, links, shares = around.links(listed, weights)
     addresses = around.lists.links.texts(links)
-    titles, names = list(map(name_from_term, addresses)), [texts[owner] for owner in owners.tolist()]
+    titles, names = list(map(title_of, addresses)), [texts[owner] for owner in owners.tolist()]
     is_own, is_other, is_aspect = np.array(list(map(_read_title, titles, names)), bool).reshape(-1, 3).T
     own, other, telling = (
         np.bincount(owners, shares * kind, len(texts)) for kind in (is_own, is_other, ~is_aspect)
@@ -135,7 +138,7 @@ def follow_links(
     shares = shares / (_SILENT_MENTION + (1 - _SILENT_MENTION) * telling[owners])
 
     read = np.flatnonzero(~is_aspect)
-    places, nodes = unpack(graph.bearers(graph.keys.find(name_keys([titles[at] for at in read])), OWN_NAME))
+    places, nodes = unpack(graph.bearers(graph.keys.find(title_key(addresses[at]) for at in read), OWN_NAME))
     is_shown = [
         _shows(titles[at], names[at], term)
         for at, term in zip(read[places], graph.nodes.texts(nodes), strict=True)
@@ -153,10 +156,11 @@ def has_own_page(lists: ListGraph, entity: int) -> bool:
     if entity == MISSING:
         return False
     links = distinct(lists.lists_of(np.array([entity]), "link")[2])
-    titles = map(name_from_term, lists.links.texts(links[links != MISSING]))
+    titles = map(title_of, lists.links.texts(links[links != MISSING]))
     return lists.keys[entity] in {name_key(without_qualifier(title) or title) for title in titles}
 
 
+@lru_cache(_REMEMBERED_LINKS)
 def _read_title(title: str, name: str) -> tuple[bool, bool, bool]:
     """Whether a link's title is the name itself, holds another proper name, and is an aspect of something.
 
@@ -172,11 +176,12 @@ def _read_title(title: str, name: str) -> tuple[bool, bool, bool]:
     return False, goes_on.isupper() or not is_aspect, is_aspect
 
 
+@lru_cache(_REMEMBERED_LINKS)
 def _shows(title: str, name: str, term: str) -> bool:
     """Whether a link to `title` shows that the name is the node `term`, which is called `title` too."""
     if name_key(title) == name_key(name):
         # An address that merely repeats the name, as a shop's `/colour/red` does, is one more namesake.
-        return name_from_term(term) == title
+        return title_of(term) == title
     # A name also stands in for what it has to do with: "Melbourne" leads to the Australian Open.
     return are_alike(title, name)
 

@@ -108,7 +108,9 @@ def review(
         result = library.expand(seeds, accepted=accepted, exclude=apart, reading=reading, top=depth)
     offered = [one for one in max(result.members, result.ranking, key=len) if not decided.match(one)]
     unknown = [entry for entry, term in zip(members, terms, strict=True) if term is None]
-    question = next((one for one in chain(result.questions, offered) if not decided.match(one)), None)
+    question = next(
+        (one for one in chain(result.questions_in_turn(), offered) if not decided.match(one)), None
+    )
     above_cut = [one for one in offered if one.in_set]
     return Review(above_cut, offered[:top], unknown, result, question, (*notes, *result.notes), decided)
 

@@ -4,6 +4,7 @@ A condition is a row (first step, second step, end): "acted in something directe
 A step may be `IS_A`, the second may be `NO_STEP`, and the end may be `ANY`.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ _SECOND_STEP_BUDGET = 12_000
 _REMOTE_CLASS = 0.0005
 _COMMON_CLASS = 0.05
 _DEEPEST_TAXONOMY = 12
+_REMEMBERED = 8
 
 
 class Shared(NamedTuple):
@@ -41,6 +43,13 @@ class Shared(NamedTuple):
 
 
 def conditions_of(graph: KnowledgeGraph, nodes: Array) -> Shared:
+    """Remembered, as most answers in a review leave the few nodes that propose as they were."""
+    return _conditions_of(graph, tuple(nodes.tolist()))
+
+
+@lru_cache(_REMEMBERED)
+def _conditions_of(graph: KnowledgeGraph, proposing: tuple[int, ...]) -> Shared:
+    nodes = np.array(proposing, np.int64)
     owners, steps, sizes = graph.facts.fans(nodes)
     chances = 1 / np.bincount(owners)[owners]
     typed, classes = graph.classes_of(nodes)

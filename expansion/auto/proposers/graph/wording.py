@@ -82,7 +82,7 @@ def condition_evidence(
     graph: KnowledgeGraph, conjuncts: list[Conjunct], node: int, seeds: Array, size: int, share: float
 ) -> Evidence:
     paths = [_instance(graph, node, first, second, ends[0]) for first, second, ends in conjuncts]
-    names = tuple(map(graph.name, seeds.tolist()))
+    names = tuple(graph.names(seeds))
     company = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
     text = "; ".join(map(_path_in_words, paths)) + (f", like {company}" if names else "")
     return Evidence(
