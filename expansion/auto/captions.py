@@ -20,7 +20,7 @@ _CLOSING = re.compile(
     r"| (?:by|par|nach) [\w ]+| a[-– ]+(?:to )?z| and descriptions?"
     r"| (?:list|index|summary|reference|descriptions|overview|details?|documentation|toc|part|teil|partie))$"
 )
-_SITE_NAME = re.compile(r" (?:[-–—|»·]|::) .*")
+_SITE_NAME = re.compile(r" (?:[-–—|·]|::) .*")
 # The parts of any document or table, in the languages that we have met most. A final s is left off.
 _STRUCTURAL = frozenset(
     re.split(
