@@ -100,6 +100,19 @@ class Insight:
     best_seed: int | None = None
 
 
+class WeighedSets(NamedTuple):
+    """The sets behind a ranking whose scores are probabilities."""
+
+    keys: Array
+    holds: Array
+    """A row for each set. The columns are the query's seeds, its rejections, and then the candidates."""
+    say: Array
+    """How far each set is heard."""
+    label: Callable[[int], str]
+    explain_given: Callable[[int], tuple[Evidence, ...]]
+    """The evidence for a seed or rejection, by its column."""
+
+
 @dataclass(frozen=True)
 class Ranking:
     """Candidates, best first, without the seeds and rejections. The three arrays run in parallel."""
@@ -131,6 +144,7 @@ class Ranking:
     """The set with a key, if all its undecided members are ranked."""
     terms: Array | None = None
     """Beside `listed` and `nodes`, from a method that reads text."""
+    sets: Callable[[], WeighedSets] | None = None
 
     def entities(self, positions: Array) -> Array:
         """A row for each position, with the ids of an `Entity`."""
@@ -163,6 +177,7 @@ class Ranking:
             aliases=lambda position: self.aliases(int(kept[position])),
             insight=insight,
             find_set=find_set,
+            sets=None,
         )
 
 

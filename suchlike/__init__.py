@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from suchlike.expansion.options import Options
     from suchlike.extract import read_lists
     from suchlike.extraction.html import extract_lists
+    from suchlike.language_model.settings import LanguageModel
     from suchlike.library import Library
     from suchlike.results import Candidate, Result
 
@@ -23,6 +24,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Candidate",
     "Dictionary",
+    "LanguageModel",
     "Library",
     "Options",
     "Result",
@@ -34,6 +36,7 @@ __all__ = [
 _HOMES = {
     "Candidate": "results",
     "Dictionary": "dictionary.editing",
+    "LanguageModel": "language_model.settings",
     "Library": "library",
     "Options": "expansion.options",
     "Result": "results",

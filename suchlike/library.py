@@ -15,6 +15,7 @@ from suchlike.expansion.evidence import Source
 from suchlike.expansion.linking.spellings import completions
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Sources
+from suchlike.language_model.settings import LanguageModel
 from suchlike.plain_text import PathLike, as_list
 from suchlike.query import Expander, Request
 from suchlike.reports import AddReport, CheckReport, Info, OnProgress, SourceInfo, quiet
@@ -139,11 +140,15 @@ class Library:
         top: int = 300,
         options: Options | None = None,
         reading: int | str | None = None,
+        model: LanguageModel | str | None = None,
+        about: str = "",
+        progress: OnProgress | None = None,
     ) -> Result:
         """The rest of the seeds' kind. `reading` picks one of the result's readings, by number or key.
 
         `accepted` are names that were offered and confirmed. Unlike more seeds, they never narrow the set.
         With the key of one of `sets()` as the reading, no seeds are needed.
+        A language `model` reviews the candidates, helped by what `about` says of the class.
         """
         request = Request(
             as_list(seeds),
@@ -154,6 +159,9 @@ class Library:
             options or Options(),
             reading,
             as_list(accepted),
+            LanguageModel(model) if isinstance(model, str) else model,
+            about,
+            progress or quiet,
         )
         return self._open()[2].expand(request)
 

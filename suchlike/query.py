@@ -15,6 +15,8 @@ from suchlike.expansion.linking.stated_aliases import StatedAliases
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Query, Ranker, Reading, Sources
 from suchlike.expansion.registry import find_method
+from suchlike.language_model.settings import LanguageModel
+from suchlike.reports import OnProgress, quiet
 from suchlike.results import NamedRanking, Result, WholeSet, distinct_entities
 from suchlike.sets import Catalogue, stored_set
 
@@ -37,6 +39,9 @@ class Request:
     options: Options
     reading: int | str | None
     accepted: Sequence[str] = ()
+    model: LanguageModel | None = None
+    about: str = ""
+    progress: OnProgress = quiet
 
 
 class Expander:
@@ -74,7 +79,13 @@ class Expander:
         reading = request.reading
         if isinstance(reading, int):
             reading = nth_reading(ranker.rank(query).insight().readings, reading).key
-        ranking = ranker.rank(replace(query, reading=reading))
+        query, report = replace(query, reading=reading), None
+        if request.model:
+            from suchlike.language_model.consultation import consult
+
+            ranking, report = consult(sources, ranker, query, request.model, request.about, request.progress)
+        else:
+            ranking = ranker.rank(query)
         stated = None
         if sources.lists and len(sources.lists.live_aliases):
             listed = np.array([seed.listed for seed in seeds])
@@ -89,12 +100,12 @@ class Expander:
         members, best = shown[: ranking.cut], shown[: request.top]
         whole = partial(self._whole_set, request, named)
         return Result(
-            request.method, members, best, ranking.notes, ranking.paths, ranking.quality, named, whole
+            request.method, members, best, ranking.notes, ranking.paths, ranking.quality, named, whole, report
         )
 
     def _whole_set(self, request: Request, named: NamedRanking, key: str) -> WholeSet:
         """Choosing a set has all of it ranked. One that lacks the seeds is ranked without them."""
-        chosen = replace(request, method="auto", reading=key)
+        chosen = replace(request, method="auto", reading=key, model=None, about="")
         alone = replace(chosen, seeds=(), accepted=(), exclude=())
         given = [one.entity for one in (*named.seeds, *named.excluded)]
         found = (
@@ -159,6 +170,10 @@ def _check(request: Request) -> None:
             raise QueryError(f"{request.method} needs seeds. Only auto starts from a set's key.")
     elif not (request.seeds or request.accepted):
         raise QueryError("Give at least one seed, as in: suchlike expand Ohio Texas Oregon")
+    if request.about and not request.model:
+        raise QueryError("Only a language model can read a description of the class. Name one with --model.")
+    if request.model and request.method != "auto":
+        raise QueryError(f"A language model reviews the method auto, not {request.method}. Leave one out.")
     if request.top < 1:
         raise QueryError(f"top must be at least 1, not {request.top}.")
 

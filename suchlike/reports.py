@@ -124,6 +124,52 @@ class Info:
 
 
 @dataclass
+class ModelReport:
+    """What a language model was asked for one query, and what came of it."""
+
+    model: str
+    requests: int = 0
+    """Those that the server answered. The tokens are its counts for them."""
+    cached: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    answers: int = 0
+    unanswered: int = 0
+    proposed: int = 0
+    proposals_found: int = 0
+    reading: str = ""
+    """The label of the reading that it chose."""
+    is_ignored: bool = False
+    """Its answers were not shown to be better than chance, and changed nothing."""
+    added: int = 0
+    dropped: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def lines(self) -> list[str]:
+        cached = f" and {self.cached:,} from the cache" * bool(self.cached)
+        unanswered = f", and left {self.unanswered:,} open" * bool(self.unanswered)
+        lines = [
+            f"{self.model} gave {counted(self.answers, 'answer')}{unanswered}: "
+            f"{counted(self.requests, 'request')}{cached}, "
+            f"{self.input_tokens:,} tokens in and {self.output_tokens:,} out."
+        ]
+        if self.is_ignored:
+            lines.append("Its answers were not shown to be better than chance, so they were ignored.")
+        elif self.answers:
+            found = f"The sources have {self.proposals_found:,} of the {self.proposed:,} names it proposed. "
+            lines.append(
+                f"It chose the reading “{self.reading}”. " * bool(self.reading)
+                + found * bool(self.proposed)
+                + f"The set gained {counted(self.added, 'member')} and lost {self.dropped:,}."
+            )
+        return lines + self.notes
+
+
+@dataclass
 class CheckReport:
     problems: list[Problem] = field(default_factory=list)
     """Damage that remains."""

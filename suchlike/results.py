@@ -24,6 +24,7 @@ from suchlike.expansion.linking.stated_aliases import StatedAliases
 from suchlike.expansion.linking.surroundings import Surroundings, has_own_page
 from suchlike.expansion.names import distinct_names, name_keys
 from suchlike.expansion.ranker import Entity, Insight, Ranking, Reading, SetQuestion, Sources
+from suchlike.reports import ModelReport
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -102,6 +103,8 @@ class Result:
     """The bipartite paper's Q(X, S)."""
     _named: NamedRanking = field(repr=False, compare=False)
     _whole_set: Callable[[str], WholeSet] = field(repr=False, compare=False)
+    model: ModelReport | None = None
+    """What a language model was asked, if one was."""
 
     @cached_property
     def seeds(self) -> list[Seed]:
@@ -170,7 +173,7 @@ class Result:
             "notes": list(self.notes),
             "paths": [{"path": path, "weight": weight} for path, weight in self.paths],
             "quality": self.quality,
-        }
+        } | ({"model": asdict(self.model)} if self.model else {})
 
     def to_arrow(self) -> pa.Table:
         """The ranking, a row per candidate."""

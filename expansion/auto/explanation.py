@@ -16,7 +16,7 @@ from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.graphs.selection import softmax
 from suchlike.expansion.graphs.set_keys import key_text
 from suchlike.expansion.names import name_key, name_keys
-from suchlike.expansion.ranker import Insight, RankedSet, Ranking, Reading, SetQuestion, Sources
+from suchlike.expansion.ranker import Insight, RankedSet, Ranking, Reading, SetQuestion, Sources, WeighedSets
 
 _THIN_F1 = 0.5
 _LEAST_COHESION = 0.2
@@ -63,11 +63,12 @@ class Explanation:
             ids["graph"][self._columns],
             self._chances,
             self._cut,
-            self._explain,
+            lambda position: self._explain(self._columns[position]),
             tuple(notes),
             aliases=lambda position: self._aliases.get(position, ()),
             seed_aliases=lambda seed: self._aliases.get(len(self._columns) + seed, ()),
             doubted=belief.doubted,
+            sets=self._sets,
             terms=ids["text"][self._columns],
             insight=self._insight,
             set_questions=self._set_questions,
@@ -106,8 +107,15 @@ class Explanation:
         lists, members = self._incidence.columns.lists, np.arange(self._incidence.given.member_count)
         return lists.aliases(np.append(self._columns, members)) if lists else {}
 
-    def _explain(self, position: int) -> tuple[Evidence, ...]:
-        incidence, belief, column = self._incidence, self._belief, self._columns[position]
+    def _sets(self) -> WeighedSets:
+        incidence = self._incidence
+        holds = incidence.holds[:, np.append(np.arange(incidence.given.decided), self._columns)]
+        return WeighedSets(
+            incidence.keys, holds, self._belief.say, lambda row: best_label(self._offers(row)), self._explain
+        )
+
+    def _explain(self, column: int) -> tuple[Evidence, ...]:
+        incidence, belief = self._incidence, self._belief
         strengths = (belief.say * belief.precision + 1e-12) * incidence.holds[:, column]
         strengths /= max(strengths.sum(), 1e-30)
         found = []

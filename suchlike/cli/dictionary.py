@@ -11,6 +11,7 @@ import typer
 
 import suchlike
 from suchlike.cli.common import FirstRowOption, LibraryOption, print_table, report
+from suchlike.cli.confirm import confirm
 from suchlike.cli.dictionary_check import check, flagged_in
 from suchlike.cli.review import FileArgument, review
 from suchlike.dictionary.entries import Status
@@ -78,6 +79,7 @@ def new(
 
 
 app.command()(review)
+app.command()(confirm)
 app.command()(check)
 
 
@@ -258,14 +260,24 @@ def label(file: FileArgument, text: Annotated[str, typer.Argument(metavar="LABEL
 
 
 @app.command()
-def undo(file: FileArgument) -> None:
+def undo(
+    file: FileArgument,
+    model_decisions: Annotated[
+        bool, typer.Option("--model-decisions", help="Take back all that a language model decided, instead.")
+    ] = False,
+) -> None:
     """Take back the latest change.
 
     \b
     Example:
       suchlike dict undo tools.dict
     """
-    report(f"Undone: {suchlike.Dictionary(file).undo().description}.")
+    if not model_decisions:
+        report(f"Undone: {suchlike.Dictionary(file).undo().description}.")
+    elif change := suchlike.Dictionary(file).undo_model():
+        report(f"{change.description}.")
+    else:
+        report(f"{file} holds no decision of a model.")
 
 
 @app.command()
@@ -281,9 +293,10 @@ def show(file: FileArgument) -> None:
         contents.entries, key=lambda entry: (not entry.is_member, entry.status != "seed", entry.status)
     )
     rows = [
-        (one.id, one.status, one.name, ", ".join(one.aliases), one.iri or "", one.origin) for one in entries
+        (one.id, one.status, one.model, one.name, ", ".join(one.aliases), one.iri or "", one.origin)
+        for one in entries
     ]
-    columns = zip(("id", "status", "name", "also", "IRI", "from"), *rows, strict=True)
+    columns = zip(("id", "status", "by model", "name", "also", "IRI", "from"), *rows, strict=True)
     print_table(zip(*(column for column in columns if any(column[1:])), strict=True))
     counts = Counter(entry.status for entry in entries)
     amounts = (

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import json
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -22,6 +23,7 @@ from suchlike.cli.common import (
     report,
     table_lines,
 )
+from suchlike.cli.model import AboutOption, ModelOption, ModelUrlOption, RequestsOption, open_model
 from suchlike.cli.sources import (
     AcceptLossOption,
     DelayOption,
@@ -34,6 +36,7 @@ from suchlike.cli.sources import (
 from suchlike.crawler import CrawlOptions
 from suchlike.expansion.evidence import SOURCES, Source
 from suchlike.expansion.registry import METHODS, find_method
+from suchlike.language_model.settings import DEFAULT_REQUESTS
 from suchlike.plain_text import counted, printable, spreadsheet_cell
 
 if TYPE_CHECKING:
@@ -81,6 +84,10 @@ def expand(
     ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show the lists and paths behind each.")] = False,
     output_format: Annotated[ResultFormat, typer.Option("--format", "-f")] = "table",
+    model: ModelOption = None,
+    model_url: ModelUrlOption = None,
+    model_requests: RequestsOption = DEFAULT_REQUESTS,
+    about: AboutOption = None,
     max_pages: MaxPagesOption = CrawlOptions.max_pages,
     delay: DelayOption = CrawlOptions.delay,
     render: RenderOption = False,
@@ -102,6 +109,7 @@ def expand(
     if not (names or isinstance(meant, str)):
         raise suchlike.SuchlikeError("Give at least one seed, as in: suchlike expand Ohio Texas Oregon")
     find_method(method)
+    reviewer = open_model(model, model_url, model_requests, about)
     is_temporary = (origins or web) and not (library or demo)
     chosen = suchlike.Library.temporary() if is_temporary else open_library(library, demo)
     urls = [origin for origin in origins or () if "://" in origin]
@@ -116,15 +124,19 @@ def expand(
                 urls, seeds=names, web=web, accept_loss=accept_loss, progress=progress, **how
             )
         print_crawl_report(crawled)
-    result = chosen.expand(
-        names,
-        exclude=exclude or (),
-        method=method,
-        source=source,
-        top=top or 300,
-        options=options,
-        reading=meant,
-    )
+    with progress_bar() if reviewer else nullcontext() as progress:
+        result = chosen.expand(
+            names,
+            exclude=exclude or (),
+            method=method,
+            source=source,
+            top=top or 300,
+            options=options,
+            reading=meant,
+            model=reviewer,
+            about=about or "",
+            progress=progress,
+        )
     _print_result(result, result.ranking if top else result.members, output_format, explain)
     _report_result(result, explain)
 
@@ -227,6 +239,8 @@ def _report_result(result: Result, explain: bool) -> None:
     quality = "" if result.quality is None else f"; Q = {result.quality:.3f}"
     more = " To see what lies below the cut, add --top 20." if result.ranking and not result.members else ""
     report(f"{summary}{' besides the seeds' * bool(result.seeds)}{quality}.{more}", *result.notes)
+    if result.model:
+        report(*result.model.lines())
     if result.readings:
         report("The seeds can be read in several ways; choose one with --reading N:")
         rows = [

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import suchlike
-from suchlike.cli.common import LibraryOption, report
+from suchlike.cli.common import LibraryOption, progress_bar, report
+from suchlike.cli.model import AboutOption, ModelOption, ModelUrlOption, RequestsOption, open_model
 from suchlike.dictionary.entries import ConflictError
+from suchlike.language_model.settings import DEFAULT_REQUESTS
 from suchlike.plain_text import counted, printable
 
 if TYPE_CHECKING:
@@ -40,11 +42,16 @@ def review(
             "--sibling", metavar="FILE", help="A dictionary to rule out in this review. Repeatable."
         ),
     ] = None,
+    model: ModelOption = None,
+    model_url: ModelUrlOption = None,
+    model_requests: RequestsOption = DEFAULT_REQUESTS,
+    about: AboutOption = None,
 ) -> None:
     """Answer yes or no to one candidate after another, the most telling first.
 
     Each answer is saved at once, and the rest are ranked again. Keys may also be piped in.
     A whole set is asked about too when that teaches more, or when you press w.
+    With --model, a language model decides first, and you go on with what it left.
 
     \b
     Example:
@@ -52,6 +59,12 @@ def review(
     """
     dictionary = suchlike.Dictionary(file, suchlike.Library(library))
     others = [suchlike.Dictionary(path) for path in siblings or ()]
+    if reviewer := open_model(model, model_url, model_requests, about):
+        with progress_bar() as progress:
+            reviewed = dictionary.ask_model(reviewer, about=about or "", siblings=others, progress=progress)
+        report(*reviewed.lines())
+        if dictionary.model_decisions:
+            report(f"To go through its decisions: suchlike dict confirm {file}")
     own: list[Change] = []
     offered = dictionary.review(others)
     if unknown := [entry.name for entry in offered.unknown]:
@@ -63,13 +76,13 @@ def review(
         if key == "q":
             break
         if key == "u":
-            _undo(dictionary, own)
+            undo_own(dictionary, own)
         elif change := _answer(dictionary, offered, key, whole):
             own.append(change)
-            _say(f"{change.description}.", "green" if key in "ya+" else None)
+            say(f"{change.description}.", "green" if key in "ya+" else None)
         offered = dictionary.review(others)
     else:
-        _say("There is nothing new to review.")
+        say("There is nothing new to review.")
     report(f"{file} has {counted(len(dictionary.members), 'member')}. Next: suchlike dict export {file}")
 
 
@@ -79,13 +92,13 @@ def _read_answer(offered: Review) -> tuple[str, WholeSet | None]:
     while True:
         if whole:
             _ask_about(whole)
-        if (key := _read_key(ignored="" if whole else "+-")) != "w":
+        if (key := read_key(ignored="" if whole else "+-")) != "w":
             return key, whole
         keys = offered.set_keys
         start = keys.index(whole.key) + 1 if whole else 0
         others = map(offered.whole_set, keys[start:] + keys[:start])
         if not (whole := next((other for other in others if other.members), None)):
-            _say("No set is left to be answered as a whole.")
+            say("No set is left to be answered as a whole.")
 
 
 def _ask_about(whole: WholeSet) -> None:
@@ -96,10 +109,10 @@ def _ask_about(whole: WholeSet) -> None:
     shown = [
         whole.members[round(place * step)].name for place in range(min(_NAMES_SHOWN, len(whole.members)))
     ]
-    _say(f"  {', '.join(shown)}{', ...' * (len(shown) < len(whole.members))}")
+    say(f"  {', '.join(shown)}{', ...' * (len(shown) < len(whole.members))}")
     if whole.evidence.page:
-        _say(f"  on {whole.evidence.page}", dim=True)
-    _say(f"[+] accept all {count}  [-] reject all {count}  [w] another set", "cyan")
+        say(f"  on {whole.evidence.page}", dim=True)
+    say(f"[+] accept all {count}  [-] reject all {count}  [w] another set", "cyan")
 
 
 def _answer(
@@ -112,14 +125,14 @@ def _answer(
     return dictionary.decide(offered.question or (), _ANSWERS[key])
 
 
-def _undo(dictionary: suchlike.Dictionary, own: list[Change]) -> None:
+def undo_own(dictionary: suchlike.Dictionary, own: list[Change]) -> None:
     if not own:
-        _say("No answer of this review is left to undo. For earlier ones, use `suchlike dict undo`.")
+        say("No answer of this review is left to undo. For earlier ones, use `suchlike dict undo`.")
         return
     try:
-        _say(f"Undone: {dictionary.undo(own[-1].id).description}.")
+        say(f"Undone: {dictionary.undo(own[-1].id).description}.")
     except suchlike.SuchlikeError as error:
-        _say(str(error), "red")
+        say(str(error), "red")
         # After a failure that may pass, such as a full disk, the next undo means the same answer.
         if not isinstance(error, ConflictError):
             return
@@ -130,22 +143,22 @@ def _ask(dictionary: suchlike.Dictionary, offered: Review) -> None:
     question, waiting = offered.question, [candidate.name for candidate in offered.members]
     print()
     if question is None:
-        _say("There is nothing left to review.  [u]ndo  [q]uit")
+        say("There is nothing left to review.  [u]ndo  [q]uit")
         return
     state = f"{len(waiting):,} above the cut: {_some(waiting)}" if waiting else "nothing left above the cut"
-    _say(f"{dictionary.label}: {counted(len(dictionary.members), 'member')}; {state}", dim=True)
+    say(f"{dictionary.label}: {counted(len(dictionary.members), 'member')}; {state}", dim=True)
     also = f"  (also {_some(question.aliases)})" if question.aliases else ""
     side = "above" if question.in_set else "below"
     typer.secho(printable(question.name), bold=True, nl=False)
-    _say(f"{also}  {question.score:.2f}, {side} the cut")
+    say(f"{also}  {question.score:.2f}, {side} the cut")
     if question.iri:
-        _say(f"  <{question.iri}>", dim=True)
+        say(f"  <{question.iri}>", dim=True)
     for piece in question.evidence[:_EVIDENCE_SHOWN]:
-        _say(f"  {piece.text}")
+        say(f"  {piece.text}")
         if piece.items:
-            _say(f"    {_neighbours(piece, (question.name, *question.aliases))}", dim=True)
+            say(f"    {_neighbours(piece, (question.name, *question.aliases))}", dim=True)
     accept_all = f"[a]ccept all {len(waiting):,} above the cut  " if waiting else ""
-    _say(f"[y]es  [n]o  [s]kip  {accept_all}[w]hole sets  [u]ndo  [q]uit", "cyan")
+    say(f"[y]es  [n]o  [s]kip  {accept_all}[w]hole sets  [u]ndo  [q]uit", "cyan")
 
 
 def _neighbours(piece: Evidence, names: Sequence[str]) -> str:
@@ -158,11 +171,11 @@ def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:_NAMES_SHOWN]) + ", ..." * (len(names) > _NAMES_SHOWN)
 
 
-def _say(line: str, colour: str | None = None, dim: bool | None = None) -> None:
+def say(line: str, colour: str | None = None, dim: bool | None = None) -> None:
     typer.secho(printable(line), fg=colour, dim=dim)
 
 
-def _read_key(ignored: str) -> str:
+def read_key(ignored: str) -> str:
     """The end of the input means quit."""
     while True:
         try:

@@ -9,6 +9,8 @@ from typing import Annotated
 import typer
 
 from suchlike.cli.common import DemoOption, LibraryOption, open_library, report
+from suchlike.cli.model import ModelOption, ModelUrlOption, RequestsOption, open_model
+from suchlike.language_model.settings import DEFAULT_REQUESTS
 
 
 def serve(
@@ -26,6 +28,9 @@ def serve(
         typer.Option(envvar="SUCHLIKE_TOKEN", metavar="SECRET", help="What each request must show."),
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page, when started from a terminal.")] = True,
+    model: ModelOption = None,
+    model_url: ModelUrlOption = None,
+    model_requests: RequestsOption = DEFAULT_REQUESTS,
 ) -> None:
     """Serve the web page and its JSON API.
 
@@ -42,7 +47,8 @@ def serve(
         if browser and sys.stderr.isatty():
             typer.launch(address)
 
-    workspace = Workspace(open_library(library, demo), dictionaries, demo)
+    reviewer = open_model(model, model_url, model_requests)
+    workspace = Workspace(open_library(library, demo), dictionaries, demo, reviewer)
     # Ending as on Ctrl-C stops a running task, and deletes the sample's library.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):

@@ -66,6 +66,10 @@ class Contents:
     def members(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.is_member]
 
+    @property
+    def model_decisions(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.model]
+
     @cached_property
     def broader(self) -> dict[str, list[Entry]]:
         """For each member's id, the nearest members above it."""
@@ -97,15 +101,16 @@ class Contents:
 class Draft:
     """An edit in the making."""
 
-    def __init__(self, base: Contents) -> None:
-        self.base = base
+    def __init__(self, base: Contents, model: str = "") -> None:
+        """The edit is a person's, unless it is that of a language `model`."""
+        self.base, self.model = base, model
         self._changed: dict[str, Entry | None] = {}
         self.settings: dict[str, Any] = {}
         self.description = ""
         self.change: Change | None = None
 
     def put(self, entry: Entry) -> None:
-        self._changed[entry.id] = entry.tidied()
+        self._changed[entry.id] = replace(entry, model=self.model).tidied()
 
     def drop(self, entry: Entry) -> None:
         self._changed[entry.id] = None
@@ -125,7 +130,7 @@ class Draft:
                     aliases = aliases_for(entry.name, (*entry.aliases, *found.names))
                     entry = replace(entry, aliases=aliases, iri=entry.iri or found.iri)
                 if (entry.status, status) != ("seed", "accepted"):
-                    entry = replace(entry, status=status)
+                    entry = replace(entry, status=status, model=self.model)
             else:
                 entry = _apart_from(mention, alike).tidied()
                 entry = replace(entry, id=new_id(entry, known))

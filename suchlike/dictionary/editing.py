@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 from uuid import uuid4
@@ -24,6 +25,7 @@ from suchlike.dictionary.entries import (
 from suchlike.dictionary.exports import export_text, find_format, save_export
 from suchlike.dictionary.file import DictionaryFile, is_dictionary
 from suchlike.dictionary.hierarchy import between
+from suchlike.dictionary.model_decisions import ModelReview, by_people, record, verdicts, withdraw
 from suchlike.dictionary.resolution import entries_for, entries_in, entries_of, with_iri
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.plain_text import PathLike, as_list
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from suchlike.dictionary.resolution import Names, Notify
     from suchlike.dictionary.review import Review
     from suchlike.expansion.linking.seeds import Sense
+    from suchlike.language_model.settings import LanguageModel
     from suchlike.library import Library
     from suchlike.reports import OnProgress
     from suchlike.results import WholeSet
@@ -303,17 +306,66 @@ class Dictionary:
         self, siblings: Iterable[Dictionary] = (), *, reading: int | str | None = None, top: int = 300
     ) -> Review:
         """Rank what is still undecided. The `siblings` and `reading` given here hold for this call only."""
+        return self._reviewer(siblings, reading=reading, top=top)(self.entries)
+
+    def ask_model(
+        self,
+        model: LanguageModel | str,
+        *,
+        about: str = "",
+        siblings: Iterable[Dictionary] = (),
+        progress: OnProgress | None = None,
+        open_sibling: Callable[[str], Dictionary] | None = None,
+    ) -> ModelReview:
+        """Let a language model decide what no person has, in one change that replaces its earlier ones."""
+        review, entries = self._reviewer(siblings, open_sibling), by_people(self.entries)
+        reviewed = review(entries, model=model, about=about, progress=progress)
+        report = reviewed.result.model
+        assert report
+        if report.is_ignored or not report.answers:
+            return ModelReview(report, None)
+        accepted, rejected = verdicts(review(entries), reviewed)
+        with self._editing(report.model) as draft:
+            record(draft, accepted, rejected)
+        return ModelReview(report, draft.change)
+
+    @property
+    def model_decisions(self) -> list[Entry]:
+        """The entries that a language model decided, and no person has answered or edited since."""
+        return self.read().model_decisions
+
+    def confirm_model(self, names: str | Iterable[str] | None = None) -> Change | None:
+        """Make these decisions of a model your own, or all of them."""
+        with self._editing() as draft:
+            chosen = draft.base.entries if names is None else map(draft.base.entry, as_list(names))
+            for entry in (entries := [entry for entry in chosen if entry.model]):
+                draft.put(entry)
+            draft.description = f"Agreed with the model on {listing(entries)}"
+        return draft.change
+
+    def undo_model(self) -> Change | None:
+        """Take back all `model_decisions`, whatever was done since."""
+        with self._editing() as draft:
+            withdraw(draft)
+        return draft.change
+
+    def _reviewer(
+        self,
+        siblings: Iterable[Dictionary],
+        open_sibling: Callable[[str], Dictionary] | None = None,
+        reading: int | str | None = None,
+        top: int = 300,
+    ) -> Callable[..., Review]:
         from suchlike.dictionary.review import review
 
         if self.library is None:
             raise DictionaryError(
                 "A review needs a library. Open the dictionary as Dictionary(path, library)."
             )
-        contents = self.read()
-        foreign, notes = self.ruled_out(lambda path: Dictionary(self.path.parent / path))
+        foreign, notes = self.ruled_out(open_sibling or (lambda path: Dictionary(self.path.parent / path)))
         foreign += (entry for sibling in siblings for entry in sibling.members)
-        reading = (contents.reading or None) if reading is None else reading
-        return review(self.library, contents.entries, foreign, reading, top, notes)
+        reading = (self.read().reading or None) if reading is None else reading
+        return partial(review, self.library, foreign=foreign, reading=reading, top=top, notes=notes)
 
     def diff(self, newer: Dictionary) -> list[Difference]:
         return compare(self.entries, newer.entries)
@@ -363,11 +415,11 @@ class Dictionary:
         return text
 
     @contextmanager
-    def _editing(self) -> Iterator[Draft]:
+    def _editing(self, model: str = "") -> Iterator[Draft]:
         # Reading first leaves no lock file beside a mistyped path.
         self.read()
         with self._file.locked():
-            draft = Draft(self.read())
+            draft = Draft(self.read(), model)
             yield draft
             contents = draft.finish()
             if draft.change:

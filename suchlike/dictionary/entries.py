@@ -57,6 +57,8 @@ class Entry:
     """The user said that no thing in a graph is meant, so it is never given an IRI."""
     typed_aliases: tuple[str, ...] = ()
     """Those of the aliases that the user gave. The others came from a library, and may be wrong."""
+    model: str = ""
+    """The language model that decided it. Empty once a person has answered or edited."""
 
     @property
     def is_member(self) -> bool:

@@ -37,6 +37,7 @@ _ENTRY_FIELDS = {
     "no_iri": bool,
     "same_as": list,
     "origin": str,
+    "model": str,
     "id": str,
 }
 _LINK_FIELDS = {"term": str, "broader": list}

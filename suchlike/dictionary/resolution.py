@@ -38,10 +38,10 @@ def entries_for(names: Names, contents: Contents, library: Library | None, notif
             offered = review(library, contents.entries, reading=contents.reading or None)
             for text, entry in found.items():
                 if entry is None and (candidate := offered.find(text) or offered.find("", text)):
-                    found[text] = _entry_of(candidate)
+                    found[text] = entry_of(candidate)
     new = [text for text, entry in found.items() if entry is None]
     described = dict(zip(new, _described(new, contents, library, notify), strict=True))
-    return [found[one] or described[one] if isinstance(one, str) else _entry_of(one) for one in given]
+    return [found[one] or described[one] if isinstance(one, str) else entry_of(one) for one in given]
 
 
 def entries_in(
@@ -115,10 +115,10 @@ def _described(texts: list[str], contents: Contents, library: Library | None, no
 
 def entries_of(whole: WholeSet) -> list[Entry]:
     origin = whole.evidence.page or whole.evidence.heading
-    return [_entry_of(candidate, origin) for candidate in whole.members]
+    return [entry_of(candidate, origin) for candidate in whole.members]
 
 
-def _entry_of(mention: Candidate | Entry, origin: str = "") -> Entry:
+def entry_of(mention: Candidate | Entry, origin: str = "") -> Entry:
     name = clean_name(mention.name)
     aliases = aliases_for(name, filter(name_key, mention.aliases))
     iri = mention.iri and printable(mention.iri)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from suchlike.dictionary.entries import Entry, EntryIndex
 from suchlike.dictionary.lookup import Lookup
@@ -82,12 +82,18 @@ def review(
     reading: int | str | None = None,
     top: int = 300,
     notes: Sequence[str] = (),
+    **asking: Any,
 ) -> Review:
-    """Rejections are excluded, and so are the `foreign` entries not decided here."""
+    """Rejections are excluded, and so are the `foreign` entries not decided here.
+
+    A model's decisions are not offered again, but they teach nothing. `asking` goes to `Library.expand`.
+    """
     lookup, decided = Lookup.of(library), EntryIndex(entries)
     foreign = [entry for entry in foreign if not decided.match(entry)]
     for entry in foreign:
         decided.add(entry)
+    depth = top + sum(entry.status == "skipped" or bool(entry.model) for entry in entries)
+    entries = [entry for entry in entries if not entry.model]
     members = [entry for entry in entries if entry.is_member]
     terms = list(map(lookup.term, members))
     seeds, accepted = (
@@ -98,14 +104,14 @@ def review(
         raise QueryError(_why_no_seeds(lookup, members))
     rejected = [*(entry for entry in entries if entry.status == "rejected"), *foreign]
     exclude = list(filter(None, map(lookup.term, rejected)))
-    depth = top + sum(entry.status == "skipped" for entry in entries)
+    expand = partial(library.expand, seeds, accepted=accepted, reading=reading, top=depth, **asking)
     try:
-        result = library.expand(seeds, accepted=accepted, exclude=exclude, reading=reading, top=depth)
+        result = expand(exclude=exclude)
     except QueryError:
         # Two entries that the user told apart can be one thing to this library.
         if (apart := lookup.apart_from(seeds + accepted, exclude)) == exclude:
             raise
-        result = library.expand(seeds, accepted=accepted, exclude=apart, reading=reading, top=depth)
+        result = expand(exclude=apart)
     offered = [one for one in max(result.members, result.ranking, key=len) if not decided.match(one)]
     unknown = [entry for entry, term in zip(members, terms, strict=True) if term is None]
     question = next(

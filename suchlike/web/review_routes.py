@@ -46,6 +46,7 @@ def _summary(name: str, dictionary: Dictionary) -> DictionarySummary:
         members=counts["seed"] + counts["accepted"],
         rejected=counts["rejected"],
         skipped=counts["skipped"],
+        by_model=len(contents.model_decisions),
         reading=contents.reading or None,
         siblings=[path.removesuffix(SUFFIX) for path in contents.siblings],
         latest=ChangeView.model_validate(contents.history[-1]) if contents.history else None,

@@ -155,6 +155,7 @@ class DictionarySummary(BaseModel):
     members: int = 0
     rejected: int = 0
     skipped: int = 0
+    by_model: int = Field(default=0, description="How many entries a language model decided.")
     reading: str | None = None
     siblings: list[str] = Field(default=[], description="Dictionaries whose members are ruled out.")
     latest: ChangeView | None = None

@@ -23,7 +23,7 @@ from suchlike.dictionary.entries import ConflictError
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.plain_text import printable
 from suchlike.store.transaction import create_library
-from suchlike.web import check_routes, library_routes, review_routes
+from suchlike.web import check_routes, library_routes, model_routes, review_routes
 from suchlike.web.workspace import Workspace
 
 _TOKEN = re.compile(r"[\w.~+/=-]{16,}", re.ASCII)
@@ -55,6 +55,7 @@ def make_app(workspace: Workspace, token: str | None = None) -> FastAPI:
         review_routes.dictionaries,
         check_routes.router,
         library_routes.router,
+        model_routes.router,
     ):
         app.include_router(router, prefix="/api")
     # Windows may have scripts registered as plain text, which browsers refuse as modules.

@@ -1,4 +1,4 @@
-"""Long work on the library: one task at a time, in a thread, watched by polling."""
+"""Long work, as on the library: one task at a time, in a thread, watched by polling."""
 
 import logging
 from collections.abc import Callable
@@ -32,7 +32,8 @@ class _Stopped(BaseException):
 
 
 class Tasks:
-    def __init__(self) -> None:
+    def __init__(self, worker: str = "library") -> None:
+        self._worker = worker
         self.latest: Task | None = None
         self._starting = Lock()
         self._stopping = Event()
@@ -42,7 +43,7 @@ class Tasks:
         with self._starting:
             if self.latest and self.latest.state == "running":
                 raise HTTPException(
-                    409, f"The library is busy ({self.latest.title}). Wait for that, or stop it."
+                    409, f"The {self._worker} is busy ({self.latest.title}). Wait for that, or stop it."
                 )
             self._stopping.clear()
             task = self.latest = Task(title)

@@ -19,6 +19,7 @@ from suchlike.dictionary.lookup import Lookup
 from suchlike.dictionary.resolution import entries_of, with_iri
 from suchlike.dictionary.review import Review, review
 from suchlike.expansion.errors import QueryError
+from suchlike.language_model.settings import LanguageModel
 from suchlike.library import Library
 from suchlike.plain_text import printable
 from suchlike.results import Candidate, WholeSet
@@ -34,11 +35,14 @@ _LONGEST_STEM = 50
 
 
 class Workspace:
-    def __init__(self, library: Library, folder: Path, demo: bool) -> None:
+    def __init__(
+        self, library: Library, folder: Path, demo: bool, model: LanguageModel | None = None
+    ) -> None:
         self.library = library
         self.folder = folder.expanduser().resolve()
         self.demo = demo
         self.tasks = Tasks()
+        self.model, self.model_tasks = model, Tasks("model")
         self._open = lru_cache(_OPEN_DICTIONARIES)(lambda path: Dictionary(path, library))
         # Evidence and answers refer to the ranking that the page was just given.
         self._review = lru_cache(_REMEMBERED_REVIEWS)(self._rank)
@@ -57,7 +61,7 @@ class Workspace:
             raise HTTPException(404, f"There is no dictionary “{name}” in this server's folder.")
         return self._open(self.folder / f"{name}{SUFFIX}")
 
-    def _sibling(self, path: str) -> Dictionary:
+    def sibling(self, path: str) -> Dictionary:
         if not (path.endswith(SUFFIX) and self._holds(path.removesuffix(SUFFIX))):
             raise DictionaryError(f"{path} is not in this server's folder.")
         return self._open(self.folder / path)
@@ -97,7 +101,7 @@ class Workspace:
         foreign, notes, reading = list[Entry](), list[str](), query.reading
         if query.dictionary is not None:
             dictionary = self.dictionary(query.dictionary)
-            foreign, notes = dictionary.ruled_out(self._sibling)
+            foreign, notes = dictionary.ruled_out(self.sibling)
             reading = reading or dictionary.read().reading or None
         foreign += (entry for name in query.siblings for entry in self.dictionary(name).members)
         return self._review(

@@ -15,10 +15,12 @@ const TABS = {
   },
   rejected: { title: "Rejected", count: (view) => view.dictionary?.rejected ?? 0, statuses: ["rejected"] },
   skipped: { title: "Skipped", count: (view) => view.dictionary?.skipped ?? 0, statuses: ["skipped"] },
+  model: { title: "By the model", count: (view) => view.dictionary?.by_model ?? 0 },
 };
+const RARE_TABS = ["skipped", "model"];
 
-const entriesOf = (tab) =>
-  state.view.dictionary ? state.entries.filter(({ status }) => TABS[tab].statuses.includes(status)) : [];
+const isIn = (tab) => (entry) => (tab === "model" ? entry.model : TABS[tab].statuses.includes(entry.status));
+const entriesOf = (tab) => (state.view.dictionary ? state.entries.filter(isIn(tab)) : []);
 const isMember = ({ status }) => TABS.accepted.statuses.includes(status);
 
 function mergeForm(entry) {
@@ -107,7 +109,7 @@ function openEditor(entry) {
 }
 
 function row(entry) {
-  const { name, aliases, iri, origin, status } = entry;
+  const { name, aliases, iri, origin, status, model } = entry;
   const turn = (to) => () => decide(to, { entries: [entry.id] });
   return h(
     "li",
@@ -118,10 +120,11 @@ function row(entry) {
       h(status === "seed" ? "mark" : "bdi", { class: status }, name),
       aliases.length > 0 && h("small", {}, aliases.join(", ")),
     ),
+    model && h("small", { class: `by-model ${status}` }, `${status} by ${model}`),
     h("span", { class: "origin" }, iri && h("span", { class: "iri" }, place(iri)), place(origin)),
     iconButton("edit", `Edit ${name}`, () => openEditor(entry)),
-    !isMember(entry) && iconButton("yes", `Accept ${name}`, turn("accepted")),
-    status !== "rejected" && iconButton("no", `Reject ${name}`, turn("rejected")),
+    (model || !isMember(entry)) && iconButton("yes", `Accept ${name}`, turn("accepted")),
+    (model || status !== "rejected") && iconButton("no", `Reject ${name}`, turn("rejected")),
   );
 }
 
@@ -163,14 +166,21 @@ function siblings() {
   );
 }
 
+function takeBack() {
+  const hint = h("p", { class: "wide muted" }, "Your answer to one makes the decision yours.");
+  const all = h("button", { onclick: () => edit("DELETE", ["model"]) }, "Take them all back");
+  return h("div", { class: "fields" }, hint, all);
+}
+
 function decided(tab) {
   const entries = entriesOf(tab);
   return [
-    tab !== "skipped" && addForm(tab),
+    !RARE_TABS.includes(tab) && addForm(tab),
+    tab === "model" && entries.length > 0 && takeBack(),
     tab === "rejected" && siblings(),
     entries.length
       ? h("ul", {}, entries.map(row))
-      : empty(`Nothing ${tab} yet`, "Your answers are saved as you give them."),
+      : empty(tab === "model" ? "Nothing by the model" : `Nothing ${tab} yet`, "Your answers are saved as you give them."),
   ];
 }
 
@@ -183,7 +193,7 @@ function tabButton([tab, { title, count }]) {
     onclick: () => showTab(tab),
   };
   return (
-    (tab !== "skipped" || amount > 0 || tab === state.tab) &&
+    (!RARE_TABS.includes(tab) || amount > 0 || tab === state.tab) &&
     h("button", attributes, title, " ", h("small", {}, number(amount)))
   );
 }

@@ -9,6 +9,7 @@ import "./evidence.js";
 import "./export.js";
 import "./heading.js";
 import { rejoinTask } from "./library.js";
+import { findModel } from "./model.js";
 import "./seeds.js";
 import { answer, followAddress, isStarting, on, reload, state, undo } from "./session.js";
 import "./sets.js";
@@ -49,3 +50,4 @@ function arrive() {
 addEventListener("popstate", arrive);
 arrive();
 rejoinTask();
+findModel();

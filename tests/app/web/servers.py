@@ -17,9 +17,9 @@ TOKEN = "0123456789abcdef+/="
 
 
 @contextmanager
-def serving(library, folder, token=None):
+def serving(library, folder, token=None, model=None):
     """Gives a client whose `base_url` is the API."""
-    workspace = Workspace(library, folder, demo=False)
+    workspace = Workspace(library, folder, demo=False, model=model)
     server = uvicorn.Server(uvicorn.Config(make_app(workspace, token), log_config=None, lifespan="off"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = Thread(target=server.run, args=([listener],))
