@@ -26,7 +26,7 @@ _SHIFT, _BLANKED, _LOST_SETS = 0.5, 0.1, 0.03
 _LEAST_SPREAD = 0.2
 # A query's weight falls with its class's size, or the largest classes would be all that counts.
 _SIZE_DISCOUNT = 0.65
-_EARLIER_ROUNDS, _SET_LOSSES = 0.3, 0.15
+_EARLIER_ROUNDS, _SET_LOSSES, _ORDER_LOSS = 0.3, 0.15, 3.0
 _FIRST_LAYERS = {"sets": "0.sets", "candidates": "0.candidates"}
 
 
@@ -104,12 +104,17 @@ def _loss(weights: Weights, example: Example) -> tuple[Any, Any]:
         of_members = care @ entropy(members, example.right)
         attention = 2 * real / real.sum() + jax.lax.stop_gradient(jnp.exp(posterior))
         of_sets = attention @ (entropy(precision, example.precision) + entropy(recall, example.recall))
-        total = (
-            _EARLIER_ROUNDS * total
-            + of_members
-            + _SET_LOSSES * (of_sets - (example.meant * real) @ posterior)
-        )
+        of_sets -= (example.meant * real) @ posterior
+        total = _EARLIER_ROUNDS * total + of_members + _SET_LOSSES * of_sets + _ORDER_LOSS * _disorder(members, example)
     return total, of_members
+
+
+def _disorder(members: Any, example: Example) -> Any:
+    """How far wrong candidates outrank the members. Like average precision, it counts each query alike."""
+    stands_for = example.inputs.stands_for
+    right, wrong = stands_for * (example.right == 1), stands_for * (example.right == 0)
+    rivals = jax.nn.logsumexp(members + jnp.log(wrong + 1e-9)) - jnp.log(right.sum() + 1)
+    return right @ jax.nn.softplus(rivals - members) / (example.wanted + 1)
 
 
 def _batches(examples: list[Example], chance: np.random.Generator) -> Iterator[list[Example]]:
