@@ -77,7 +77,7 @@ def main() -> None:
         "--hold-out", type=Path, nargs="*", default=[], help="gold whose classes to leave out"
     )
     parser.add_argument(
-        "--rounds", type=int, default=3, help="passes over the lessons, each with new queries"
+        "--rounds", type=int, default=2, help="passes over the lessons, each with new queries"
     )
     parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument("--seed", type=int, default=0)

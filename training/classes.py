@@ -42,7 +42,7 @@ def labelled_classes() -> list[GoldClass]:
 def single_lists(lists: ListGraph, chance: np.random.Generator) -> Iterator[GoldClass]:
     """Any list, the weighty ones more often."""
     for number in chance.choice(
-        len(lists.weights), 50_000, p=_shares(lists.weights.astype(float) ** 2)
+        len(lists.weights), 50_000, p=_shares(_printed(lists).astype(float) ** 2)
     ).tolist():
         names = lists.names(lists.members.row(number, "entity"))
         if len(names) >= 5 and _are_names(names):
@@ -51,9 +51,8 @@ def single_lists(lists: ListGraph, chance: np.random.Generator) -> Iterator[Gold
 
 def hidden_lists(whole: ListGraph, rest: ListGraph, chance: np.random.Generator) -> Iterator[GoldClass]:
     """Lists of content on pages that `rest` lacks, most of whose names the other pages know."""
-    lists = np.flatnonzero(
-        (whole.weights > np.median(whole.weights[whole.weights > 0])) & (rest.weights == 0)
-    )
+    weights = _printed(whole)
+    lists = np.flatnonzero((weights > np.median(weights[weights > 0])) & (rest.weights == 0))
     for number in chance.permutation(lists).tolist():
         entities = whole.members.row(number, "entity")
         if not _SMALLEST <= len(entities) <= _LARGEST or np.mean(rest.degrees[entities] > 0) < 0.8:
@@ -70,7 +69,7 @@ def hidden_lists(whole: ListGraph, rest: ListGraph, chance: np.random.Generator)
 
 def whole_kinds(lists: ListGraph, chance: np.random.Generator) -> Iterator[GoldClass]:
     """All that tables put under one column name, among tables that overlap: every country, every club."""
-    live = np.flatnonzero(lists.weights)
+    live = np.flatnonzero(_printed(lists))
     columns = lists.about(live, "column")
     # Common column names are damped, so that countries are not all there is.
     odds = (columns != lists.texts.find([""])[0]) / np.bincount(columns)[columns] ** 0.3
@@ -99,13 +98,18 @@ def listed_classes(
 ) -> Iterator[GoldClass]:
     """Lists of whose names a graph knows many: sets that people made, which its facts may not define."""
     in_graph = graph.keys.find_hashes(lists.keys.hashes.whole()) >= 0
-    for number in chance.permutation(np.flatnonzero(lists.weights > 0.3)).tolist():
+    for number in chance.permutation(np.flatnonzero(_printed(lists) > 0.3)).tolist():
         entities = lists.members.row(number, "entity")
         known = entities[in_graph[entities]]
         if max(_SMALLEST, 0.6 * len(entities)) <= len(known) <= _LARGEST and _are_names(
             names := lists.names(known)
         ):
             yield GoldClass(f"list {number}", [[name] for name in names], [])
+
+
+def _printed(lists: ListGraph) -> np.ndarray:
+    """The weights of the lists that somebody wrote. Most site sets are no class that anyone would ask for."""
+    return np.asarray(lists.weights * lists.is_printed)
 
 
 def _are_names(names: list[str]) -> bool:

@@ -129,7 +129,7 @@ def _held_out_classes(files: tuple[Path, ...]) -> list[tuple[set[str], int]]:
 def on_pages(course: Course) -> Iterator[Taught]:
     lists, labelled, chance = course.pages(), classes.labelled_classes(), course.chance
     excerpts = Excerpts(lists, chance)
-    yield from course.ask("pages", Sources(lists), labelled, 4)
+    yield from course.ask("pages", Sources(lists), labelled, 5)
     for share in (chance.uniform(0.04, 0.2), chance.uniform(0.2, 0.7)):
         yield from course.ask("pages", Sources(excerpts.some_pages(share)), labelled, 1)
     kinds = list(islice(classes.whole_kinds(lists, chance), 100))
@@ -235,7 +235,7 @@ def on_a_huge_hierarchy(course: Course) -> Iterator[Taught]:
         for gold in ontologies.classes(sources, course.chance, 70_000, True, 30_000)
         if gold.name.startswith("branch") and len(gold.members) > 10_000
     )
-    yield from course.ask("huge", sources, islice(branches, 2), 14, False)
+    yield from course.ask("huge", sources, islice(branches, 4), 14, False)
     smaller = islice(ontologies.classes(sources, course.chance, 3_000, True, 200), 6)
     yield from course.ask("huge", sources, smaller, 3, False)
 

@@ -26,8 +26,8 @@ _DRAWS = {"even": 0.45, "by fame": 0.15, "best known": 0.25, "from memory": 0.15
 _BEST_KNOWN = 6
 # How a review picks what to answer. Without a seat for the last two, pasted terms would be new to the model.
 _POLICIES = {"questions": 0.45, "top": 0.35, "above the cut": 0.1, "by hand": 0.1}
-_ANSWERS_PER_STEP = (1, 2, 3, 5, 9)
-_WRONG_SEED, _REVIEW, _READING, _SLIP = 0.1, 0.16, 0.04, 0.01
+_ANSWERS_PER_STEP = (1, 2, 4, 6, 10)
+_WRONG_SEED, _REVIEW, _READING, _SLIP = 0.1, 0.18, 0.04, 0.01
 # How often a lone seed gets strangers for company, so that seeds with nothing in common earn no confidence.
 _UNRELATED = 0.35
 _GOOD_READING = 0.7
@@ -93,7 +93,8 @@ class Teacher:
             yield example
             if not count or not example.wanted:
                 return
-            query = self._answered(query, belief, right, policy, count)
+            # A review that has just used its class up must not go on to a wider one.
+            query = self._answered(query, belief, right, policy, min(count, int(example.wanted)))
 
     def _seeds(self, rival: Array | None) -> tuple[Entity, ...]:
         chance, draw = self._chance, _draw(_DRAWS, self._chance)

@@ -20,9 +20,9 @@ log = logging.getLogger(__name__)
 _QUERIES_PER_STEP = 32
 _RATE, _DECAY = 4e-3, 0.3
 # Each shape is compiled once, so queries are padded to one of a few numbers of sets.
-_SET_COUNTS = (64, 128, 192, 288, 448)
+_SET_COUNTS = (64, 128, 192, 288, 576)
 _PADDING = -1e4
-_SHIFT, _BLANKED, _LOST_SETS = 0.5, 0.1, 0.03
+_SHIFT, _BLANKED, _LOST_SETS = 0.55, 0.1, 0.03
 _LEAST_SPREAD = 0.2
 # A query's weight falls with its class's size, or the largest classes would be all that counts.
 _SIZE_DISCOUNT = 0.65
@@ -105,7 +105,12 @@ def _loss(weights: Weights, example: Example) -> tuple[Any, Any]:
         attention = 2 * real / real.sum() + jax.lax.stop_gradient(jnp.exp(posterior))
         of_sets = attention @ (entropy(precision, example.precision) + entropy(recall, example.recall))
         of_sets -= (example.meant * real) @ posterior
-        total = _EARLIER_ROUNDS * total + of_members + _SET_LOSSES * of_sets + _ORDER_LOSS * _disorder(members, example)
+        total = (
+            _EARLIER_ROUNDS * total
+            + of_members
+            + _SET_LOSSES * of_sets
+            + _ORDER_LOSS * _disorder(members, example)
+        )
     return total, of_members
 
 

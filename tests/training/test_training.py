@@ -10,7 +10,7 @@ import pytest
 from suchlike import Library
 from suchlike.expansion.auto.features import SET_INPUTS, as_matrix
 from suchlike.expansion.auto.incidence import lay_out
-from suchlike.expansion.auto.model import infer, load_weights
+from suchlike.expansion.auto.model import INPUTS, infer, load_weights
 from tests.samples import query_for
 from training import generated
 from training.__main__ import WEIGHTS, train
@@ -47,6 +47,10 @@ def test_weights_for_other_features_are_refused():
     stored["inputs"]["sets"][0] = "renamed"
     with pytest.raises(ValueError, match="renamed"):
         load_weights(stored)
+
+
+def test_no_two_features_share_a_name():
+    assert all(len(set(names)) == len(names) for names in INPUTS.values())
 
 
 def test_a_feature_that_is_not_computed_does_not_read_as_zero():

@@ -238,10 +238,12 @@ class ListSets:
 
 def _site_traits(traits: Array, sizes: Array) -> dict[str, Array]:
     found = {name: traits[name] for name in ("fit", "cleaned", "items", "headings", "chrome")}
-    found |= {name: np.log1p(traits[name].astype(np.float32)) for name in ("support", "pages", "repeats")}
+    found |= {name: np.log1p(traits[name].astype(np.float32)) for name in ("support", "pages")}
     found |= {f"by_{kind.name.lower()}": traits["kinds"] >> kind & 1 for kind in Kind}
     found |= {f"of_{part.name.lower()}": traits["forms"] >> part & 1 for part in Form}
     return found | {
+        "mean_repeats": np.log1p(traits["repeats"].astype(np.float32)),
+        "single_valued": traits["exclusive"],
         "in_menus": traits["menu"],
         "share_of_site": traits["pages"] / np.maximum(traits["site_pages"], 1),
         "per_page": np.log(sizes / np.maximum(traits["pages"], 1)),
