@@ -8,34 +8,52 @@ and the `explanation` follow from those.
 """
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from suchlike.expansion.auto.explanation import Explanation
 from suchlike.expansion.auto.incidence import lay_out
 from suchlike.expansion.auto.model import Belief, bundled_weights, infer
+from suchlike.expansion.auto.steadying import FirstView, steadied
 from suchlike.expansion.ranker import Query, Ranking, Sources
+
+_REMEMBERED_REVIEWS = 32
 
 
 class Auto:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
+        # Every answer of a review goes back to the same seeds.
+        self._first_view = lru_cache(_REMEMBERED_REVIEWS)(self._from_seeds_alone)
 
     def rank(self, query: Query) -> Ranking:
-        belief = self._belief(query)
+        belief = self.believe(query)
         if belief is None:
             nothing = np.empty(0, np.int64)
             note = "Nothing ties the seeds to any other name. Add sources that name them among others."
             return Ranking(nothing, nothing, np.empty(0), 0, lambda position: (), (note,))
-        if belief.left_out:
-            belief = self._belief(replace(query, top=len(belief.chances) + belief.left_out)) or belief
         notes, chosen = [], belief.measures.incidence.row_of(query.reading)
         if query.reading is not None and chosen is None:
             notes.append("The reading that was chosen no longer fits the seeds, and was set aside.")
         taken = chosen if query.is_seedless and not query.rejected else None
         return Explanation(self._sources, belief, query.stand_ins, taken).ranking(notes)
 
-    def _belief(self, query: Query) -> Belief | None:
+    def believe(self, query: Query) -> Belief | None:
+        belief = self._judge(query)
+        if belief is not None and belief.left_out:
+            belief = self._judge(replace(query, top=len(belief.chances) + belief.left_out)) or belief
+        if belief is None or not (query.accepted or query.rejected):
+            return belief
+        seeds = query.seeds[: len(query.seeds) - query.accepted]
+        first = self._first_view(replace(query, seeds=seeds, rejected=(), accepted=0))
+        return belief if first is None else steadied(belief, first)
+
+    def _from_seeds_alone(self, query: Query) -> FirstView | None:
+        belief = self.believe(query)
+        return None if belief is None else FirstView.of(belief)
+
+    def _judge(self, query: Query) -> Belief | None:
         incidence = lay_out(self._sources, query)
         if incidence is None:
             return None
