@@ -57,9 +57,7 @@ def main() -> None:
         mass = np.bincount(bins, weights)
         said, found = (np.bincount(bins, weights * values) / mass for values in (scores, right))
         axes.plot(said, found, marker="o", markersize=4, label=label)
-        print(
-            f"{label}: mean gap {np.average(np.abs(said - found)[1:], weights=mass[1:]):.3f} above a score of 0.1"
-        )
+        print(f"{label}: mean gap {np.average(np.abs(said - found)[1:], weights=mass[1:]):.3f} above 0.1")
     axes.set(xlabel="score", ylabel="share that is right", xlim=(0, 1), ylim=(0, 1))
     axes.legend(loc="upper left", fontsize=8)
     plt.savefig(given.image, dpi=90, bbox_inches="tight")

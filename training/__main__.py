@@ -3,17 +3,18 @@
 import argparse
 import json
 import logging
+import os
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from multiprocessing import get_context
 from pathlib import Path
-
-from loky import ProcessPoolExecutor
 
 from suchlike.expansion.auto.model import INPUTS
 from suchlike.expansion.auto.network import Weights
 from training import sites
-from training.curriculum import LESSONS, Course, Lesson, Taught, build_libraries
+from training.curriculum import LESSONS, Course, Lesson, Taught, build_libraries, whole_lesson
 
 log = logging.getLogger("training")
 
@@ -48,16 +49,13 @@ def train(course: Course, lessons: Mapping[str, Lesson], rounds: int, epochs: in
 
 
 def _teach(work: Sequence[tuple[Lesson, Course]]) -> list[Taught]:
-    with ProcessPoolExecutor(env={"OPENBLAS_NUM_THREADS": "1"}) as pool:
-        return [one for taught in pool.map(_whole_lesson, *zip(*work, strict=True)) for one in taught]
-
-
-def _whole_lesson(lesson: Lesson, course: Course) -> list[Taught]:
-    return list(lesson(course))
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        return [one for taught in pool.map(whole_lesson, *zip(*work, strict=True)) for one in taught]
 
 
 def _fit(taught: list[Taught], epochs: int, seed: int) -> Weights:
-    # The processes that teach import this module, and need no JAX.
+    # The processes that teach need no JAX.
     from training.fitting import fit
 
     validation = defaultdict(list)

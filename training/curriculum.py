@@ -251,3 +251,7 @@ LESSONS: dict[str, Lesson] = {
     "ontologies": on_ontologies,
     "huge hierarchy": on_a_huge_hierarchy,
 }
+
+
+def whole_lesson(lesson: Lesson, course: Course) -> list[Taught]:
+    return list(lesson(course))
