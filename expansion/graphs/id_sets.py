@@ -5,6 +5,9 @@ import numpy as np
 from suchlike.expansion.graphs.adjacency import Array, stable_order
 from suchlike.expansion.graphs.vocabulary import MISSING
 
+# For this many lookups among ids this small, a table is faster than a search.
+_MANY, _DENSE = 1_000, 1 << 22
+
 
 def pack(high: Array, low: Array | int) -> Array:
     """Two 31-bit ids as one integer that sorts by the first, then the second."""
@@ -50,6 +53,11 @@ def among(values: Array, ordered: Array) -> Array:
 
 def places_in(ids: Array, wanted: Array) -> Array:
     """The position in `ids` of each wanted id, or `MISSING`."""
+    if len(wanted) > _MANY and (largest := max(ids.max(initial=0), wanted.max())) < _DENSE:
+        # Fresh zeros cost nothing until they are touched. `MISSING` falls on the spare last place.
+        table = np.zeros(largest + 2, np.int32)
+        table[ids[::-1]] = np.arange(len(ids), 0, -1)
+        return np.asarray(table[wanted] - np.int64(1))
     order = np.argsort(ids)
     places = np.append(order, [MISSING])[np.searchsorted(ids[order], wanted)]
     found: Array = np.where(np.append(ids, [MISSING])[places] == wanted, places, MISSING)

@@ -1,5 +1,7 @@
 """Finds the lists that bear on a query, reading a bounded number of entries."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
@@ -19,9 +21,21 @@ _RESERVED = 1e3
 # Lists whose sizes differ by this factor compete for separate places.
 _SIZE_BAND, _PER_BAND, _FEW_WIDE = 1.6, 2, 4
 
+_last_gathered: WeakKeyDictionary[ListGraph, tuple[object, tuple[Array, Array]]] = WeakKeyDictionary()
+
 
 def gather_lists(graph: ListGraph, seeds: Array, rejected: Array) -> tuple[Array, Array]:
-    """The lists, and a first guess at the say that each should have."""
+    """The lists, and a first guess at the say that each should have.
+
+    Finding the seeds and ranking both ask this, so each graph remembers its last answer.
+    """
+    asked, last = (np.sort(seeds).tolist(), np.sort(rejected).tolist()), _last_gathered.get(graph)
+    if last is None or last[0] != asked:
+        last = _last_gathered[graph] = asked, _gather(graph, seeds, rejected)
+    return last[1]
+
+
+def _gather(graph: ListGraph, seeds: Array, rejected: Array) -> tuple[Array, Array]:
     lists, hits = np.unique(graph.lists_of(seeds)[1], return_counts=True)
     tainted, rejections = np.unique(graph.lists_of(rejected)[1], return_counts=True)
     sizes, keys, printed = graph.members.lengths(lists), graph.contents[lists], graph.is_printed[lists]

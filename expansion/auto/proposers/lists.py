@@ -7,7 +7,7 @@ from suchlike.expansion.auto.proposers import Columns, GivenIds, Proposals
 from suchlike.expansion.auto.proposers.pooling import pooled_lists
 from suchlike.expansion.evidence import Evidence
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import distinct, places_in
+from suchlike.expansion.graphs.id_sets import distinct, numbered, places_in
 from suchlike.expansion.graphs.iris import name_from_term
 from suchlike.expansion.graphs.list_evidence import describe_list
 from suchlike.expansion.graphs.list_graph import ListGraph
@@ -70,9 +70,10 @@ class ListSets:
         known = np.flatnonzero(given.ids != MISSING)
         everyone = np.concatenate([members, given.ids[known]])
         # Numbering by hash makes every later step the same in a layered index and in a rebuilt one.
-        hashes, names = np.unique(graph.tiebreak(everyone), return_inverse=True)
-        self._entities = np.empty(len(hashes), np.int64)
-        self._entities[names] = everyone
+        entities, names = numbered(everyone)
+        order = np.argsort(graph.tiebreak(entities))
+        self._entities, names = entities[order], np.argsort(order)[names]
+        hashes = graph.tiebreak(self._entities)
         names, given_names = np.split(names, [len(members)])
 
         self._mentions = Mentions(holders, names, links, say[holders] + 1e-6)
