@@ -105,6 +105,9 @@ def disk_errors(root: Path) -> Iterator[None]:
 def _sweep(root: Path) -> None:
     """Delete what the manifest does not name: replaced data, and the work of a killed writer."""
     manifest = read_manifest(root)
+    if manifest.index.version != INDEX_VERSION:
+        # Until an upgrade is committed, the release that wrote the library can still open it.
+        return
     write_manifest(root, manifest)
     for name, wanted in (
         (SEGMENTS, {segment.id for segment in manifest.segments}),

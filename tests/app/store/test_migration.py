@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from suchlike import Library
+from suchlike.store.upkeep import refresh_index
 from tests.crawler.sites import links, serving
 from tests.samples import names, run
 
@@ -68,3 +69,17 @@ def test_the_library_that_the_last_release_wrote_is_told_apart_too(tmp_path):
     assert [one.lacks_site_sets for one in Library(tmp_path).info().sources] == [
         one.pages > 0 for one in Library(tmp_path).info().sources
     ]
+
+
+def test_an_upgrade_that_is_stopped_leaves_the_library_as_the_last_release_wrote_it(tmp_path):
+    shutil.unpack_archive(
+        Path(__file__).parents[2] / "fixtures/format-1/library.tar.xz", tmp_path, filter="data"
+    )
+    before = {path: path.read_bytes() for path in tmp_path.rglob("[!.]*.*")}
+
+    def stop(progress):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        refresh_index(tmp_path, stop)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("[!.]*.*")} == before
