@@ -1,11 +1,14 @@
 """The prose of a library's segments, as batches of sentences."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import repeat
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.arrays import to_mask
@@ -16,6 +19,8 @@ from suchlike.extraction.segments import read_prose, read_table
 
 # Enough for a text to show its grammar, and little enough for the columns to stay small.
 _BATCH_CHARACTERS = 1_500_000
+# In bytes. Text without line breaks is sampled, and shared among batches, by the sentence.
+_LONGEST_PARAGRAPH = 20_000
 _PAGE_COLUMNS = ("origin", "url", "captured", "title", "next_url", "is_renewable")
 _REMEMBERED_PARAGRAPHS = 4_000_000
 
@@ -59,9 +64,13 @@ class Prose:
             for rows in read_prose(segment):
                 hashes, pages = hash_strings(rows["text"]), rows["page"].to_numpy() + first_page
                 waits = to_mask(rows["is_web"]) & (segment in self._waiting)
-                wanted = np.flatnonzero(self.is_live[pages] & ~waits & (hashes <= share * 2.0**64))
+                is_endless = pc.binary_length(rows["text"]).to_numpy() > _LONGEST_PARAGRAPH
+                is_drawn = is_endless | (hashes <= share * 2.0**64)
+                wanted = np.flatnonzero(self.is_live[pages] & ~waits & is_drawn)
                 wanted = wanted[seen.add(hashes[wanted])]
-                yield from zip(rows["text"].take(wanted).to_pylist(), pages[wanted].tolist(), strict=True)
+                for row, text in zip(wanted.tolist(), rows["text"].take(wanted).to_pylist(), strict=True):
+                    parts = split_sentences(text)[:: ceil(1 / share)] if is_endless[row] else [text]
+                    yield from zip(parts, repeat(int(pages[row])))
 
 
 class _Seen:

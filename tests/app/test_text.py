@@ -149,6 +149,15 @@ def test_a_repeated_paragraph_counts_once_and_batches_change_no_count(tmp_path, 
     assert text.counts[text.keys.find(["wheat"])] == " ".join(set(paragraphs(ENGLISH))).count("wheat")
 
 
+def test_text_without_line_breaks_is_still_batched_and_sampled(tmp_path, monkeypatch):
+    monkeypatch.setattr(prose, "_BATCH_CHARACTERS", 6_000)
+    (tmp_path / "a.txt").write_text(" ".join(paragraphs(count=1200)))
+    stored = prose.Prose(list(library_of(tmp_path, tmp_path / "a.txt").path.glob("segments/*")))
+    whole, tenth = ([len(batch.sentences) for batch in stored.batches(share)] for share in (1, 0.1))
+    assert (sum(whole), sum(tenth)) == (1200, 120)
+    assert max(whole) < 300
+
+
 def test_no_secret_of_an_address_is_stored(tmp_path):
     for name in ("a.txt", "b.html"):
         (tmp_path / name).write_text(f"We got {name} from https://ann:hunter2@a.test/x and then left again.")
