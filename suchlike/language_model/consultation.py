@@ -27,7 +27,7 @@ from suchlike.language_model.settings import LONGEST_DESCRIPTION, LanguageModel,
 from suchlike.language_model.weighing import SetVote, weigh
 from suchlike.reports import ModelReport, OnProgress, Progress
 
-# With its reply, a request of this size fits a context window of 4,096 tokens.
+# In English, a request of this size and its reply take up to about 2,500 tokens, which small models can hold.
 _QUESTIONS = 64
 _SETS, _SAMPLE, _EXAMPLES = 4, 7, 12
 _KNOWN_CONTROLS, _DECOY_CONTROLS = 3, 4

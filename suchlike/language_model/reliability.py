@@ -37,7 +37,7 @@ _FICKLE = 0.3
 _UNLIKELY, _LIKELY = 0.02, 0.9
 # Where few names are unlikely, this share of them stands in, if they are less likely than this.
 _LOWEST = 0.3
-# Chance passes each test less than once in ten times. It is then still held to its error rates.
+# Chance passes these tests about once in fifteen times. It is then still held to its error rates.
 _BAYES_FACTOR, _STANDARD_ERRORS = 10, 3.0
 
 
