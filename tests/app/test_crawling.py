@@ -77,3 +77,10 @@ def test_the_command(site, tmp_path):
         words in result.stderr for words in ("Fetched 3 pages", "3 lists", "HTTP 404", "Stopped: no pages")
     )
     assert site.log[-1].headers["X-Key"] == "k"
+
+
+@pytest.mark.parametrize("pages", [1, 2])
+def test_a_page_or_two_deep_in_a_site(site, tmp_path, pages):
+    library = Library(tmp_path)
+    assert library.crawl(site.start, delay=0, max_pages=pages).fetched == pages
+    assert {"Acme", "Corvo"} <= members(library)

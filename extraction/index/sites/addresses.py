@@ -115,7 +115,8 @@ def filing_levels(addresses: Sequence[str], sites: Sequence[str]) -> tuple[Array
         }
         wide = (each for count, each in by_count.items() if count >= _FEWEST_PAGES or each == own[0])
         chosen.append([numbers.setdefault(each, len(numbers)) for each in wide])
-    levels = np.full((max(map(len, chosen)), len(addresses)), MISSING, np.int32)
+    # There is a first level even if every site is too small to have a beginning.
+    levels = np.full((max(1, *map(len, chosen)), len(addresses)), MISSING, np.int32)
     for page, numbered in enumerate(chosen):
         levels[: len(numbered), page] = numbered
     return levels, [path for _, path in numbers]
