@@ -137,11 +137,11 @@ class CrawlRun:
         try:
             await self._fetch(entry)
         except SkipError as error:
-            logger.info("Skipped %s: %s", entry.url, error)
-            if entry.kind != "guess":
-                self._report.skipped.add(
-                    str(error), f"{entry.url} -> {error.target}" if error.target else entry.url
-                )
+            if entry.kind == "guess":
+                logger.info("Skipped %s: %s", entry.url, error)
+            else:
+                place = f"{entry.url} -> {error.target}" if error.target else entry.url
+                self._report.skipped.add(str(error), place, log_level=logging.INFO)
                 if isinstance(error, UnavailableError):
                     return False
         self._frontier.mark_passed(entry.url)

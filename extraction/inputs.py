@@ -68,9 +68,9 @@ class Skips:
     counts: Counter[str] = field(default_factory=Counter)
     examples: dict[str, list[str]] = field(default_factory=dict)
 
-    def add(self, reason: str, place: str, count: int = 1) -> None:
+    def add(self, reason: str, place: str, count: int = 1, log_level: int = logging.DEBUG) -> None:
         reason, place = without_secrets(reason), without_secrets(place)
-        logger.debug("Skipped %s: %s", place, reason)
+        logger.log(log_level, "Skipped %s: %s", place, reason)
         self.counts[reason] += count
         self._note(reason, [place])
 
