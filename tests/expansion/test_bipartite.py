@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from suchlike import Options
-from suchlike.expansion import similarity
+from suchlike.expansion.methods import bipartite
 from suchlike.expansion.methods.bipartite import Bipartite
 from suchlike.expansion.methods.random_walk import RandomWalk
 from suchlike.expansion.ranker import Sources, otsu_cut
@@ -24,7 +24,7 @@ def random_lists(chance):
 
 def test_similarities_of_the_papers_first_figure():
     graph = graph_of_lists(FIGURE_1)
-    others, values = similarity.similarities(graph, graph.find(["e1"]), Options(edge_weights="unit"))
+    others, values = bipartite.similarities(graph, graph.find(["e1"]), Options(edge_weights="unit"))
     found = dict(zip(graph.names(others), values, strict=True))
     assert found["e2"] == pytest.approx(1)
     assert found["e3"] == pytest.approx(5 / 12)
@@ -34,7 +34,7 @@ def test_similarities_of_the_papers_first_figure():
 @pytest.mark.parametrize("seed", range(60))
 def test_agrees_with_the_literal_algorithm(seed, monkeypatch):
     chance = random.Random(seed)
-    monkeypatch.setattr(similarity, "_BATCH_WALKS", chance.choice([20, 10**6]))
+    monkeypatch.setattr(bipartite, "_BATCH_WALKS", chance.choice([20, 10**6]))
     lists = random_lists(chance)
     options = Options(
         alpha=chance.choice([0.13, 0.5, 0.87]),

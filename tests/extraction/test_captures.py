@@ -108,11 +108,12 @@ def test_nothing_that_is_extracted_holds_a_secret(tmp_path, files):
 
 def test_segments_of_format_1_show_no_secret_and_all_their_posted_pages(tmp_path):
     library = library_of(tmp_path, {"a.har": har([*PAGES, LINKED], "https://a.test/?SPOT", "POST")})
+    later_columns = ("is_renewable", "longer", "aliases")
     for path in library.path.glob("segments/*/snippets.parquet"):
         path.unlink()
     for path in library.path.glob("segments/*/*.parquet"):
         table = pq.read_table(path)
-        table = table.select([name for name in table.column_names if name != "is_renewable"])
+        table = table.select([name for name in table.column_names if name not in later_columns])
         text = json.dumps(table.to_pylist()).replace("SPOT", f"api_key={SECRET}").replace("hidden-", SECRET)
         pq.write_table(pa.Table.from_pylist(json.loads(text), table.schema), path)
     manifest = json.loads((library.path / "suchlike.json").read_bytes())

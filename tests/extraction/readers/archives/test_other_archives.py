@@ -16,7 +16,7 @@ both_archives = pytest.mark.parametrize("pack", [zipped, tarred])
 @both_archives
 def test_members_are_read_as_files_and_a_bad_one_loses_no_other(tmp_path, pack):
     members = {
-        "./a/broken.ttl": b"<s> <p> .",
+        "./a/broken.ttl": b"@prefix a .",
         "a/logo.png": bytes(100),
         "a/page.html.gz": gzip.compress(HTML),
         "b.zip": zipped({"c.nt": TRIPLE}),
@@ -41,7 +41,14 @@ def test_blank_nodes_of_two_members_stay_apart(tmp_path, pack):
 def test_a_member_that_breaks_after_giving_triples_fails_the_archive(tmp_path, pack, monkeypatch):
     monkeypatch.setattr(terms, "BATCH_ROWS", 2)
     with pytest.raises(ReadError, match=r"a\.ttl.*Line 4"):
-        reading(tmp_path, "all", pack({"a.ttl": TRIPLE * 3 + b"<s> <p> ."}))
+        reading(tmp_path, "all", pack({"a.ttl": TRIPLE * 3 + b"@prefix a ."}))
+
+
+@both_archives
+def test_a_member_with_one_triple_a_line_loses_only_its_bad_line(tmp_path, pack):
+    found = reading(tmp_path, "all", pack({"a.ttl": TRIPLE + b"<s> <p> .\n" + TRIPLE}))
+    assert found.triples == [ROW, ROW]
+    assert found.skips.examples == {"lines that are not valid Turtle": [f"{tmp_path}/all#a.ttl, line 2"]}
 
 
 @both_archives
