@@ -19,9 +19,9 @@ types: .venv/installed-dev
 test: .venv/installed-dev $(if $(shell command -v micromamba),.venv/llama/bin/llama-server)
 	$(BIN)/pytest -n auto
 
-# A real server for the language model's test, which skips without one.
+# A real server for the language model's test, which skips without one, so a failed install stops nothing.
 .venv/llama/bin/llama-server: | $(BIN)/python
-	micromamba create --quiet --yes --prefix $(CURDIR)/.venv/llama --channel conda-forge 'llama.cpp=*=cpu*'
+	-micromamba create --quiet --yes --prefix $(CURDIR)/.venv/llama --channel conda-forge 'llama.cpp=*=cpu*'
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
