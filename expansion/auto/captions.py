@@ -12,7 +12,7 @@ _NUMBERING = (
 # Words that tell of the list, and not of what is on it.
 _OPENING = re.compile(
     rf"(?i)^(?:{_NUMBERING}|(?:\w+ )?(?:lists?|index|table|overview|summary|descriptions?) of "
-    r"|(?:all|by|the|les) |(?:liste|index|table|tableau|lista) (?:des?|du|der) |liste d'"
+    r"|(?:all|(?:lists )?by|the|les) |(?:liste|index|table|tableau|lista) (?:des?|du|der) |liste d'"
     r"|topic: |category: ?)+"
 )
 _CLOSING = re.compile(
@@ -29,8 +29,9 @@ _STRUCTURAL = frozenset(
         external link, footnote, further reading, general, history, home, important, in this article, index,
         information, introduction, item, link, list, main, menu, misc, miscellaneous, more, name, navigation,
         navigation menu, next, next topic, previous, previous topic, note, notice, other, overview, page,
-        reference, related, related topic, remark, see also, source, summary, synopsis, syntax, text, tip,
-        this page, title, total, usage, value, warning, quick search, direction, instruction, step, optional,
+        notes and reference, reference, related, related topic, remark, see also, source, summary, synopsis,
+        syntax, text, tip, this page, title, total, usage, value, warning, quick search,
+        direction, instruction, step, optional,
         html, doc, wiki, site, www, post, article, manual, result, no, yes, true, false, none, default, key,
         entry, label, meaning, aperçu, astuce, exemple, nom, remarque, sommaire, syntaxe, matière, titre,
         valeur, voir aussi, autre, généralité, beispiel, beispiele, beschreibung, hinweis, inhalt,
@@ -46,7 +47,7 @@ _SENTENCE_OR_CODE = re.compile(
 )
 _AFTER_THE_HEAD = re.compile(r" (?:of|in|on|for|from|with|that|at|to|des?|du|en|pour|der|für) .*| d'.*")
 _PLURAL = re.compile(r"(?:[^sui\W]s|aux|(?:ion|ung|eit|schaft|tät|tor|ent|ist)en|people|data|media)$")
-_ACTIVITY = re.compile(r"using\b|\w{3,}ing (?:a|an|the|with|your) ")
+_NO_CLASS = re.compile(r"(?:using|other|autres|weitere)\b|\w{5,}ed$|\w{3,}ing (?:a|an|the|with|your) ")
 _UNSPACED = re.compile(r"[぀-ヿ㐀-鿿]")
 _USUAL_WORDS, _MOST_WORDS, _LONGEST = 4, 7, 60
 _LETTERS_IN_AN_UNSPACED_WORD = 3
@@ -64,6 +65,26 @@ def singular(key: str) -> str:
     return key[:-3] + "y" if key.endswith("ies") else key.removesuffix("s")
 
 
+def plural(noun: str) -> str:
+    """The English plural, which is used only where the library has it too."""
+    return re.sub(r"(?<![aeiou])y$", "ie", re.sub(r"(s|x|ch|sh)$", r"\1e", noun)) + "s"
+
+
+def singular_words(text: str) -> list[str]:
+    return [singular(word) for word in re.split(",? |-", name_key(text))]
+
+
+@lru_cache(maxsize=20_000)
+def head_noun(text: str) -> str:
+    """As "county" is of "Historic counties of Wales"."""
+    return singular_words(_AFTER_THE_HEAD.sub("", name_key(text.partition(", ")[0])))[-1]
+
+
+def is_singular(key: str) -> bool:
+    """Chinese and Japanese do not mark number."""
+    return not is_plural(key) and not _UNSPACED.search(key)
+
+
 def is_plural(key: str) -> bool:
     return _PLURAL.search(_AFTER_THE_HEAD.sub("", key)) is not None
 
@@ -75,12 +96,13 @@ def as_name(caption: str, names_a_type: bool = False) -> tuple[str, float]:
     while (shorter := _CLOSING.sub("", text)) != text:
         text = shorter
     text = text.capitalize() if text.isupper() and len(text) > _LONGEST_ACRONYM else text
+    text += "s" if names_a_type and text.lower().endswith(" name") else ""
     key = name_key(text)
     unspaced = len(_UNSPACED.findall(key))
-    words = len(key.split()) + unspaced // _LETTERS_IN_AN_UNSPACED_WORD
+    words = len(set(key.split()) - {"of", "the", "in"}) + unspaced // _LETTERS_IN_AN_UNSPACED_WORD
     if not 2 < len(key) + unspaced <= _LONGEST or words > _MOST_WORDS or not any(map(str.isalpha, key)):
         return text, 0
-    if {key, singular(key)} & _STRUCTURAL or _SENTENCE_OR_CODE.search(key) or _ACTIVITY.match(key):
+    if {key, singular(key)} & _STRUCTURAL or _SENTENCE_OR_CODE.search(key) or _NO_CLASS.match(key):
         return text, 0
     merit = 1 if is_plural(key) else _NUMBER_UNKNOWN if names_a_type or unspaced else _SINGULAR
     return text, merit * min(1, _USUAL_WORDS / words) ** 2 * (

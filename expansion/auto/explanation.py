@@ -6,7 +6,8 @@ from functools import cache, cached_property
 import numpy as np
 
 from suchlike.expansion.auto.captions import singular
-from suchlike.expansion.auto.labels import best_label, common_type, elect, for_the_whole
+from suchlike.expansion.auto.class_names import Witness, class_name
+from suchlike.expansion.auto.labels import Scope, best_label
 from suchlike.expansion.auto.model import Belief
 from suchlike.expansion.auto.questions import Questions, choose_questions, choose_sets
 from suchlike.expansion.auto.readings import WIDER, rival_groups
@@ -146,7 +147,9 @@ class Explanation:
         # A branch and its first level overlap, and would get one name by a vote.
         if self._incidence.traits["branches.proposed"][row]:
             return best_label(self._offers(row))
-        return self._label(self._holds, self._holds[row])
+        # What a set's members share tells it from its rivals, even where nothing says what they are.
+        scopes = [offer for offer in self._offers(row) if isinstance(offer[0], Scope)]
+        return self._label(self._holds, self._holds[row]) or best_label(scopes)
 
     def _label(self, holds: Array, members: Array) -> str:
         measures, incidence = self._belief.measures, self._incidence
@@ -158,12 +161,17 @@ class Explanation:
         match /= max(match.max(), _LEAST_MATCH) ** 0.4
         best = np.argsort(-match, kind="stable")[:_LABELLING_SETS]
         best = best[match[best] > _LEAST_MATCH]
-        is_related = shared >= _NESTED * np.minimum(sizes, members.sum() + accepted)
-        related = np.argsort(-f1 * is_related, kind="stable")[: min(_RELATED_SETS, is_related.sum())]
-        kind = common_type(map(self._offers, related.tolist())) if len(best) else ""
+        if not len(best):
+            return ""
+        is_nested = shared >= _NESTED * np.minimum(sizes, members.sum() + accepted)
+        nested = np.argsort(-f1 * is_nested, kind="stable")[: min(_RELATED_SETS, is_nested.sum())]
         coverage = shared / max(members.sum() + accepted, 1)
-        ballots = [(match[row], for_the_whole(self._offers(row), coverage[row])) for row in best.tolist()]
-        return elect(ballots, kind=kind)
+        witnesses = [
+            Witness(match[row] * (row in best), f1[row], coverage[row], is_nested[row], self._offers(row))
+            for row in dict.fromkeys([*best.tolist(), *nested.tolist()])
+        ]
+        columns = np.append(np.arange(incidence.given.member_count), self._columns[members >= _EVEN])
+        return class_name(witnesses, self._sources.lists, incidence.columns.ids["lists"][columns])
 
     def _readings(self, holds: Array) -> tuple[Reading, ...]:
         incidence, groups = self._incidence, rival_groups(self._belief.measures, softmax(self._belief.meant))

@@ -7,10 +7,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from suchlike.expansion.auto.captions import as_name, is_plural, singular, without_site_name
+from suchlike.expansion.auto.captions import (
+    as_name,
+    head_noun,
+    is_plural,
+    plural,
+    singular,
+    singular_words,
+    without_site_name,
+)
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.list_graph import ListGraph, Place
 from suchlike.expansion.graphs.site_sets import Kind
+from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.names import name_key
 
 Offer = tuple[str, float]
@@ -24,17 +33,37 @@ _BACKING, _ACCORD, _CONTENDERS = 0.7, 0.4, 8
 _WORD = re.compile(r"\b(?!(?:and|the|for|des|les|und|der)\b)[^\W\d_]{3,}")
 _STEM_LETTERS = 4
 _MOST_OF_IT, _QUALIFIED = 0.8, 0.25
-_OTHER_SUBJECT, _FEWEST_WITNESSES = 0.5, 4
+_OTHER_SUBJECT, _FEWEST_WITNESSES = 0.5, 2
 _STOCK_HEADING, _TOPIC = 4, 0.4
 _SEVERAL_SECTIONS, _MOST_HOLDERS = 12, 600
 _ON_ONE_PAGE = (Kind.GROUP, Kind.GROUPS, Kind.SECTION, Kind.SECTIONS, Kind.PAGE, Kind.LINKED)
+
+SURE = 1
+"""Only the folder of the members' own pages has more merit."""
+_WELL_KNOWN, _NAVBOX = 30, "navbox"
+
+
+class Scope(str):
+    """An offer that tells which things the members are, but not what: a place, a fact or a field's value."""
+
+    def narrow(self, noun: str) -> str:
+        return f"{noun} ({self})"
+
+
+class Fact(Scope):
+    """A scope that reads on from its noun, as "located in Ohio" does."""
+
+    def narrow(self, noun: str) -> str:
+        return f"{noun} {self}"
 
 
 def list_labels(graph: ListGraph, number: Array) -> list[Offer]:
     (place,), (traits,) = graph.places(number), graph.traits(number)
     kind, is_printed = Kind(traits["kind"]), not place.kind.startswith("site ")
     offers = [_offer(place.column, 0.8, names_a_type=True)]
-    if is_printed or kind in _ON_ONE_PAGE:
+    if place.kind == _NAVBOX:
+        offers = _of_navbox(place)
+    elif is_printed or kind in _ON_ONE_PAGE:
         # A table's heading tells of the table, as "Medals" does, unless it repeats the column's word.
         (column, is_column), around = offers[0], _of_page(graph, number, place, is_printed)
         offers += [
@@ -46,14 +75,41 @@ def list_labels(graph: ListGraph, number: Array) -> list[Offer]:
     else:
         offers = []
     if traits["support"]:
-        offers.append(
-            _of_scope(traits, graph.texts[graph.site_scopes(number)[0]], "" if is_printed else place.heading)
-        )
+        scope = graph.texts[graph.site_scopes(number)[0]]
+        name, sure = _of_scope(traits, scope, "" if is_printed else place.heading)
+        # The folder that holds the members' own pages knows better than a page that mentions them.
+        offers = [
+            (text, merit * (_OTHER_SUBJECT if sure > SURE and head_noun(text) != head_noun(name) else 1))
+            for text, merit in offers
+        ] + [(name, sure)]
     offers = [offer for offer in offers if offer[1]]
     # A page about one member is no page about the class.
     entities = graph.keys.find([name_key(text) for text, _ in offers])
     is_member = (entities[:, None] == graph.members.row(int(number[0]), "entity")).any(axis=1)
-    return [(text, merit * (0.3 if own else 1)) for (text, merit), own in zip(offers, is_member, strict=True)]
+    return [
+        (Scope(text) if not own and _is_proper(graph, text, entity) else text, merit * (0.3 if own else 1))
+        for (text, merit), entity, own in zip(offers, entities.tolist(), is_member, strict=True)
+    ]
+
+
+def _of_navbox(place: Place) -> list[Offer]:
+    """Its title and its group's label each say either what the members are, or whose."""
+    (group, is_group), (title, is_title) = as_name(place.column, True), as_name(place.heading, True)
+    is_noun = is_plural(name_key(group)) or "by" in name_key(place.column).split()[:2]
+    offers = [(group if is_noun else Scope(group), 0.8 * is_group)]
+    if is_plural(name_key(title)) and (not group or _stems(title) & _stems(group)):
+        return [*offers, (title, 0.9 * is_title)]
+    is_topic = is_plural(name_key(group)) or not is_plural(name_key(title))
+    return [*offers, (Scope(title), 0.6 * is_title * is_topic)]
+
+
+def _is_proper(graph: ListGraph, text: str, entity: int) -> bool:
+    """Many lists hold "Canada" and "United States", as they do "Country", but none is headed "Canadas"."""
+    if entity == MISSING or graph.degrees[entity] < _WELL_KNOWN or isinstance(text, Scope):
+        return False
+    if " " in text or is_plural(name_key(text)):
+        return " " in text and text.istitle()
+    return bool(graph.texts.find([plural(text).capitalize()])[0] == MISSING)
 
 
 def _of_page(graph: ListGraph, number: Array, place: Place, is_printed: bool) -> list[Offer]:
@@ -102,7 +158,7 @@ def _of_scope(traits: np.void, scope: str, label: str) -> Offer:
         is_telling = traits["support"] <= 2 and 2 * traits["pages"] <= max(traits["site_pages"], 2)
         (field, is_field), (value, is_value) = as_name(label, True), as_name(scope, True)
         text, merit = (f"{field}: {value}", 0.8 * is_field) if is_field else (value, 0.58)
-        return text, merit * is_value * (1 if is_telling else 0.3)
+        return Scope(text), merit * is_value * (1 if is_telling else 0.3)
     if kind in (Kind.TITLES, Kind.LINKS) and "/" in scope:
         folder = " ".join(re.split(r"[-_.?=]+", scope.rstrip("/").rpartition("/")[2])).strip()
         return _offer(folder, (1.1 if kind == Kind.TITLES else 0.7) * (1 if scope.endswith("/") else 0.5))
@@ -130,10 +186,10 @@ def for_the_whole(offers: list[Offer], coverage: float) -> list[Offer]:
 
 def common_type(related: Iterable[list[Offer]]) -> str:
     """The one word, such as "country", that most of some wider and narrower sets call their members."""
-    words = [
-        {singular(name_key(text)) for text, merit in own if merit > _TOPIC and " " not in text}
-        for own in related
-    ]
+    texts = [[text for text, merit in own if merit > _TOPIC] for own in related]
+    # A graph's "state, located in Canada" may confirm the word of a list, but is too coarse to propose one.
+    proposed = {head_noun(text) for own in texts for text in own if ", " not in text}
+    words = [proposed & set(map(head_noun, own)) for own in texts]
     counts = Counter(word for own in words for word in sorted(own))
     word, count = max(counts.items(), key=lambda pair: pair[1], default=("", 0))
     return word if count >= max(_FEWEST_WITNESSES, sum(map(bool, words)) / 2) else ""
@@ -164,17 +220,21 @@ def elect(ballots: Iterable[tuple[float, list[Offer]]], least: float = _LEAST_SU
     }
     stems = {name: _stems(name) for name in support}
     for name in support if kind else ():
-        support[name] *= 1 if stems[name] & _stems(kind) else _OTHER_SUBJECT
+        support[name] *= 1 if kind in singular_words(name) else _OTHER_SUBJECT
     speakers = [
         (say * max(merit for _, merit in own), frozenset().union(*(_stems(text) for text, _ in own)))
         for say, own in ballots
     ]
+    # "Classes" backs "Base classes", but not "Class domains".
+    nouns = {name for name, text in spellings.items() if " " not in name and is_plural(name_key(text))}
     everyone = sum(say for say, _ in speakers)
 
     def worth(name: str) -> float:
         own = stems[name]
         backing = (
-            support[other] * len(own & its) / len(its) for other, its in stems.items() if other != name
+            support[other] * len(own & its) / len(its)
+            for other, its in stems.items()
+            if other != name and (other not in nouns or other == head_noun(name))
         )
         agreeing = sum(say for say, words in speakers if own & words) / everyone
         return float(
@@ -183,5 +243,8 @@ def elect(ballots: Iterable[tuple[float, list[Offer]]], least: float = _LEAST_SU
 
     contenders = sorted(support, key=lambda name: -support[name])[:_CONTENDERS]
     best = max(contenders, key=worth, default="")
-    label = spellings[best] if best and worth(best) >= least else ""
-    return label[:1].upper() + label[1:] if label.partition(" ")[0].islower() else label
+    return capitalised(spellings[best]) if best and worth(best) >= least else ""
+
+
+def capitalised(label: str) -> str:
+    return label[:1].upper() + label[1:] if label.partition(" ")[0].islower() else str(label)

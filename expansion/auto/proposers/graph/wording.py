@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.auto.labels import Offer
+from suchlike.expansion.auto.labels import Fact, Offer, Scope
 from suchlike.expansion.auto.proposers.graph.conditions import ANY, IS_A, NO_STEP, meeting
 from suchlike.expansion.evidence import Evidence, Hop
 from suchlike.expansion.graphs.adjacency import Array
@@ -48,7 +48,13 @@ def condition_labels(graph: KnowledgeGraph, conjuncts: list[Conjunct]) -> list[O
     if types:
         # DBpedia writes "SportsClub".
         name = re.sub(r"^(?:[A-Z][a-z]{2,}){2,}\b", lambda run: relation_words(run[0]), name)
-    return [(name, merit * (_PER_OMISSION if "what " in name else 1))]
+    if "what " in name:
+        return [(name, merit * _PER_OMISSION)]
+    if len(facts) != 1:
+        return [(name, merit)]
+    fact = describe(graph, facts).removeprefix("is ")
+    scope = Scope(fact) if ": " in fact else Fact(fact)
+    return [(name, merit), (scope, merit * _UNTYPED)] if types else [(scope, merit)]
 
 
 def _reads_well(conjunct: Conjunct) -> bool:

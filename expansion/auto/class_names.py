@@ -1,0 +1,148 @@
+"""A class's name: a noun that its sets agree on and that is specific to it, or else that noun and a scope."""
+
+from collections import defaultdict
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from suchlike.expansion.auto.captions import (
+    head_noun,
+    is_plural,
+    is_singular,
+    plural,
+    singular,
+    singular_words,
+)
+from suchlike.expansion.auto.labels import (
+    SURE,
+    Fact,
+    Offer,
+    Scope,
+    capitalised,
+    common_type,
+    elect,
+    for_the_whole,
+)
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import distinct
+from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.names import name_key
+
+# A singular of less merit is a topic, as "Reverberation" is, however many sets stand under it.
+_NAMES_A_TYPE = 0.5
+_SCOPE_FUSSINESS, _LEAST_SCOPE = 4, 0.35
+_MOST_OF_IT = 0.8
+# On the training classes, half of the names that only looser matches gave were wrong.
+_CLOSE_F1 = 0.9
+_MOST, _NEARLY_ALL = 0.5, 0.75
+_SAMPLED_PAGES, _FEWEST_PAGES, _SPECIFIC = 16, 3, 0.5
+_captions: WeakKeyDictionary[ListGraph, tuple[Array, Array]] = WeakKeyDictionary()
+
+
+class Witness(NamedTuple):
+    """A set that matches the class, or is `nested` in it or around it."""
+
+    say: float
+    f1: float
+    coverage: float
+    nested: bool
+    offers: list[Offer]
+
+
+def class_name(witnesses: list[Witness], graph: ListGraph | None, entities: Array) -> str:
+    """The name, or none. `entities` are the members' ids in the `graph`."""
+    voters = [one for one in witnesses if one.say]
+    kind = common_type(_nouns(one.offers) for one in witnesses if one.nested)
+    if graph is None:
+        return elect((one.say, for_the_whole(one.offers, one.coverage)) for one in voters)
+    if folders := [text for one in voters for text, merit in one.offers if one.say * merit > SURE]:
+        return capitalised(folders[0])
+    label = elect(((one.say, for_the_whole(_nouns(one.offers), one.coverage)) for one in voters), kind=kind)
+    first, _, fact = label.partition(", ")
+    if fact and is_singular(name_key(first)):
+        return Fact(fact).narrow(_in_plural(graph, kind)) if kind else label
+    if not _is_agreed(label, voters) or (kind and kind not in singular_words(label)):
+        label = ""
+    if label and is_specific(graph, entities, label):
+        return label
+    noun = label or _wider_noun(witnesses, kind)
+    scope = _scope(witnesses, head_noun(noun))
+    return scope.narrow(_in_plural(graph, noun)) if noun and scope else ""
+
+
+def _nouns(offers: list[Offer]) -> list[Offer]:
+    return [
+        (text, merit)
+        for text, merit in offers
+        if not isinstance(text, Scope) and (merit >= _NAMES_A_TYPE or is_plural(name_key(text)))
+    ]
+
+
+def _is_agreed(label: str, witnesses: list[Witness]) -> bool:
+    """A close match must use its noun, as must most of the sets that name the members.
+
+    A singular may be only their role in one table, as "Away team" is, so nearly all must use the whole of it.
+    """
+    form, least = (name_key, _NEARLY_ALL) if is_singular(name_key(label)) else (head_noun, _MOST)
+    speakers = [(one, nouns) for one in witnesses if (nouns := _nouns(one.offers))]
+    agreeing = [one for one, nouns in speakers if any(form(text) == form(label) for text, _ in nouns)]
+    is_close = any(one.f1 >= _CLOSE_F1 for one in agreeing)
+    return is_close and sum(one.say for one in agreeing) >= least * sum(one.say for one, _ in speakers)
+
+
+def _scope(witnesses: list[Witness], noun: str) -> Scope | None:
+    """A scope that stands beside the noun is surer than one that merely has the same members."""
+    support: dict[Scope, float] = defaultdict(float)
+    for one in witnesses:
+        is_beside = any(head_noun(text) == noun for text, _ in _nouns(one.offers))
+        for text, merit in one.offers:
+            if isinstance(text, Scope) and head_noun(text) != noun:
+                sure = 2 if is_beside or isinstance(text, Fact) else 1
+                support[text] = max(support[text], sure * merit * one.f1**_SCOPE_FUSSINESS)
+    best = max(support, key=lambda text: support[text], default=None)
+    return best if best and support[best] >= _LEAST_SCOPE else None
+
+
+def _wider_noun(witnesses: list[Witness], kind: str) -> str:
+    """What a set that holds the class calls its members: the agreed `kind`, or else a sure word."""
+    offers = [
+        (merit, text)
+        for one in witnesses
+        for text, merit in _nouns(one.offers)
+        if one.coverage >= _MOST_OF_IT and " " not in text
+        if (head_noun(text) == kind if kind else merit > SURE)
+    ]
+    return max(offers, default=(0, ""))[1]
+
+
+def _in_plural(graph: ListGraph, noun: str) -> str:
+    """The noun's language is unknown, so it takes an English plural only if the library has that."""
+    several = capitalised(plural(noun))
+    return several if graph.texts.find([several])[0] != MISSING else capitalised(noun)
+
+
+def is_specific(graph: ListGraph, entities: Array, name: str) -> bool:
+    """Whether most pages that list anything under this heading or column list these entities there."""
+    one = singular(name)
+    forms = {case(form) for form in (name, one, plural(one)) for case in (str, str.lower, str.title)}
+    texts = graph.texts.find(sorted(forms))
+    texts = texts[texts != MISSING]
+    if graph.text_uses[texts].sum() < _FEWEST_PAGES:
+        return True
+    if graph not in _captions:
+        every = np.arange(len(graph.weights))
+        _captions[graph] = graph.about(every, "column"), graph.about(every, "heading")
+    is_under = [own == text for own in _captions[graph] for text in texts.tolist()]
+    lists = np.flatnonzero(np.any(is_under, axis=0))
+    lists = lists[graph.weights[lists] > 0]
+    pages = graph.about(lists, "page")
+    sample = distinct(pages)
+    if len(sample) < _FEWEST_PAGES:
+        return True
+    sample = sample[:: -(-len(sample) // _SAMPLED_PAGES)]
+    lists, pages = lists[np.isin(pages, sample)], pages[np.isin(pages, sample)]
+    owners, members = graph.members.take(lists, "entity")
+    inside = np.bincount(owners, np.isin(members, entities), len(lists))
+    return len(distinct(pages[2 * inside >= graph.members.lengths(lists)])) >= _SPECIFIC * len(sample)
