@@ -18,8 +18,8 @@ def name_of(*matching, elsewhere=(), f1=1.0, more=()):
     lists += [[f"Thing {n} {m}" for m in range(5)] for n in range(len(elsewhere))]
     graph = graph_of_lists(
         [
-            named_list(names, page=f"page-{n}", **about)
-            for n, (names, about) in enumerate(zip(lists, [*matching, *elsewhere], strict=True))
+            named_list(names, **about)
+            for names, about in zip(lists, [*matching, *elsewhere], strict=True)
         ]
     )
     offers = [list_labels(graph, np.array([number])) for number in range(len(matching))]
