@@ -71,13 +71,13 @@ def plural(noun: str) -> str:
 
 
 def singular_words(text: str) -> list[str]:
-    return [singular(word) for word in re.split(",? |-", name_key(text))]
+    return [singular(word) for word in re.split(",? |[-/]", name_key(text))]
 
 
 @lru_cache(maxsize=20_000)
 def head_noun(text: str) -> str:
     """As "county" is of "Historic counties of Wales"."""
-    return singular_words(_AFTER_THE_HEAD.sub("", name_key(text.partition(", ")[0])))[-1]
+    return singular_words(_AFTER_THE_HEAD.sub("", name_key(re.split(r", | \(", text)[0])))[-1]
 
 
 def is_singular(key: str) -> bool:

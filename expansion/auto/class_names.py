@@ -36,6 +36,7 @@ _SCOPE_FUSSINESS, _LEAST_SCOPE = 4, 0.35
 _MOST_OF_IT = 0.8
 # On the training classes, half of the names that only looser matches gave were wrong.
 _CLOSE_F1 = 0.9
+_LEAST_F1 = 0.5
 _MOST, _NEARLY_ALL = 0.5, 0.75
 _SAMPLED_PAGES, _FEWEST_PAGES, _SPECIFIC = 16, 3, 0.5
 _captions: WeakKeyDictionary[ListGraph, tuple[Array, Array]] = WeakKeyDictionary()
@@ -54,7 +55,7 @@ class Witness(NamedTuple):
 def class_name(witnesses: list[Witness], graph: ListGraph | None, entities: Array) -> str:
     """The name, or none. `entities` are the members' ids in the `graph`."""
     voters = [one for one in witnesses if one.say]
-    kind = common_type(_nouns(one.offers) for one in witnesses if one.nested)
+    kind = common_type(_nouns(one.offers) for one in witnesses if one.nested and one.f1 >= _LEAST_F1)
     if graph is None:
         return elect((one.say, for_the_whole(one.offers, one.coverage)) for one in voters)
     if folders := [text for one in voters for text, merit in one.offers if one.say * merit > SURE]:
@@ -85,9 +86,14 @@ def _is_agreed(label: str, witnesses: list[Witness]) -> bool:
 
     A singular may be only their role in one table, as "Away team" is, so nearly all must use the whole of it.
     """
-    form, least = (name_key, _NEARLY_ALL) if is_singular(name_key(label)) else (head_noun, _MOST)
+    is_one = is_singular(name_key(label))
+
+    def agrees(text: str) -> bool:
+        return name_key(text) == name_key(label) if is_one else head_noun(label) in singular_words(text)
+
+    least = _NEARLY_ALL if is_one else _MOST
     speakers = [(one, nouns) for one in witnesses if (nouns := _nouns(one.offers))]
-    agreeing = [one for one, nouns in speakers if any(form(text) == form(label) for text, _ in nouns)]
+    agreeing = [one for one, nouns in speakers if any(agrees(text) for text, _ in nouns)]
     is_close = any(one.f1 >= _CLOSE_F1 for one in agreeing)
     return is_close and sum(one.say for one in agreeing) >= least * sum(one.say for one, _ in speakers)
 

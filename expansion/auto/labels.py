@@ -87,7 +87,9 @@ def list_labels(graph: ListGraph, number: Array) -> list[Offer]:
     entities = graph.keys.find([name_key(text) for text, _ in offers])
     is_member = (entities[:, None] == graph.members.row(int(number[0]), "entity")).any(axis=1)
     return [
-        (Scope(text) if not own and _is_proper(graph, text, entity) else text, merit * (0.3 if own else 1))
+        (text, 0.3 * merit)
+        if own
+        else (Scope(text) if _is_proper(graph, text, entity, place) else text, merit)
         for (text, merit), entity, own in zip(offers, entities.tolist(), is_member, strict=True)
     ]
 
@@ -103,12 +105,15 @@ def _of_navbox(place: Place) -> list[Offer]:
     return [*offers, (Scope(title), 0.6 * is_title * is_topic)]
 
 
-def _is_proper(graph: ListGraph, text: str, entity: int) -> bool:
+def _is_proper(graph: ListGraph, text: str, entity: int, place: Place) -> bool:
     """Many lists hold "Canada" and "United States", as they do "Country", but none is headed "Canadas"."""
     if entity == MISSING or graph.degrees[entity] < _WELL_KNOWN or isinstance(text, Scope):
         return False
-    if " " in text or is_plural(name_key(text)):
-        return " " in text and text.istitle()
+    if is_plural(name_key(text)):
+        # Menus make a site's headings as well known as any place.
+        return " " in text and text.istitle() and text == place.column
+    if " " in text:
+        return text.istitle()
     return bool(graph.texts.find([plural(text).capitalize()])[0] == MISSING)
 
 

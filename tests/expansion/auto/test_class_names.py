@@ -17,14 +17,12 @@ def name_of(*matching, elsewhere=(), f1=1.0, more=()):
     lists = [[*MEMBERS, f"Extra {n}"] for n in range(len(matching))]
     lists += [[f"Thing {n} {m}" for m in range(5)] for n in range(len(elsewhere))]
     graph = graph_of_lists(
-        [
-            named_list(names, **about)
-            for names, about in zip(lists, [*matching, *elsewhere], strict=True)
-        ]
+        [named_list(names, **about) for names, about in zip(lists, [*matching, *elsewhere], strict=True)]
     )
-    offers = [list_labels(graph, np.array([number])) for number in range(len(matching))]
+    entities = graph.find(list(name_keys(MEMBERS)))
+    offers = [list_labels(graph, np.array([number])) for number in graph.lists_of(entities[:1])[1]]
     witnesses = [Witness(f1**3, f1, 1, True, own) for own in [*offers, *more]]
-    return class_name(witnesses, graph, graph.find(list(name_keys(MEMBERS))))
+    return class_name(witnesses, graph, entities)
 
 
 def test_a_word_that_the_library_uses_for_other_things_is_no_name():
@@ -59,7 +57,11 @@ def test_a_loose_match_gives_no_name():
 
 @pytest.mark.parametrize(
     ("text", "noun"),
-    [("Historic counties of Wales", "county"), ("cmake-commands", "command"), ("Class domains", "domain")],
+    [
+        ("Historic counties of Wales", "county"),
+        ("cmake-commands", "command"),
+        ("String Methods (Types)", "method"),
+    ],
 )
 def test_the_head_noun(text, noun):
     assert head_noun(text) == noun
