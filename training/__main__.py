@@ -19,7 +19,9 @@ from training.curriculum import LESSONS, Course, Lesson, Taught, build_libraries
 log = logging.getLogger("training")
 
 WEIGHTS = Path(__file__).parents[1] / "expansion/auto/weights.json"
-_DIGITS = 4
+_DIGITS = 3
+# Queries of these kinds are dear to ask or few, so each epoch shows them twice.
+_SHOWN = {"conditions": 2, "few pages": 2, "generated": 2}
 # The first network only has to ask sensible questions in the reviews that the second learns from.
 _PLAYER_EPOCHS = 2
 
@@ -62,7 +64,8 @@ def _fit(taught: list[Taught], epochs: int, seed: int) -> Weights:
     for one in taught:
         if one.validation:
             validation[one.kind].append(one.example)
-    return fit([one.example for one in taught if not one.validation], validation, epochs, seed)
+    training = [one.example for one in taught if not one.validation for _ in range(_SHOWN.get(one.kind, 1))]
+    return fit(training, validation, epochs, seed)
 
 
 def main() -> None:
@@ -77,7 +80,7 @@ def main() -> None:
     parser.add_argument(
         "--rounds", type=int, default=2, help="passes over the lessons, each with new queries"
     )
-    parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument("--epochs", type=int, default=4)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     given = parser.parse_args()

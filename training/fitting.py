@@ -18,15 +18,15 @@ from training.episodes import SAMPLED_CANDIDATES, Example
 log = logging.getLogger(__name__)
 
 _QUERIES_PER_STEP = 32
-_RATE, _DECAY = 4e-3, 0.3
+_RATE, _DECAY = 4e-3, 0.5
 # Each shape is compiled once, so queries are padded to one of a few numbers of sets.
 _SET_COUNTS = (64, 128, 192, 288, 576)
 _PADDING = -1e4
-_SHIFT, _BLANKED, _LOST_SETS = 0.55, 0.1, 0.03
+_SHIFT, _BLANKED, _LOST_SETS = 0.9, 0.15, 0.03
 _LEAST_SPREAD = 0.2
 # A query's weight falls with its class's size, or the largest classes would be all that counts.
 _SIZE_DISCOUNT = 0.65
-_EARLIER_ROUNDS, _SET_LOSSES, _ORDER_LOSS = 0.3, 0.15, 3.0
+_EARLIER_ROUNDS, _SET_LOSSES, _ORDER_LOSS = 0.3, 0.15, 2.0
 _FIRST_LAYERS = {"sets": "0.sets", "candidates": "0.candidates"}
 
 
@@ -81,12 +81,14 @@ def _disturbed(inputs: Inputs, key: Any) -> Inputs:
 
     So each query has its features shifted or blanked, alike for all its rows, and loses some of its sets.
     """
-    keys = iter(jax.random.split(key, 5))
+    keys = iter(jax.random.split(key, 6))
+    # Some queries are hardly disturbed, so that clear evidence still earns a clear answer.
+    strength = jax.random.uniform(next(keys), (len(inputs.sets), 1, 1))
 
     def blurred(values: Any) -> Any:
         shape = (len(values), 1, values.shape[2])
-        kept = jax.random.bernoulli(next(keys), 1 - _BLANKED, shape) / (1 - _BLANKED)
-        return values * kept + _SHIFT * jax.random.normal(next(keys), shape)
+        kept = jax.random.bernoulli(next(keys), 1 - _BLANKED * strength, shape)
+        return values * kept + _SHIFT * strength * jax.random.normal(next(keys), shape)
 
     lost = jax.random.bernoulli(next(keys), _LOST_SETS, inputs.prior.shape).at[:, 0].set(False)
     return inputs._replace(

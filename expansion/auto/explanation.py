@@ -20,6 +20,8 @@ from suchlike.expansion.names import name_key, name_keys
 from suchlike.expansion.ranker import Insight, RankedSet, Ranking, Reading, SetQuestion, Sources, WeighedSets
 
 _THIN_F1 = 0.5
+# The seeds are related if the set meant is this likely to hold most of them, or three.
+_RELATED = 0.6
 _LEAST_COHESION = 0.2
 _EVEN = 0.5
 # A set's say in a name is its F1 against the class, to this power.
@@ -49,7 +51,10 @@ class Explanation:
 
     def ranking(self, notes: list[str]) -> Ranking:
         belief, given, ids = self._belief, self._incidence.given, self._incidence.columns.ids
-        is_thin = belief.cut[1] < _THIN_F1 or belief.measures.hits.max() < min(given.seed_count, 2)
+        is_thin = (
+            belief.cut[1] < _THIN_F1
+            or softmax(belief.meant) @ (belief.measures.hits >= min(given.seed_count // 2 + 1, 3)) < _RELATED
+        )
         # Prose has some terms nearest to any seeds, however unlike each other those are.
         is_prose = np.all(self._incidence.traits["text.proposed"])
         is_thin |= is_prose and self._incidence.traits["text.cohesion"].max() < _LEAST_COHESION

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from suchlike.expansion.auto.features import CANDIDATE_INPUTS, SET_INPUTS
 from suchlike.expansion.auto.incidence import Incidence
 from suchlike.expansion.auto.measuring import Measures
 from suchlike.expansion.auto.network import Inputs, Weights, forward, layer_sizes, sigmoid
+from suchlike.expansion.auto.readings import rival_groups
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.selection import softmax
 
@@ -21,6 +23,10 @@ _DOUBTED_BELOW = 0.2
 _MOSTLY_IN, _FAIR_SAMPLE, _MERGED = 0.7, 50, 0.15
 # The log-odds that choosing a reading adds to its members, and takes from all others.
 _READING_PULL = 2.0
+# People ask pages for wider classes than those trained on, so a wider list's members get these log-odds more.
+_AROUND, _AMPLE_VOTES = 0.6, 0.15
+_STRONG_RIVAL, _CLEAR_LEAD = 0.12, 0.4
+_WIDER_ON_PAGES = 0.9
 # The log-odds for each unit of a term's merit, and the number of answers at which that is halved.
 _MERIT_PULL, _HALVING_ANSWERS = 3.0, 10
 
@@ -115,10 +121,29 @@ def believe(weights: Weights, measures: Measures, inputs: Inputs, chosen: int | 
     crowds = measures.incidence.crowds
     members, meant, precision, _ = forward(weights, crowds.thinned(inputs))[-1]
     members = _in_order_of_merit(measures.incidence, crowds.spread(members))
+    members = members + _WIDER_ON_PAGES * _leaning(measures, softmax(meant))
     if chosen is not None:
         members = members + _READING_PULL * (2 * measures.open[chosen] - 1)
     # Rounding hides the order of summation, which differs between layouts of the index.
     return Belief(measures, meant, sigmoid(precision), sigmoid(members.round(3).astype(np.float64)))
+
+
+def _leaning(measures: Measures, posterior: Array) -> Array:
+    """For each candidate: up to 1 if it only widens the likeliest set, and -1 if it is of a rival reading.
+
+    A wider list holds the likeliest set. A rival does not, and a blend of the two is what nobody means.
+    """
+    leader, is_list = posterior.argmax(), measures.incidence.traits["lists.proposed"]
+    is_around = measures.overlaps[leader] >= _AROUND * measures.overlaps[leader, leader]
+    votes = (np.sqrt(posterior) * is_around * is_list).astype(np.float32) @ measures.open
+    leaning: Array = np.minimum(votes / _AMPLE_VOTES, 1) * (posterior @ is_list)
+    groups = rival_groups(measures, posterior)
+    for likeliest, rival in product(groups[:1], groups[1:]):
+        pair = [likeliest.leader, rival.leader]
+        are_apart = measures.overlaps[*pair] < _AROUND * measures.others[pair].min()
+        if are_apart and rival.probability >= _STRONG_RIVAL and likeliest.probability >= _CLEAR_LEAD:
+            leaning[measures.open[rival.leader] > measures.open[likeliest.leader]] = -1
+    return leaning
 
 
 def _in_order_of_merit(incidence: Incidence, members: Array) -> Array:

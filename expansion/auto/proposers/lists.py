@@ -81,7 +81,7 @@ class ListSets:
         astray = is_seed & ~on_topic(holders, is_seed, len(np.unique(given.members)))
         self._usage = link_usage(self._mentions._replace(links=np.where(astray, MISSING, links)))
         self._votes = np.bincount(names, self._mentions.weights, len(hashes))
-        self._main = _keep_given(main_names(self._mentions, self._usage, self._votes), given_names)
+        self._main = _keep_given(main_names(self._on_one_page(), self._usage, self._votes), given_names)
         merit = np.bincount(self._main, self._votes, len(hashes))
         # All of a chosen list are candidates.
         needed = distinct(self._main[names[np.isin(holders, np.flatnonzero(is_chosen))]])
@@ -100,6 +100,12 @@ class ListSets:
         """The entity of each column."""
         return np.where(self._names == MISSING, MISSING, self._entities[self._names])
 
+    def _on_one_page(self) -> Mentions:
+        """Only there do two names stand side by side. A set from many pages collects each thing's spellings."""
+        is_local = self.graph.is_printed[self._lists] | (self.graph.traits(self._lists)["pages"] <= 1)
+        kept = is_local[self._mentions.lists]
+        return Mentions(*(column[kept] for column in self._mentions))
+
     def merge_namesakes(self, nodes: Array) -> Array:
         """Merge the columns that have one node, and give the nodes of those that stay.
 
@@ -111,7 +117,8 @@ class ListSets:
         columns, leaders = joined[later], joined[firsts][group][later]
         main = np.arange(len(self._main))
         main[self._names[columns]] = self._names[leaders]
-        main = keeping_neighbours_apart(self._mentions._replace(names=self._main[self._mentions.names]), main)
+        mentions = self._on_one_page()
+        main = keeping_neighbours_apart(mentions._replace(names=self._main[mentions.names]), main)
         merged = columns[main[self._names[columns]] != self._names[columns]]
         nodes[columns] = MISSING
         self._main, self._names = main[self._main], np.delete(self._names, merged)

@@ -15,7 +15,7 @@ _LEAST_UNSEEN = 0.35
 _LEAST_GAIN, _INSIDE = 1.7, 0.7
 _LEAST_OF_USUAL_SHARE = 0.4
 # And most of the other mentions of the pool's names are in the lists that join it.
-_LEAST_JOINING = 0.6
+_LEAST_JOINING, _BORDER = 0.6, 0.02
 
 
 def pooled_lists(graph: ListGraph, start: Array) -> Array:
@@ -43,8 +43,8 @@ def pooled_lists(graph: ListGraph, start: Array) -> Array:
         joining = others[(shared[others] > 1) & (shares >= _LEAST_OF_USUAL_SHARE * usual)]
         is_closing = usual >= min(_INSIDE, _LEAST_GAIN * usual_before)
         if not is_closing or shared[joining].sum() < _LEAST_JOINING * shared[others].sum():
-            # What is left only borders on the class, if it was ever closed in on.
-            if usual_before < _INSIDE:
+            # What is left only borders on the class, if it is little or the class was closed in on.
+            if usual_before < _INSIDE and shared[others].sum() > _BORDER * shared[pool].sum():
                 return start[:0]
             break
         pool[joining], usual_before, members = True, usual, graph.members.take(joining, "entity")[1]
