@@ -47,7 +47,7 @@ def after_questions(library: Library, gold: GoldClass, seeds: list[str]) -> floa
         asked = result.questions[0]
         term = (asked.iri if by_iri else None) or asked.name
         (accepted if term.casefold() in members else rejected).append(term)
-        result = library.expand(accepted, exclude=rejected)
+        result = library.expand(seeds, accepted=accepted[len(seeds) :], exclude=rejected)
     return score_result(result, gold, accepted).map
 
 

@@ -16,6 +16,7 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.graphs.selection import softmax
 from suchlike.expansion.graphs.set_keys import key_text
+from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.names import name_key, name_keys
 from suchlike.expansion.ranker import Insight, RankedSet, Ranking, Reading, SetQuestion, Sources, WeighedSets
 
@@ -50,11 +51,8 @@ class Explanation:
         self._offers = cache(self._incidence.labels)
 
     def ranking(self, notes: list[str]) -> Ranking:
-        belief, given, ids = self._belief, self._incidence.given, self._incidence.columns.ids
-        is_thin = (
-            belief.cut[1] < _THIN_F1
-            or softmax(belief.meant) @ (belief.measures.hits >= min(given.seed_count // 2 + 1, 3)) < _RELATED
-        )
+        belief, ids = self._belief, self._incidence.columns.ids
+        is_thin = belief.cut[1] < _THIN_F1 or not self._are_seeds_related()
         # Prose has some terms nearest to any seeds, however unlike each other those are.
         is_prose = np.all(self._incidence.traits["text.proposed"])
         is_thin |= is_prose and self._incidence.traits["text.cohesion"].max() < _LEAST_COHESION
@@ -107,6 +105,17 @@ class Explanation:
             SetQuestion(key_text(self._incidence.keys[row]), not place and gain > self._questions.gain)
             for place, (row, gain) in enumerate(chosen)
         )
+
+    def _are_seeds_related(self) -> bool:
+        incidence, seeds = self._incidence, self._incidence.given.seeds
+        holds_most = self._belief.measures.hits >= min(incidence.given.seed_count // 2 + 1, 3)
+        lists, graph, listed = self._sources.lists, self._sources.graph, incidence.columns.ids["lists"][seeds]
+        keys = lists.keys.hashes[listed[listed != MISSING]] if lists else ()
+        if graph and len(keys) and np.all(graph.keys.find_hashes(np.asarray(keys)) != MISSING):
+            # A site set may be all that a template shows, so alone it does not outweigh the graph's silence.
+            is_stated = incidence.traits["lists.printed"] >= incidence.traits["lists.proposed"]
+            holds_most &= np.any(holds_most & is_stated & incidence.counted)
+        return bool(softmax(self._belief.meant) @ holds_most >= _RELATED)
 
     @cached_property
     def _aliases(self) -> dict[int, list[int]]:

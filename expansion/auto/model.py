@@ -24,7 +24,7 @@ _MOSTLY_IN, _FAIR_SAMPLE, _MERGED = 0.7, 50, 0.15
 # The log-odds that choosing a reading adds to its members, and takes from all others.
 _READING_PULL = 2.0
 # People ask pages for wider classes than those trained on, so a wider list's members get these log-odds more.
-_AROUND, _AMPLE_VOTES = 0.6, 0.15
+_AROUND, _AMPLE_VOTES, _AMPLE_DOUBT = 0.6, 0.15, 0.3
 _STRONG_RIVAL, _CLEAR_LEAD = 0.12, 0.4
 _WIDER_ON_PAGES = 0.9
 # The log-odds for each unit of a term's merit, and the number of answers at which that is halved.
@@ -135,9 +135,11 @@ def _leaning(measures: Measures, posterior: Array) -> Array:
     """
     leader, is_list = posterior.argmax(), measures.incidence.traits["lists.proposed"]
     is_around = measures.overlaps[leader] >= _AROUND * measures.overlaps[leader, leader]
+    is_around &= measures.rejections <= measures.rejections[leader]
     votes = (np.sqrt(posterior) * is_around * is_list).astype(np.float32) @ measures.open
-    leaning: Array = np.minimum(votes / _AMPLE_VOTES, 1) * (posterior @ is_list)
     groups = rival_groups(measures, posterior)
+    doubt = min((1 - sum(group.probability for group in groups[:1])) / _AMPLE_DOUBT, 1)
+    leaning: Array = np.minimum(votes / _AMPLE_VOTES, 1) * (posterior @ is_list) * doubt
     for likeliest, rival in product(groups[:1], groups[1:]):
         pair = [likeliest.leader, rival.leader]
         are_apart = measures.overlaps[*pair] < _AROUND * measures.others[pair].min()

@@ -16,7 +16,7 @@ from suchlike.expansion.graphs.vocabulary import MISSING
 
 _FIRST_SAY, _LIKELY = 0.9, 0.6
 # The squared error on the answers at which that say has fallen to about a third.
-_TELLING_SURPRISE = 0.6
+_TELLING_SURPRISE = 0.45
 
 
 class FirstView(NamedTuple):

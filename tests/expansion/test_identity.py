@@ -234,7 +234,9 @@ def test_links_to_the_seasons_of_teams_outweigh_a_list_of_their_states(tmp_path)
         for year, names in ((1981, teams), (1982, teams[:-1]))
     ]
     states = wiki([*STATES, *(f"State{number}" for number in range(20))])
-    found = identities(library_of(tmp_path, [*seasons, states]).expand([*STATES[:2], "Purdue"]))
+    # The three bare pages look like parts of one listing, until a name that only the third has is rejected.
+    library = library_of(tmp_path, [*seasons, states])
+    found = identities(library.expand([*STATES[:2], "Purdue"], exclude=["State0"]))
     assert {found[name] for name in STATES[:5]} == {(None, ())}
 
 

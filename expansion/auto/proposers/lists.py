@@ -101,7 +101,7 @@ class ListSets:
         return np.where(self._names == MISSING, MISSING, self._entities[self._names])
 
     def _on_one_page(self) -> Mentions:
-        """Only there do two names stand side by side. A set from many pages collects each thing's spellings."""
+        """Only there do two names stand side by side. A set of many pages collects all spellings."""
         is_local = self.graph.is_printed[self._lists] | (self.graph.traits(self._lists)["pages"] <= 1)
         kept = is_local[self._mentions.lists]
         return Mentions(*(column[kept] for column in self._mentions))

@@ -57,13 +57,13 @@ def test_a_chosen_sense_still_shows_the_others(api):
 
 
 def test_decisions_reach_the_file_and_the_next_ranking(api, tools):
-    api.post("dictionaries/tools/decisions", json={"status": "rejected", "names": things(["Ryobi"])})
+    api.post("dictionaries/tools/decisions", json={"status": "rejected", "names": things(["Hilti"])})
     change = api.post("dictionaries/tools/decisions", json={"status": "accepted", "above_cut": True}).json()
-    assert "Metabo" in names(tools.members) and "Ryobi" not in names(tools.members)
-    assert not {"Metabo", "Ryobi"} & set(offered(api, dictionary="tools"))
+    assert "Metabo" in names(tools.members) and "Hilti" not in names(tools.members)
+    assert not {"Metabo", "Hilti"} & set(offered(api, dictionary="tools"))
     assert api.post("dictionaries/tools/undo", json={"change": change["id"]}).json() == change
     tools.accept("Festool")
-    assert set(BRANDS) - set(offered(api, dictionary="tools")) == {"Ryobi", "Festool"}
+    assert set(BRANDS) - set(offered(api, dictionary="tools")) == {"Hilti", "Festool"}
 
 
 def test_names_above_a_cut_that_the_server_has_forgotten_are_not_guessed(api, tools, library, folder):
