@@ -25,7 +25,7 @@ DEPTH = 1_000
 
 
 def judged(data: Path, work: Path, gold: Path, queries: slice) -> np.ndarray:
-    """A row per candidate: its score, whether it is right, and a weight that makes each query count alike."""
+    """A row per candidate: its score, and whether it is right."""
     rows = []
     for line in map(json.loads, gold.read_text(encoding="utf-8").splitlines()):
         if line.get("kind") in ("ontology", "prose"):
@@ -40,7 +40,7 @@ def judged(data: Path, work: Path, gold: Path, queries: slice) -> np.ndarray:
                 ranking = library.expand(seeds, top=DEPTH).ranking
             except SuchlikeError:
                 continue
-            rows += [(one.score, one.name.casefold() in members, 1 / len(line["members"])) for one in ranking]
+            rows += [(one.score, one.name.casefold() in members) for one in ranking]
     return np.array(rows)
 
 
@@ -52,10 +52,10 @@ def main() -> None:
     _, axes = plt.subplots(figsize=(5.2, 5))
     axes.plot([0, 1], [0, 1], color="lightgrey")
     for label, (name, queries) in CURVES.items():
-        scores, right, weights = judged(given.data, given.work, given.gold / f"{name}.jsonl", queries).T
+        scores, right = judged(given.data, given.work, given.gold / f"{name}.jsonl", queries).T
         bins = np.digitize(scores, EDGES[1:-1])
-        mass = np.bincount(bins, weights)
-        said, found = (np.bincount(bins, weights * values) / mass for values in (scores, right))
+        mass = np.bincount(bins)
+        said, found = (np.bincount(bins, values) / mass for values in (scores, right))
         axes.plot(said, found, marker="o", markersize=4, label=label)
         print(f"{label}: mean gap {np.average(np.abs(said - found)[1:], weights=mass[1:]):.3f} above 0.1")
     axes.set(xlabel="score", ylabel="share that is right", xlim=(0, 1), ylim=(0, 1))

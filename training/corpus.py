@@ -1,7 +1,6 @@
 """The libraries to train on: real pages and graphs, whole and with parts taken away."""
 
-from collections.abc import Iterator, Sequence
-from copy import copy
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -58,7 +57,7 @@ class Excerpts:
 
     def some_pages(self, share: float) -> ListGraph:
         kept = self._chance.random(self._pages.max() + 1) < share
-        return self._only(self._live[kept[self._pages]])
+        return self._whole.only(self._live[kept[self._pages]])
 
     def holds_some(self, gold: GoldClass) -> bool:
         return len(self._entities(gold)) > 1
@@ -97,13 +96,6 @@ class Excerpts:
         others = chance.choice(self._pages, chance.choice(_OTHER_PAGES))
         on_pages = self._live[np.isin(self._pages, np.append(self._whole.about(lists, "page"), others))]
         kept = np.union1d(lists, on_pages[chance.random(len(on_pages)) < chance.choice(_SHARES_OF_LISTS)])
-        small = self._only(kept)
+        small = self._whole.only(kept)
         small.copies = np.minimum(small.copies, 1)
         return small
-
-    def _only(self, lists: Sequence[int] | Array) -> ListGraph:
-        whole, part, kept = self._whole, copy(self._whole), np.asarray(lists)
-        part.weights, part.list_count = np.zeros_like(whole.weights), len(kept)
-        part.weights[kept] = whole.weights[kept]
-        part.degrees = np.bincount(whole.members.take(kept, "entity")[1], minlength=len(whole.degrees))
-        return part

@@ -111,7 +111,7 @@ class Explanation:
         holds_most = self._belief.measures.hits >= min(incidence.given.seed_count // 2 + 1, 3)
         lists, graph, listed = self._sources.lists, self._sources.graph, incidence.columns.ids["lists"][seeds]
         keys = lists.keys.hashes[listed[listed != MISSING]] if lists else ()
-        if graph and len(keys) and np.all(graph.keys.find_hashes(np.asarray(keys)) != MISSING):
+        if graph and len(keys) and np.mean(graph.keys.find_hashes(np.asarray(keys)) != MISSING) > 0.5:
             # A site set may be all that a template shows, so alone it does not outweigh the graph's silence.
             is_stated = incidence.traits["lists.printed"] >= incidence.traits["lists.proposed"]
             holds_most &= np.any(holds_most & is_stated & incidence.counted)

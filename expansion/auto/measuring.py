@@ -21,6 +21,8 @@ _STRAY = 0.1
 # Each candidate is compared with this many decided names of each kind.
 _COMPARED_SEEDS, _COMPARED_ANSWERS = 8, 48
 _RIDGE = 0.3
+# Seeds lead a set if no more than this share of it is better known.
+_BEST_KNOWN = 0.08
 
 
 class Measures:
@@ -66,6 +68,14 @@ class Measures:
         known = np.maximum(self.incidence.known[:, seeds].sum(axis=1), 1)
         fame: Array = self.incidence.fame[:, seeds].sum(axis=1) / known
         return fame
+
+    @cached_property
+    def led_by_seeds(self) -> Array:
+        """Marks the sets that hold all the seeds, and of which they are the best-known members."""
+        above = self._over_members(self.incidence.fame > self._seed_fame[:, None])
+        share = above[self.incidence.sources, np.arange(len(self.hits))]
+        leading: Array = (share <= _BEST_KNOWN) & (self.hits == self.incidence.given.seed_count)
+        return leading
 
     def _over_members(self, values: Array) -> Array:
         """Each set's mean over its candidates. `values` has a row per measure, and all columns."""

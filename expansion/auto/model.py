@@ -25,6 +25,8 @@ _MOSTLY_IN, _FAIR_SAMPLE, _MERGED = 0.7, 50, 0.15
 _READING_PULL = 2.0
 # People ask pages for wider classes than those trained on, so a wider list's members get these log-odds more.
 _AROUND, _AMPLE_VOTES, _AMPLE_DOUBT = 0.6, 0.15, 0.3
+# And this much more again where the seeds are the wider list's best-known members, as typed ones are.
+_FAMOUS = 1.2
 _STRONG_RIVAL, _CLEAR_LEAD = 0.12, 0.4
 _WIDER_ON_PAGES = 0.9
 # The log-odds for each unit of a term's merit, and the number of answers at which that is halved.
@@ -136,10 +138,13 @@ def _leaning(measures: Measures, posterior: Array) -> Array:
     leader, is_list = posterior.argmax(), measures.incidence.traits["lists.proposed"]
     is_around = measures.overlaps[leader] >= _AROUND * measures.overlaps[leader, leader]
     is_around &= measures.rejections <= measures.rejections[leader]
-    votes = (np.sqrt(posterior) * is_around * is_list).astype(np.float32) @ measures.open
+    say = (np.sqrt(posterior) * is_around * is_list).astype(np.float32)
+    votes, famous_votes = np.minimum(
+        np.array([say, say * measures.led_by_seeds]) @ measures.open / _AMPLE_VOTES, 1
+    )
     groups = rival_groups(measures, posterior)
     doubt = min((1 - sum(group.probability for group in groups[:1])) / _AMPLE_DOUBT, 1)
-    leaning: Array = np.minimum(votes / _AMPLE_VOTES, 1) * (posterior @ is_list) * doubt
+    leaning: Array = (votes + _FAMOUS * famous_votes) * (posterior @ is_list) * doubt
     for likeliest, rival in product(groups[:1], groups[1:]):
         pair = [likeliest.leader, rival.leader]
         are_apart = measures.overlaps[*pair] < _AROUND * measures.others[pair].min()

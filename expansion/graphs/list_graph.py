@@ -1,6 +1,7 @@
 """The weighted entity–list graph."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +61,16 @@ class ListGraph:
         self.commonest_spellings = statistics["entity.spelling"]
         self._occurrence = statistics["list.occurrence"]
         self._site_set = statistics["list.site_set"]
+
+    def only(self, lists: Array) -> "ListGraph":
+        """The graph of these lists alone. Ids stay as they are."""
+        part, count = copy(self), len(self.degrees)
+        part.weights, part.list_count = np.zeros_like(self.weights), len(lists)
+        part.weights[lists] = self.weights[lists]
+        owners, entities = self.members.take(lists, "entity")
+        part.degrees = np.bincount(entities, minlength=count)
+        part.norms = np.sqrt(np.bincount(entities, part.weights[lists][owners].astype(float) ** 2, count))
+        return part
 
     def find(self, keys: Sequence[str]) -> Array:
         """Each key's entity, or else the one of which it is a longer form or alias, or `MISSING`."""

@@ -30,10 +30,14 @@ _BATCH_WALKS = 2_000_000
 
 class Bipartite:
     def __init__(self, sources: Sources) -> None:
-        self._graph = require_lists(sources)
+        self._graph = graph = require_lists(sources)
+        printed = np.flatnonzero(graph.weights * graph.is_printed)
+        self._printed = graph.only(printed) if graph.site_set_count else graph
 
     def rank(self, query: Query) -> Ranking:
-        search = _Search(self._graph, query)
+        # The paper's graph is of the lists that pages print. Site sets serve where those lack a seed.
+        are_printed = self._printed.degrees[listed_seeds(query.seeds)].all()
+        search = _Search(self._printed if are_printed else self._graph, query)
         search.resize()
         search.swap()
         entities, scores = search.ranked()
