@@ -55,7 +55,7 @@ class Explanation:
         is_thin = belief.cut[1] < _THIN_F1 or not self._are_seeds_related()
         # Prose has some terms nearest to any seeds, however unlike each other those are.
         is_prose = np.all(self._incidence.traits["text.proposed"])
-        is_thin |= is_prose and self._incidence.traits["text.cohesion"].max() < _LEAST_COHESION
+        is_thin |= bool(is_prose and self._incidence.traits["text.cohesion"].max() < _LEAST_COHESION)
         if is_thin and not self._is_taken:
             notes.append(
                 "The evidence is thin, so check these. More seeds, or sources that list them, would help."
