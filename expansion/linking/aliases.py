@@ -101,7 +101,8 @@ def is_credible(alias: str, name: str, uses: int, title: str = "") -> bool:
     if name[:1].isupper() and not (alias[:1].isupper() or alias[:1].isdigit() or not alias[:1].isascii()):
         return False
     alias, name = alias.casefold(), name.casefold()
-    if alias.count(",") > name.count(",") + (name not in alias):
+    is_a_run = alias.count(",") > name.count(",") + (name not in alias)
+    if is_a_run or (alias != title.casefold() and alias.count("/") > name.count("/")):
         return False
     if alias != title.casefold() and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", alias):
         # Words around the name are as often a remark or a second name: "Ohio (ranked #4)", "Lotus-Ford".

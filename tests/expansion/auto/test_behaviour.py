@@ -106,6 +106,7 @@ def test_names_side_by_side_stay_apart_though_they_share_a_link():
         ("Holland", "Netherlands", 3, True),
         ("Demographics", "Missouri", 1, False),
         ("at Chicago Bears", "Chicago Bears", 9, False),
+        ("Canada/", "Canadian", 9, False),
         ("Amiga, Atari ST", "Amiga", 9, False),
     ],
 )
