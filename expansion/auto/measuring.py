@@ -21,7 +21,7 @@ _STRAY = 0.1
 # Each candidate is compared with this many decided names of each kind.
 _COMPARED_SEEDS, _COMPARED_ANSWERS = 8, 48
 _RIDGE = 0.3
-# Seeds lead a set if no more than this share of it is better known.
+# Seeds lead a set if no more than this share of it is as well known.
 _BEST_KNOWN = 0.08
 
 
@@ -72,7 +72,7 @@ class Measures:
     @cached_property
     def led_by_seeds(self) -> Array:
         """Marks the sets that hold all the seeds, and of which they are the best-known members."""
-        above = self._over_members(self.incidence.fame > self._seed_fame[:, None])
+        above = self._over_members(self.incidence.fame >= self._seed_fame[:, None] - _TINY)
         share = above[self.incidence.sources, np.arange(len(self.hits))]
         leading: Array = (share <= _BEST_KNOWN) & (self.hits == self.incidence.given.seed_count)
         return leading

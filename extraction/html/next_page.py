@@ -1,4 +1,4 @@
-"""Find the link that continues a listing, in any language.
+"""Find the link that continues a listing.
 
 A link must both say "next" (by word, arrow, markup or number) and lead to more of the same listing.
 The second test keeps out "next article" links, which would join unrelated lists.

@@ -1,4 +1,4 @@
-"""From running text to terms, with no list of words or rule for any language.
+"""From running text to terms, with no list of words. Only scripts without spaces have rules of their own.
 
 `sentences` are cut into `tokens`. `grammar` learns from the text itself which words only link others. Between
 those lie the `phrases` that may be terms, some of them in `enumerations`. `mentions` keeps a bounded sample
