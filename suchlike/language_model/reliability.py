@@ -33,7 +33,6 @@ DECOYS = (
 # What is assumed of a model, and how many votes that is worth.
 _USUAL_ERROR, _ERROR_VOTES = 0.125, 8
 _STUBBORNNESS = np.linspace(0.05, 0.95, 19)
-_FICKLE = 0.3
 _UNLIKELY, _LIKELY = 0.02, 0.9
 # Where few names are unlikely, this share of them stands in, if they are less likely than this.
 _LOWEST = 0.3
@@ -113,29 +112,27 @@ class Controls:
 
         Names with hardly any chance by their `scores` count as decoys too.
         """
-        members: list[float] = []
-        others: list[float] = []
+        members, others = np.zeros(2), np.zeros(2)
         for (_, truth), answers in self._answers.items():
-            # A name counts once, unless the model is seen to think afresh each time.
-            (members if truth else others).extend(
-                answers if errors.stubbornness < _FICKLE else [fmean(answers)]
-            )
+            # A name's further answers count as far as the model is seen to think afresh each time.
+            worth = 1 + (len(answers) - 1) * (1 - errors.stubbornness)
+            (members if truth else others)[:] += worth * fmean(answers), worth * (1 - fmean(answers))
         unlikely = tally.first[(scores < _UNLIKELY) & (tally.yes + tally.no > 0)]
-        return any(
-            _is_knowing(np.array(members), np.append(others, more)) for more in (unlikely[:0], unlikely)
-        )
+        more = np.array([unlikely.sum(), (~unlikely).sum()])
+        return _is_knowing(members, others) or _is_knowing(members, others + more)
 
 
 def _is_knowing(members: Array, others: Array) -> bool:
+    """Each is a count of yeses, and one of noes."""
     wrong, right = _USUAL_ERROR * _ERROR_VOTES, (1 - _USUAL_ERROR) * _ERROR_VOTES
     knowing = _log_marginal(members, right, wrong) + _log_marginal(others, wrong, right)
-    guessing = _log_marginal(np.append(members, others), 1, 1)
-    return bool(members.any() and knowing - guessing > np.log(_BAYES_FACTOR))
+    guessing = _log_marginal(members + others, 1, 1)
+    return bool(members[0] and knowing - guessing > np.log(_BAYES_FACTOR))
 
 
-def _log_marginal(answers: Array, yes: float, no: float) -> float:
+def _log_marginal(counts: Array, yes: float, no: float) -> float:
     """Of the answers, if their rate of yeses has a beta prior."""
-    return float(betaln(answers.sum() + yes, (1 - answers).sum() + no) - betaln(yes, no))
+    return float(betaln(counts[0] + yes, counts[1] + no) - betaln(yes, no))
 
 
 def agrees(scores: Array, tally: Tally) -> bool:
