@@ -39,8 +39,14 @@ class Review:
     def set_question(self) -> WholeSet | None:
         """A set to accept or reject as a whole, when that would teach more than `question` does."""
         asked = next((one for one in self.result.set_questions if one.teaches_most), None)
-        whole = asked and self.whole_set(asked.key)
-        return whole if whole and len(whole.members) > 1 else None
+        if asked is None:
+            return None
+        whole = self.whole_set(asked.key)
+        # A no to a wider set must not reject the likely members that it also holds.
+        likely = {one.name for one in self.members}
+        below = [one for one in whole.members if one.name not in likely]
+        whole = replace(whole, members=below) if 2 * len(below) > len(whole.members) else whole
+        return whole if len(whole.members) > 1 else None
 
     @property
     def set_keys(self) -> list[str]:

@@ -6,6 +6,7 @@ import pytest
 
 from suchlike import Dictionary, Library, SuchlikeError
 from suchlike.data import SAMPLES
+from suchlike.expansion.ranker import SetQuestion
 from tests.samples import FRUIT, VEHICLES, names, page, run, write_pages
 
 SPELLS = ["Fireball", "Bless", "Haste", "Sleep", "Shield", "Slow", "Light", "Wish", "Blink", "Bane", "Heal"]
@@ -112,3 +113,15 @@ def test_the_terminal_review_answers_for_the_set_on_show(library, tmp_path):
     assert f"Or all {len(shown.members)} in “{shown.title}”?" in said
     assert set(names(spells.members)) == {*SPELLS[:2], *names(shown.members)}
     assert len(spells.read().history) == 1
+
+
+def test_a_question_about_a_wider_set_leaves_out_the_likely_members(tmp_path, monkeypatch):
+    offered = Dictionary.new(
+        tmp_path / "a.dict", ["Spain", "Italy", "Norway"], library=Library.demo()
+    ).review()
+    wider = max(offered.result.readings, key=lambda reading: reading.size)
+    monkeypatch.setattr(type(offered.result), "set_questions", (SetQuestion(wider.key, True),))
+    assert "France" in names(offered.whole_set(wider.key).members)
+    asked = names(offered.set_question.members)
+    assert "Japan" in asked
+    assert not set(asked) & set(names(offered.members))
