@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from suchlike.crawler.focus.members import Members, Topic, stems
+from suchlike.crawler.focus.members import FoundMembers, Topic, stems
 from suchlike.crawler.focus.templates import Templates
 from suchlike.crawler.parsing import HtmlPage
 from suchlike.crawler.urls import origin_of, shape_of
@@ -38,7 +38,7 @@ _CURIOSITY = 0.03
 
 class Focus:
     def __init__(self, seeds: Iterable[str]) -> None:
-        self.members = Members(seeds)
+        self.members = FoundMembers(seeds)
         self.finds = 0
         """How many pages held some of the set."""
         self._topic, self._links = Topic(self.members.seeds), LinkScores()

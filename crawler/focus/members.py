@@ -31,7 +31,7 @@ _KEPT = 300
 _CONVINCING_WEIGHT = 8.0
 
 
-class Members:
+class FoundMembers:
     def __init__(self, seeds: Iterable[str]) -> None:
         self.seeds = set(name_keys(seeds))
         self.beliefs: dict[str, float] = {}

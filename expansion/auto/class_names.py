@@ -18,7 +18,7 @@ from suchlike.expansion.auto.labels import (
     SURE,
     Fact,
     Offer,
-    Scope,
+    ScopeLabel,
     capitalised,
     common_type,
     elect,
@@ -77,7 +77,7 @@ def _nouns(offers: list[Offer]) -> list[Offer]:
     return [
         (text, merit)
         for text, merit in offers
-        if not isinstance(text, Scope) and (merit >= _NAMES_A_TYPE or is_plural(name_key(text)))
+        if not isinstance(text, ScopeLabel) and (merit >= _NAMES_A_TYPE or is_plural(name_key(text)))
     ]
 
 
@@ -98,13 +98,13 @@ def _is_agreed(label: str, witnesses: list[Witness]) -> bool:
     return is_close and sum(one.say for one in agreeing) >= least * sum(one.say for one, _ in speakers)
 
 
-def _scope(witnesses: list[Witness], noun: str) -> Scope | None:
+def _scope(witnesses: list[Witness], noun: str) -> ScopeLabel | None:
     """A scope that stands beside the noun is surer than one that merely has the same members."""
-    support: dict[Scope, float] = defaultdict(float)
+    support: dict[ScopeLabel, float] = defaultdict(float)
     for one in witnesses:
         is_beside = any(head_noun(text) == noun for text, _ in _nouns(one.offers))
         for text, merit in one.offers:
-            if isinstance(text, Scope) and head_noun(text) != noun:
+            if isinstance(text, ScopeLabel) and head_noun(text) != noun:
                 sure = 2 if is_beside or isinstance(text, Fact) else 1
                 support[text] = max(support[text], sure * merit * one.f1**_SCOPE_FUSSINESS)
     best = max(support, key=lambda text: support[text], default=None)

@@ -7,7 +7,7 @@ import numpy as np
 
 from suchlike.expansion.auto.captions import singular
 from suchlike.expansion.auto.class_names import Witness, class_name
-from suchlike.expansion.auto.labels import Scope, best_label
+from suchlike.expansion.auto.labels import ScopeLabel, best_label
 from suchlike.expansion.auto.model import Belief
 from suchlike.expansion.auto.questions import Questions, choose_questions, choose_sets
 from suchlike.expansion.auto.readings import WIDER, rival_groups
@@ -162,7 +162,7 @@ class Explanation:
         if self._incidence.traits["branches.proposed"][row]:
             return best_label(self._offers(row))
         # What a set's members share tells it from its rivals, even where nothing says what they are.
-        scopes = [offer for offer in self._offers(row) if isinstance(offer[0], Scope)]
+        scopes = [offer for offer in self._offers(row) if isinstance(offer[0], ScopeLabel)]
         return self._label(self._holds, self._holds[row]) or best_label(scopes)
 
     def _label(self, holds: Array, members: Array) -> str:

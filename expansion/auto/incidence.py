@@ -13,7 +13,7 @@ from suchlike.expansion.auto.proposers.branches import propose_branches
 from suchlike.expansion.auto.proposers.graph import propose_conditions
 from suchlike.expansion.auto.proposers.lists import propose_lists
 from suchlike.expansion.auto.proposers.text import propose_text
-from suchlike.expansion.auto.spelling import Names
+from suchlike.expansion.auto.spelling import SpeltNames
 from suchlike.expansion.evidence import SOURCES, Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import places_in
@@ -31,7 +31,7 @@ PROPOSERS: dict[str, Callable[[Sources, Query, Columns], Proposer | None]] = {
 _THIN = 6
 
 
-class Block(NamedTuple):
+class ProposerRows(NamedTuple):
     """One proposer's rows."""
 
     proposals: Proposals
@@ -56,11 +56,11 @@ class Incidence:
         self.fame = np.zeros(self.known.shape, np.float32)
         self.traits = dict(zip(TRAIT_NAMES, np.zeros((len(TRAIT_NAMES), len(self.sizes))), strict=True))
         self.clues = dict(zip(CLUE_NAMES, np.zeros((len(CLUE_NAMES), len(columns))), strict=True))
-        self.blocks: list[Block] = []
+        self.blocks: list[ProposerRows] = []
         for name, proposals in proposed.items():
             self._add(name, proposals)
         self.crowds = find_crowds(self.holds, columns)
-        names = Names(sources, columns.only(self.crowds.judged))
+        names = SpeltNames(sources, columns.only(self.crowds.judged))
         self.clues |= {name: values[self.crowds.stand_ins] for name, values in names.likeness().items()}
         self.shapes = {name: values[self.crowds.stand_ins] for name, values in names.shapes().items()}
 
@@ -70,7 +70,7 @@ class Incidence:
         start, source = self.blocks[-1].rows.stop if self.blocks else 0, list(SOURCES).index(proposals.source)
         rows, ids = slice(start, start + len(proposals.sizes)), self.columns.ids[proposals.source]
         own = np.where(ids == MISSING, MISSING, places_in(proposals.ids, ids))
-        self.blocks.append(Block(proposals, rows, own))
+        self.blocks.append(ProposerRows(proposals, rows, own))
 
         def spread(values: Array) -> Array:
             laid: Array = values.take(own, axis=-1) * (own != MISSING)
@@ -104,7 +104,7 @@ class Incidence:
         whole[self.traits["text.proposed"] > 0] = False
         return whole
 
-    def _block_of(self, row: int) -> Block:
+    def _block_of(self, row: int) -> ProposerRows:
         return next(block for block in self.blocks if row < block.rows.stop)
 
     def row_of(self, key: str | None) -> int | None:

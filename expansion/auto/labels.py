@@ -43,14 +43,14 @@ SURE = 1
 _WELL_KNOWN, _NAVBOX = 30, "navbox"
 
 
-class Scope(str):
+class ScopeLabel(str):
     """An offer that tells which things the members are, but not what: a place, a fact or a field's value."""
 
     def narrow(self, noun: str) -> str:
         return f"{noun} ({self})"
 
 
-class Fact(Scope):
+class Fact(ScopeLabel):
     """A scope that reads on from its noun, as "located in Ohio" does."""
 
     def narrow(self, noun: str) -> str:
@@ -89,7 +89,7 @@ def list_labels(graph: ListGraph, number: Array) -> list[Offer]:
     return [
         (text, 0.3 * merit)
         if own
-        else (Scope(text) if _is_proper(graph, text, entity, place) else text, merit)
+        else (ScopeLabel(text) if _is_proper(graph, text, entity, place) else text, merit)
         for (text, merit), entity, own in zip(offers, entities.tolist(), is_member, strict=True)
     ]
 
@@ -98,16 +98,16 @@ def _of_navbox(place: Place) -> list[Offer]:
     """Its title and its group's label each say either what the members are, or whose."""
     (group, is_group), (title, is_title) = as_name(place.column, True), as_name(place.heading, True)
     is_noun = is_plural(name_key(group)) or "by" in name_key(place.column).split()[:2]
-    offers = [(group if is_noun else Scope(group), 0.8 * is_group)]
+    offers = [(group if is_noun else ScopeLabel(group), 0.8 * is_group)]
     if is_plural(name_key(title)) and (not group or _stems(title) & _stems(group)):
         return [*offers, (title, 0.9 * is_title)]
     is_topic = is_plural(name_key(group)) or not is_plural(name_key(title))
-    return [*offers, (Scope(title), 0.6 * is_title * is_topic)]
+    return [*offers, (ScopeLabel(title), 0.6 * is_title * is_topic)]
 
 
 def _is_proper(graph: ListGraph, text: str, entity: int, place: Place) -> bool:
     """Many lists hold "Canada" and "United States", as they do "Country", but none is headed "Canadas"."""
-    if entity == MISSING or graph.degrees[entity] < _WELL_KNOWN or isinstance(text, Scope):
+    if entity == MISSING or graph.degrees[entity] < _WELL_KNOWN or isinstance(text, ScopeLabel):
         return False
     if is_plural(name_key(text)):
         # Menus make a site's headings as well known as any place.
@@ -163,7 +163,7 @@ def _of_scope(traits: np.void, scope: str, label: str) -> Offer:
         is_telling = traits["support"] <= 2 and 2 * traits["pages"] <= max(traits["site_pages"], 2)
         (field, is_field), (value, is_value) = as_name(label, True), as_name(scope, True)
         text, merit = (f"{field}: {value}", 0.8 * is_field) if is_field else (value, 0.58)
-        return Scope(text), merit * is_value * (1 if is_telling else 0.3)
+        return ScopeLabel(text), merit * is_value * (1 if is_telling else 0.3)
     if kind in (Kind.TITLES, Kind.LINKS) and "/" in scope:
         folder = " ".join(re.split(r"[-_.?=]+", scope.rstrip("/").rpartition("/")[2])).strip()
         return _offer(folder, (1.1 if kind == Kind.TITLES else 0.7) * (1 if scope.endswith("/") else 0.5))

@@ -30,7 +30,7 @@ for _class, _bytes in (
     _BYTE_CLASSES[list(_bytes)] = _class
 
 
-class Names:
+class SpeltNames:
     def __init__(self, sources: Sources, columns: Columns) -> None:
         self._given, self._count = columns.given, len(columns)
         self._owners, self._text = _bytes_of(sources, columns)

@@ -38,7 +38,7 @@ class Listed(NamedTuple):
     name: str
 
 
-class Words:
+class SearchWords:
     """What a user asks for. A text fits if it has each word, in the singular or the plural."""
 
     def __init__(self, text: str) -> None:
@@ -67,7 +67,7 @@ def _plain(text: str) -> str:
 
 def chief_sets(sources: Sources, text: str = "") -> Iterator[Listed]:
     """Best first. Lists and a graph's classes cannot be compared, so they take turns."""
-    words = Words(text)
+    words = SearchWords(text)
     found = [
         _chief_lists(sources.lists, words) if sources.lists else iter(()),
         _chief_classes(sources.graph, words) if sources.graph else iter(()),
@@ -75,7 +75,7 @@ def chief_sets(sources: Sources, text: str = "") -> Iterator[Listed]:
     return (listed for _, listed in merge(*map(enumerate, found), key=lambda ranked: ranked[0]))
 
 
-def _chief_lists(graph: ListGraph, words: Words) -> Iterator[Listed]:
+def _chief_lists(graph: ListGraph, words: SearchWords) -> Iterator[Listed]:
     lists = np.flatnonzero(graph.weights)
     lists = lists[graph.members.lengths(lists) >= _FEWEST_MEMBERS]
     lists = _captioned(graph, lists, words) if words.fragment else lists[~_is_chrome(graph, lists)]
@@ -110,7 +110,7 @@ def _is_chrome(graph: ListGraph, lists: Array) -> Array:
     return chrome
 
 
-def _captioned(graph: ListGraph, lists: Array, words: Words) -> Array:
+def _captioned(graph: ListGraph, lists: Array, words: SearchWords) -> Array:
     """The lists with the longest of the words in their heading, column, title or scope."""
     spellings = {words.fragment, words.fragment.capitalize(), words.fragment.upper()}
     is_met = np.zeros(len(graph.texts) + 1, bool)
@@ -121,7 +121,7 @@ def _captioned(graph: ListGraph, lists: Array, words: Words) -> Array:
     return captioned
 
 
-def _chief_classes(graph: KnowledgeGraph, words: Words) -> Iterator[Listed]:
+def _chief_classes(graph: KnowledgeGraph, words: SearchWords) -> Iterator[Listed]:
     """A class with instances is the type of those. One without is a branch, as in an ontology."""
     nodes = (
         distinct(graph.named(graph.keys.containing(words.fragment))[1])

@@ -112,7 +112,7 @@ class Surroundings:
         return Uses(owners, values + MISSING, say / (np.bincount(owners, say, len(entities)) + doubt)[owners])
 
 
-class Links(NamedTuple):
+class LinkTargets(NamedTuple):
     targets: Array
     """Sorted pairs of a name's position and a node that it links to."""
     shares: Array
@@ -125,9 +125,9 @@ class Links(NamedTuple):
 
 def follow_links(
     graph: KnowledgeGraph, around: Surroundings | None, texts: Sequence[str], listed: Array, weights: Array
-) -> Links:
+) -> LinkTargets:
     if around is None:
-        return Links(np.empty(0, np.int64), np.empty(0), np.zeros(len(texts)), np.zeros(len(texts)))
+        return LinkTargets(np.empty(0, np.int64), np.empty(0), np.zeros(len(texts)), np.zeros(len(texts)))
     owners, links, shares = around.links(listed, weights)
     addresses = around.lists.links.texts(links)
     titles, names = list(map(title_of, addresses)), [texts[owner] for owner in owners.tolist()]
@@ -148,7 +148,7 @@ def follow_links(
         distinct(np.append(by_title, pack(np.arange(len(links)), by_iri)[by_iri != MISSING]))
     )
     targets, merged = np.unique(pack(owners[places], nodes), return_inverse=True)
-    return Links(targets, np.bincount(merged, shares[places], len(targets)), own, other)
+    return LinkTargets(targets, np.bincount(merged, shares[places], len(targets)), own, other)
 
 
 def has_own_page(lists: ListGraph, entity: int) -> bool:

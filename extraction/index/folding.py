@@ -14,10 +14,10 @@ from suchlike.expansion.graphs.adjacency import Array, spans
 from suchlike.expansion.graphs.id_sets import among, distinct, pack, unpack
 from suchlike.expansion.graphs.iris import name_from_term
 from suchlike.expansion.graphs.node_names import ALTERNATIVE
-from suchlike.extraction.index.roles import Role, interpret, label_rank, language_rank, spellings
+from suchlike.extraction.index.roles import PredicateRole, interpret, label_rank, language_rank, spellings
 from suchlike.extraction.index.statements import Labels, Links, Statements
 
-STORED = (Role.FACT, Role.TYPE, Role.SUBCLASS, Role.SAME)
+STORED = (PredicateRole.FACT, PredicateRole.TYPE, PredicateRole.SUBCLASS, PredicateRole.SAME)
 _TERM_CLASSES = "owl:Class rdfs:Class skos:Concept owl:ObjectProperty owl:DatatypeProperty rdf:Property"
 _SCAFFOLD_CLASSES = (
     "owl:Axiom owl:Annotation owl:Ontology owl:DeprecatedClass owl:DeprecatedProperty skosxl:Label "
@@ -34,7 +34,7 @@ class Folding:
 
     def __init__(self, statements: Statements, languages: Sequence[str]) -> None:
         self._statements, self._links = statements, statements.links
-        self._left_out = self._marked(statements.deprecated, self._links[Role.SCAFFOLD].subjects)
+        self._left_out = self._marked(statements.deprecated, self._links[PredicateRole.SCAFFOLD].subjects)
         self.entangled = self._marked()
         """Marks the terms whose triples cannot be read one at a time, nor therefore in separate layers."""
         self._fold_claims()
@@ -55,7 +55,7 @@ class Folding:
         texts: list[str] = self._statements.terms.take(terms).to_pylist()
         return texts
 
-    def _pointing_at(self, role: Role, short_forms: str) -> Array:
+    def _pointing_at(self, role: PredicateRole, short_forms: str) -> Array:
         """The subjects that have one of these objects in that role."""
         subjects, _, objects = self._links[role]
         ends = np.flatnonzero(self._marked(objects))
@@ -71,11 +71,13 @@ class Folding:
 
     def _fold_claims(self) -> None:
         """Keeps Wikidata's statements of the best rank, which are those that its `wdt:` triples repeat."""
-        claims, claimed = self._links[Role.CLAIM], self._links[Role.CLAIMED]
-        self._left_out |= self._marked(claims.objects, claimed.subjects, self._links[Role.RANK].subjects)
+        claims, claimed = self._links[PredicateRole.CLAIM], self._links[PredicateRole.CLAIMED]
+        self._left_out |= self._marked(
+            claims.objects, claimed.subjects, self._links[PredicateRole.RANK].subjects
+        )
         self.entangled[claims.subjects] = True
         preferred, deprecated = (
-            self._marked(self._pointing_at(Role.RANK, f"wikibase:{rank}Rank"))[claims.objects]
+            self._marked(self._pointing_at(PredicateRole.RANK, f"wikibase:{rank}Rank"))[claims.objects]
             for rank in ("Preferred", "Deprecated")
         )
         topics = pack(claims.subjects, claims.predicates)
@@ -86,57 +88,73 @@ class Folding:
         roles = np.array([interpret(term)[0] for term in self._spelt(relations)], np.int8)[relation]
         for role in STORED:
             self._statements.add(role, direct.where(roles == role))
-        self._left_out[self._starting_with(self._links[Role.TYPE].objects, _NO_VALUE)] = True
+        self._left_out[self._starting_with(self._links[PredicateRole.TYPE].objects, _NO_VALUE)] = True
 
     def _fold_thesaurus(self) -> None:
         """They stay facts as well, for paths such as "has a subject whose broader concept is X"."""
-        broader, narrower = self._links[Role.BROADER], self._links[Role.NARROWER]
-        self._statements.add(Role.SUBCLASS, broader, Links(*reversed(narrower)))
-        self._statements.add(Role.FACT, broader, narrower)
+        broader, narrower = self._links[PredicateRole.BROADER], self._links[PredicateRole.NARROWER]
+        self._statements.add(PredicateRole.SUBCLASS, broader, Links(*reversed(narrower)))
+        self._statements.add(PredicateRole.FACT, broader, narrower)
 
     def _fold_class_expressions(self) -> None:
         """A is under B, and part of C, if it is under or equivalent to "B and (part of some C)"."""
         links, add = self._links, self._statements.add
-        equivalent, properties = links[Role.EQUIVALENT], links[Role.ON_PROPERTY]
-        both, either = self._operands(Role.INTERSECTION), self._operands(Role.UNION)
+        equivalent, properties = links[PredicateRole.EQUIVALENT], links[PredicateRole.ON_PROPERTY]
+        both, either = self._operands(PredicateRole.INTERSECTION), self._operands(PredicateRole.UNION)
         classes = np.concatenate(
-            [*links[Role.SUBCLASS][::2], *equivalent[::2], *both[::2], *either[::2], links[Role.TYPE].objects]
+            [
+                *links[PredicateRole.SUBCLASS][::2],
+                *equivalent[::2],
+                *both[::2],
+                *either[::2],
+                links[PredicateRole.TYPE].objects,
+            ]
         )
         anonymous = self._marked(self._starting_with(classes, "_:"), properties.subjects)
         anonymous[self._statements.labels.nodes] = False
         self._left_out |= anonymous
-        for role in Role.ON_PROPERTY, Role.FILLER, Role.INTERSECTION, Role.UNION:
+        for role in (
+            PredicateRole.ON_PROPERTY,
+            PredicateRole.FILLER,
+            PredicateRole.INTERSECTION,
+            PredicateRole.UNION,
+        ):
             self.entangled[links[role].subjects] = True
 
         is_defined = anonymous[equivalent.subjects] | anonymous[equivalent.objects]
-        add(Role.SAME, equivalent.where(~is_defined))
+        add(PredicateRole.SAME, equivalent.where(~is_defined))
         definitions = equivalent.where(is_defined)
-        add(Role.SUBCLASS, definitions, Links(*reversed(definitions)), both, Links(*reversed(either)))
-        add(Role.FACT, links[Role.FIRST], links[Role.REST])
+        add(
+            PredicateRole.SUBCLASS, definitions, Links(*reversed(definitions)), both, Links(*reversed(either))
+        )
+        add(PredicateRole.FACT, links[PredicateRole.FIRST], links[PredicateRole.REST])
         if not len(properties.subjects):
             return
-        lower, _, upper = links[Role.SUBCLASS]
-        upward = links[Role.SUBCLASS].where(anonymous[lower])
-        typed = links[Role.TYPE]
+        lower, _, upper = links[PredicateRole.SUBCLASS]
+        upward = links[PredicateRole.SUBCLASS].where(anonymous[lower])
+        typed = links[PredicateRole.TYPE]
         starts, ends = np.append(lower, typed.subjects), np.append(upper, typed.objects)
         restricted = self._marked(properties.subjects)
         kept = ~anonymous[starts] & (anonymous | restricted)[ends]
         starts, ends = _reach(starts[kept], ends[kept], upward, anonymous)
         places, relations = _follow(properties, ends)
-        filled, fillers = _follow(links[Role.FILLER], ends[places])
-        add(Role.FACT, Links(starts[places][filled], relations[filled], fillers))
+        filled, fillers = _follow(links[PredicateRole.FILLER], ends[places])
+        add(PredicateRole.FACT, Links(starts[places][filled], relations[filled], fillers))
 
-    def _operands(self, role: Role) -> Links:
+    def _operands(self, role: PredicateRole) -> Links:
         """From each expression to each item of its list."""
         expressions, _, heads = self._links[role]
-        rest = self._links[Role.REST]
+        rest = self._links[PredicateRole.REST]
         expressions, cells = _reach(expressions, heads, rest, self._marked(rest.subjects))
-        places, items = _follow(self._links[Role.FIRST], cells)
+        places, items = _follow(self._links[PredicateRole.FIRST], cells)
         self._left_out[cells[places]] = self.entangled[cells] = True
         return Links(expressions[places], items, items)
 
     def _fold_label_nodes(self) -> None:
-        statements, (bearers, predicates, label_nodes) = self._statements, self._links[Role.LABEL_NODE]
+        statements, (bearers, predicates, label_nodes) = (
+            self._statements,
+            self._links[PredicateRole.LABEL_NODE],
+        )
         self._left_out |= self._marked(label_nodes, statements.literal_forms.nodes)
         kinds, kind = np.unique(predicates, return_inverse=True)
         ranks = np.array(list(map(label_rank, self._spelt(kinds))), np.int32)[kind]
@@ -152,25 +170,27 @@ class Folding:
     def _fold_bookkeeping(self) -> None:
         """Who wrote a term, from what source and with what doubts, says nothing of what it stands for."""
         links = self._links
-        is_term = self._marked(self._pointing_at(Role.TYPE, _TERM_CLASSES), *links[Role.SUBCLASS][::2])
-        credits, notes = links[Role.CREDIT], links[Role.NOTE].objects
+        is_term = self._marked(
+            self._pointing_at(PredicateRole.TYPE, _TERM_CLASSES), *links[PredicateRole.SUBCLASS][::2]
+        )
+        credits, notes = links[PredicateRole.CREDIT], links[PredicateRole.NOTE].objects
         self._left_out[notes[~is_term[notes]]] = True
-        self._left_out[self._pointing_at(Role.TYPE, _SCAFFOLD_CLASSES)] = True
-        self._left_out[self._pointing_at(Role.SUBCLASS, _OBSOLETE)] = True
+        self._left_out[self._pointing_at(PredicateRole.TYPE, _SCAFFOLD_CLASSES)] = True
+        self._left_out[self._pointing_at(PredicateRole.SUBCLASS, _OBSOLETE)] = True
         # Files declare `skos:broader` and its like as annotations too, though they tell the meaning.
-        declared = self._pointing_at(Role.TYPE, "owl:AnnotationProperty")
+        declared = self._pointing_at(PredicateRole.TYPE, "owl:AnnotationProperty")
         annotations = declared[np.array(["skos" not in term for term in self._spelt(declared)], bool)]
-        facts = links[Role.FACT]
-        links[Role.FACT] = facts.where(
+        facts = links[PredicateRole.FACT]
+        links[PredicateRole.FACT] = facts.where(
             ~(self._marked(annotations)[facts.predicates] & is_term[facts.subjects])
         )
-        self._statements.add(Role.FACT, credits.where(~is_term[credits.subjects]))
+        self._statements.add(PredicateRole.FACT, credits.where(~is_term[credits.subjects]))
         annotated = facts.subjects[self._marked(annotations)[facts.predicates]]
         self.entangled |= self._marked(credits.subjects, notes, annotations, annotated)
 
     def _fold_redirects(self, no_language: int) -> None:
         """A redirect's names become aliases of its target, which also gets the links that point at it."""
-        statements, (sources, _, targets) = self._statements, self._links[Role.REDIRECT]
+        statements, (sources, _, targets) = self._statements, self._links[PredicateRole.REDIRECT]
         if not len(sources):
             return
         self.entangled[sources] = True
@@ -202,8 +222,8 @@ class Folding:
         self.entangled |= left_out
         if not left_out.any():
             return
-        upward = links[Role.SUBCLASS].where(left_out[links[Role.SUBCLASS].subjects])
-        for role in Role.TYPE, Role.SUBCLASS:
+        upward = links[PredicateRole.SUBCLASS].where(left_out[links[PredicateRole.SUBCLASS].subjects])
+        for role in PredicateRole.TYPE, PredicateRole.SUBCLASS:
             cut_off = links[role].where(~left_out[links[role].subjects] & left_out[links[role].objects])
             lower, upper = _reach(cut_off.subjects, cut_off.objects, upward, left_out)
             self._statements.add(role, Links(lower, upper, upper))

@@ -12,7 +12,7 @@ from suchlike.expansion.graphs.node_names import ALIAS, ALTERNATIVE, OWN_NAME, U
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
 from suchlike.expansion.names import name_keys
 from suchlike.extraction.index.folding import STORED, Folding
-from suchlike.extraction.index.roles import Role
+from suchlike.extraction.index.roles import PredicateRole
 from suchlike.extraction.index.statements import read_statements
 from suchlike.extraction.index.strings import hash_strings, intern_few_repeats
 
@@ -45,23 +45,23 @@ def build_graph_layer(
 
     ends = [column for role in STORED for column in (links[role].subjects, links[role].objects)]
     node_ids = number("nodes", statements.terms, labels.nodes, *ends)
-    relations = number("relations", statements.terms, links[Role.FACT].predicates)[
-        links[Role.FACT].predicates
+    relations = number("relations", statements.terms, links[PredicateRole.FACT].predicates)[
+        links[PredicateRole.FACT].predicates
     ]
     texts = number("texts", statements.texts, labels.texts)[labels.texts]
     pairs = {role: (node_ids[links[role].subjects], node_ids[links[role].objects]) for role in STORED}
     del statements, links, ends
 
-    subjects, objects = pairs[Role.FACT]
+    subjects, objects = pairs[PredicateRole.FACT]
     layer |= _fact_rows(*_new_entries(below, "facts", subjects, step=2 * relations, node=objects))
 
     for role, upward, downward in (
-        (Role.TYPE, "types", "instances"),
-        (Role.SUBCLASS, "superclasses", "subclasses"),
+        (PredicateRole.TYPE, "types", "instances"),
+        (PredicateRole.SUBCLASS, "superclasses", "subclasses"),
     ):
         lower, upper = _new_pairs(below, upward, *pairs[role])
         layer |= _rows(upward, lower, node=upper) | _rows(downward, upper, node=lower)
-    left, right = pairs[Role.SAME]
+    left, right = pairs[PredicateRole.SAME]
     left, right = _new_pairs(below, "twins", np.concatenate([left, right]), np.concatenate([right, left]))
     layer |= _rows("twins", left, node=right)
 

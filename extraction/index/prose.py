@@ -25,7 +25,7 @@ _PAGE_COLUMNS = ("origin", "url", "captured", "title", "next_url", "is_renewable
 _REMEMBERED_PARAGRAPHS = 4_000_000
 
 
-class Batch(NamedTuple):
+class SentenceBatch(NamedTuple):
     sentences: list[str]
     pages: list[int]
     """For each sentence, its row in `Prose.pages`."""
@@ -42,9 +42,9 @@ class Prose:
         self.pages = pa.concat_tables(tables)
         self.is_live = live_pages([page_arrays(self.pages, np.zeros(len(self.pages)))], np.zeros(1))
 
-    def batches(self, share: float = 1) -> Iterator[Batch]:
+    def batches(self, share: float = 1) -> Iterator[SentenceBatch]:
         """`share` takes an even sample of the paragraphs. A last small batch is joined to the one before."""
-        full, batch, size = Batch([], []), Batch([], []), 0
+        full, batch, size = SentenceBatch([], []), SentenceBatch([], []), 0
         for paragraph, page in self._paragraphs(share):
             sentences = split_sentences(paragraph)
             batch.sentences.extend(sentences)
@@ -52,8 +52,8 @@ class Prose:
             size += len(paragraph)
             if size >= _BATCH_CHARACTERS:
                 yield from [full] * bool(full.sentences)
-                full, batch, size = batch, Batch([], []), 0
-        joined = Batch(full.sentences + batch.sentences, full.pages + batch.pages)
+                full, batch, size = batch, SentenceBatch([], []), 0
+        joined = SentenceBatch(full.sentences + batch.sentences, full.pages + batch.pages)
         yield from (
             one for one in ([joined] if size < _BATCH_CHARACTERS / 3 else [full, batch]) if one.sentences
         )

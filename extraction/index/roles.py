@@ -34,7 +34,7 @@ _PREFIXES = {namespace: prefix for prefix, some in _NAMESPACES.items() for names
 _NAMESPACE = re.compile("|".join(map(re.escape, _PREFIXES)))
 
 
-class Role(IntEnum):
+class PredicateRole(IntEnum):
     """The index stores the first four. `folding` puts the others in those terms, or drops them."""
 
     FACT = 0
@@ -66,23 +66,25 @@ class Role(IntEnum):
 
 
 _PREDICATES = {
-    Role.TYPE: "rdf:type wdt:P31",
-    Role.SUBCLASS: "rdfs:subClassOf wdt:P279",
-    Role.SAME: "owl:sameAs skos:exactMatch",
-    Role.BROADER: "skos:broader skos:broaderTransitive",
-    Role.NARROWER: "skos:narrower skos:narrowerTransitive",
-    Role.EQUIVALENT: "owl:equivalentClass",
-    Role.ON_PROPERTY: "owl:onProperty",
-    Role.FILLER: "owl:someValuesFrom owl:hasValue",
-    Role.INTERSECTION: "owl:intersectionOf",
-    Role.UNION: "owl:unionOf owl:disjointUnionOf",
-    Role.FIRST: "rdf:first",
-    Role.REST: "rdf:rest",
-    Role.LABEL_NODE: "skosxl:prefLabel skosxl:altLabel skosxl:hiddenLabel",
-    Role.REDIRECT: "dbo:wikiPageRedirects",
-    Role.RANK: "wikibase:rank",
-    Role.NOTE: "skos:note skos:changeNote skos:definition skos:editorialNote skos:historyNote skos:scopeNote",
-    Role.SCAFFOLD: "owl:annotatedSource owl:members owl:distinctMembers rdf:predicate",
+    PredicateRole.TYPE: "rdf:type wdt:P31",
+    PredicateRole.SUBCLASS: "rdfs:subClassOf wdt:P279",
+    PredicateRole.SAME: "owl:sameAs skos:exactMatch",
+    PredicateRole.BROADER: "skos:broader skos:broaderTransitive",
+    PredicateRole.NARROWER: "skos:narrower skos:narrowerTransitive",
+    PredicateRole.EQUIVALENT: "owl:equivalentClass",
+    PredicateRole.ON_PROPERTY: "owl:onProperty",
+    PredicateRole.FILLER: "owl:someValuesFrom owl:hasValue",
+    PredicateRole.INTERSECTION: "owl:intersectionOf",
+    PredicateRole.UNION: "owl:unionOf owl:disjointUnionOf",
+    PredicateRole.FIRST: "rdf:first",
+    PredicateRole.REST: "rdf:rest",
+    PredicateRole.LABEL_NODE: "skosxl:prefLabel skosxl:altLabel skosxl:hiddenLabel",
+    PredicateRole.REDIRECT: "dbo:wikiPageRedirects",
+    PredicateRole.RANK: "wikibase:rank",
+    PredicateRole.NOTE: (
+        "skos:note skos:changeNote skos:definition skos:editorialNote skos:historyNote skos:scopeNote"
+    ),
+    PredicateRole.SCAFFOLD: "owl:annotatedSource owl:members owl:distinctMembers rdf:predicate",
 }
 _ROLES = {name: role for role, names in _PREDICATES.items() for name in names.split()}
 _LOGIC = re.compile(r"(owl|wikibase|skosxl):")
@@ -95,7 +97,12 @@ _WIKIDATA = re.compile(
     r"http://www\.wikidata\.org/"
     r"(?:prop/(?P<form>[\w/-]+/)?(?P<property>P\d+)|entity/(?P<old_property>P\d+)(?P<old_form>[svqrc]))"
 )
-_WIKIDATA_FORMS = {"": Role.CLAIM, "s": Role.CLAIM, "statement/": Role.CLAIMED, "v": Role.CLAIMED}
+_WIKIDATA_FORMS = {
+    "": PredicateRole.CLAIM,
+    "s": PredicateRole.CLAIM,
+    "statement/": PredicateRole.CLAIMED,
+    "v": PredicateRole.CLAIMED,
+}
 
 _HIDDEN = ALTERNATIVE + HIDDEN
 # Within one language, the lowest rank gives the name.
@@ -136,20 +143,22 @@ def spellings(short_forms: str) -> list[str]:
     return [start + name for prefix, _, name in terms for start in (f"{prefix}:", *_NAMESPACES[prefix])]
 
 
-def interpret(predicate: str) -> tuple[Role, str]:
+def interpret(predicate: str) -> tuple[PredicateRole, str]:
     """The role of a predicate between two nodes, and the relation that it states."""
     if (found := _WIKIDATA.fullmatch(predicate)) and found["form"] != "direct/":
         form, direct = (
             found["form"] or found["old_form"] or "",
             _DIRECT + (found["property"] or found["old_property"]),
         )
-        return interpret(direct) if form == "c" else (_WIKIDATA_FORMS.get(form, Role.IGNORED), direct)
+        return (
+            interpret(direct) if form == "c" else (_WIKIDATA_FORMS.get(form, PredicateRole.IGNORED), direct)
+        )
     name = short_form(predicate)
     if name in _ROLES:
         return _ROLES[name], predicate
     if _LOGIC.match(name):
-        return Role.IGNORED, predicate
-    return Role.CREDIT if _BOOKKEEPING.match(name) else Role.FACT, predicate
+        return PredicateRole.IGNORED, predicate
+    return PredicateRole.CREDIT if _BOOKKEEPING.match(name) else PredicateRole.FACT, predicate
 
 
 def label_rank(predicate: str) -> int:

@@ -9,7 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.extraction.index.roles import NO_LABEL, Role, interpret, label_rank, language_rank, short_form
+from suchlike.extraction.index.roles import (
+    NO_LABEL,
+    PredicateRole,
+    interpret,
+    label_rank,
+    language_rank,
+    short_form,
+)
 from suchlike.extraction.index.strings import Coded, Numbering
 
 _TRUE = pa.array(["true", "True", "TRUE", "1"])
@@ -39,13 +46,13 @@ class Statements:
 
     terms: pa.Array
     texts: pa.Array
-    links: dict[Role, Links]
+    links: dict[PredicateRole, Links]
     labels: Labels
     literal_forms: Labels
     """The texts of SKOS-XL's label nodes, ranked by language alone."""
     deprecated: Array
 
-    def add(self, role: Role, *more: Links) -> None:
+    def add(self, role: PredicateRole, *more: Links) -> None:
         self.links[role] = Links(*map(np.concatenate, zip(self.links[role], *more, strict=True)))
 
 
@@ -64,7 +71,7 @@ def read_statements(batches: Iterable[pa.RecordBatch], languages: Sequence[str])
         roles = np.array([role for role, _ in meanings], np.int8)[predicate.codes]
         predicate.strings = pa.array([relation for _, relation in meanings], pa.string())
 
-        linked, labelled = ~is_literal & (roles != Role.IGNORED), is_literal & (ranks != NO_LABEL)
+        linked, labelled = ~is_literal & (roles != PredicateRole.IGNORED), is_literal & (ranks != NO_LABEL)
         links.append((roles[linked], *(terms.add(column, linked) for column in (subject, predicate, target))))
         tags = Coded(batch["language"].filter(labelled))
         places = np.array([language_rank(tag, languages) for tag in tags.strings.to_pylist()], np.int32)
@@ -79,11 +86,11 @@ def read_statements(batches: Iterable[pa.RecordBatch], languages: Sequence[str])
     roles, *columns = map(np.concatenate, zip(*links, strict=True))
     is_form, bearers, ranks, label_texts = map(np.concatenate, zip(*labels, strict=True))
     named = Labels(term_places[bearers], ranks, text_places[label_texts])
-    rows = {role: np.flatnonzero(roles == role) for role in Role}
+    rows = {role: np.flatnonzero(roles == role) for role in PredicateRole}
     return Statements(
         all_terms,
         all_texts,
-        {role: Links(*(term_places[column[rows[role]]] for column in columns)) for role in Role},
+        {role: Links(*(term_places[column[rows[role]]] for column in columns)) for role in PredicateRole},
         named.where(~is_form),
         named.where(is_form),
         term_places[np.concatenate(deprecated)],

@@ -66,7 +66,7 @@ class _Completion(BaseModel):
     usage: _Usage | None = None
 
 
-class Client:
+class ChatClient:
     """Counts its requests and tokens in `report`."""
 
     def __init__(self, model: LanguageModel, report: ModelReport) -> None:

@@ -12,7 +12,7 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.linking.seeds import find_entities
 from suchlike.expansion.ranker import Entity, Insight, Query, Ranker, Ranking, Reading, Sources
-from suchlike.language_model.client import Client, UnusableReplyError
+from suchlike.language_model.client import ChatClient, UnusableReplyError
 from suchlike.language_model.pool import Pool
 from suchlike.language_model.prompt import Batch, Question, Reply
 from suchlike.language_model.questions import (
@@ -50,7 +50,7 @@ def consult(
     if not len(first.scores):
         return first, report
     consultation, failures = Consultation(sources, ranker, query, first, about, report), 0
-    with closing(Client(model, report)) as client:
+    with closing(ChatClient(model, report)) as client:
         for done in range(model.requests):
             progress(Progress(f"Asking {model.name}", done, model.requests, f"{report.answers:,} answers"))
             if (batch := consultation.next_batch()) is None:

@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from suchlike.crawler import Stop
-from suchlike.crawler.focus.members import Members
+from suchlike.crawler.focus.members import FoundMembers
 from suchlike.extraction.records import ExtractedList
 from tests.crawler.sites import archived_paths, crawl, links, listing
 
@@ -54,7 +54,7 @@ def test_seeds_that_are_nowhere_do_not_stop_the_crawl(serve, tmp_path):
 
 
 def test_a_listing_counts_as_one_list():
-    members = Members(SEEDS)
+    members = FoundMembers(SEEDS)
     for names in (["Acme", "Bosch"], ["Corvo", "DeWalt"], ["Mafell", "Makita"], ["Yato", "Zipper"]):
         members.read([ExtractedList(names, [None, None], "list", 1.0, template="t")], listing="first page")
     assert members.most_seeds == 3

@@ -21,7 +21,7 @@ from suchlike.extraction.arrays import (
     to_mask,
 )
 from suchlike.extraction.index.sites.rows import SiteRows
-from suchlike.extraction.index.sites.witness import Cuts, Witness
+from suchlike.extraction.index.sites.witness import Cuts, SiteWitness
 from suchlike.extraction.text import figures_among
 
 _EDGE_MARKS = f'{EDGE_MARKS}«，；。"“”\u200b'
@@ -92,7 +92,7 @@ def clean(rows: SiteRows, titles: tuple[Array, list[str]]) -> CleanNames:
     heads = pc.binary_length(texts.take(without_tail[tailed])).to_numpy()
     remark[tailed], remarks = encode(_after(texts.take(tailed), heads))
     folded = encode(pc.utf8_lower(texts))[0]
-    site = Witness(rows, folded)
+    site = SiteWitness(rows, folded)
 
     cuts = site.weigh(name, without_lead[name])
     cuts.make(name, _leads_that_go(cuts, texts.take(cuts.long)))

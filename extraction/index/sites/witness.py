@@ -41,7 +41,7 @@ class Cuts:
         names[self.rows[chosen]] = self.short[chosen]
 
 
-class Witness:
+class SiteWitness:
     def __init__(self, rows: SiteRows, folded: Array) -> None:
         self._site, self._folded = rows.site, folded
         is_heading = rows.has(Role.HEADING)

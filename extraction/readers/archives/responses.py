@@ -42,7 +42,7 @@ _ENCODED_LENGTH = 1 << 13
 _FOLD = re.compile(r"\r?\n[ \t]+")
 
 
-class Block:
+class BoundedStream:
     """The next `left` bytes of a stream. Raises `EOFError` if the stream ends sooner."""
 
     def __init__(self, stream: IO[bytes], size: int) -> None:
@@ -152,7 +152,7 @@ class ArchivedResponse:
             self.source.skips.add("documents in an archive that cannot be read", f"{self.origin}: {error}")
             return []
 
-    def http_page(self, response: Block) -> Iterator[Page]:
+    def http_page(self, response: BoundedStream) -> Iterator[Page]:
         """The page in a response as the server sent it."""
         status = _STATUS_LINE.match(response.readline(HEADER_BYTES))
         headers = read_headers(response)
@@ -191,7 +191,7 @@ def seconds(timestamp: str) -> float | None:
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
-def read_headers(stream: IO[bytes] | Block) -> dict[str, str] | None:
+def read_headers(stream: IO[bytes] | BoundedStream) -> dict[str, str] | None:
     """The fields up to an empty line, by lower-case name; None if they are too long."""
     lines = bytearray()
     while (line := stream.readline(HEADER_BYTES)).rstrip(b"\r\n"):

@@ -18,7 +18,7 @@ from suchlike.extraction.readers.archives.responses import (
     CUT_OFF,
     PARTIAL,
     ArchivedResponse,
-    Block,
+    BoundedStream,
     read_headers,
     seconds,
 )
@@ -67,7 +67,7 @@ def read(source: InputFile) -> Iterator[Page]:
     yield from held
 
 
-def _is_posted(headers: dict[str, str], block: Block) -> bool:
+def _is_posted(headers: dict[str, str], block: BoundedStream) -> bool:
     is_request = headers.get("warc-type", "").lower() == "request"
     return is_request and block.readline(HEADER_BYTES).startswith((b"POST ", b"PUT ", b"PATCH "))
 
@@ -93,7 +93,7 @@ def _ends_record(file: IO[bytes], end: int) -> bool:
     return bool(_VERSION_LINE.match(following.lstrip()))
 
 
-def _records(stream: IO[bytes]) -> Iterator[tuple[dict[str, str], Block]]:
+def _records(stream: IO[bytes]) -> Iterator[tuple[dict[str, str], BoundedStream]]:
     """Whatever lies between sound records, as after a wrong length, comes as a record with no fields."""
     is_lost = False
     while line := stream.readline(HEADER_BYTES):
@@ -103,15 +103,15 @@ def _records(stream: IO[bytes]) -> Iterator[tuple[dict[str, str], Block]]:
             continue
         if is_lost:
             is_lost = False
-            yield {}, Block(stream, 0)
-        block = Block(stream, int(length))
+            yield {}, BoundedStream(stream, 0)
+        block = BoundedStream(stream, int(length))
         yield headers, block
         block.discard()
     if is_lost:
         raise EOFError
 
 
-def _page(capture: ArchivedResponse, headers: dict[str, str], block: Block) -> Iterator[Page]:
+def _page(capture: ArchivedResponse, headers: dict[str, str], block: BoundedStream) -> Iterator[Page]:
     kind = headers.get("warc-type", "").lower()
     content_type = headers.get("content-type")
     if kind == "revisit":
@@ -134,7 +134,7 @@ def read_arc(source: InputFile) -> Iterator[Page]:
             if record := _RECORD_LINE.fullmatch(line.decode(errors="replace").strip()):
                 url, day, time, length = record.groups()
                 capture = ArchivedResponse(source, url, seconds(f"{day}T{time}"))
-                block = Block(source.stream, int(length))
+                block = BoundedStream(source.stream, int(length))
                 place = capture.origin
                 if url.startswith("http"):
                     yield from capture.http_page(block)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from suchlike.dictionary.check.usage import Usage
+from suchlike.dictionary.check.usage import MentionCounts
 from suchlike.expansion.graphs.adjacency import Array
 
 # No everyday word has a digit or an underscore, or is three words long.
@@ -22,7 +22,7 @@ _FEWEST_FREQUENT = 20
 _LEAST_AFFINITY, _NO_AFFINITY = 0.3, 0.05
 
 
-def everyday_names(names: Sequence[str], usage: Usage) -> dict[int, str]:
+def everyday_names(names: Sequence[str], usage: MentionCounts) -> dict[int, str]:
     """The reason for each flagged name, by its number."""
     has_capitals = np.array([name != name.lower() for name in names], bool)
     signs = {
@@ -51,7 +51,7 @@ def _habit(values: Array, mentions: Array, quantile: float) -> float:
     return float(np.quantile(peers, quantile)) if len(peers) >= _FEWEST_PEERS else 0
 
 
-def _frequent_strays(usage: Usage) -> dict[int, str]:
+def _frequent_strays(usage: MentionCounts) -> dict[int, str]:
     """A term that is merely common still keeps the company of its kind. An everyday word is anywhere."""
     paragraphs, shared, by_chance = usage.company()
     # 0 if it meets other entries as often as chance has it, and 1 if it always does.

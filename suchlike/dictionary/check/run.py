@@ -14,7 +14,7 @@ from suchlike.dictionary.check.findings import Finding, Findings, Sample
 from suchlike.dictionary.check.matching import search_keys
 from suchlike.dictionary.check.passages import read_files, read_passages
 from suchlike.dictionary.check.samples import Excerpt
-from suchlike.dictionary.check.usage import Usage
+from suchlike.dictionary.check.usage import MentionCounts
 from suchlike.dictionary.entries import DictionaryError, Entry
 from suchlike.extraction.index.prose import Prose
 from suchlike.extraction.inputs import Skips
@@ -76,7 +76,7 @@ def check_segments(
     if not segments:
         return None
     names, prose = _Names(members), Prose(segments)
-    usage = Usage(list(names.numbers), np.array(names.owners, np.int64), samples)
+    usage = MentionCounts(list(names.numbers), np.array(names.owners, np.int64), samples)
     for done, (segment, (start, end)) in enumerate(zip(segments, pairwise(prose.first_pages), strict=True)):
         progress(Progress("Searching", done, len(segments)))
         usage.add_segment(read_passages(segment, prose.is_live[start:end]), start)

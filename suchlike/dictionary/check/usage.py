@@ -23,7 +23,7 @@ class _Matches(NamedTuple):
     passages: Array
 
 
-class Usage:
+class MentionCounts:
     """Each array has a count for each key. All but `mentions` are of the mentions in prose."""
 
     def __init__(self, keys: Sequence[str], owners: Array, samples: int) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.auto.labels import Fact, Offer, Scope
+from suchlike.expansion.auto.labels import Fact, Offer, ScopeLabel
 from suchlike.expansion.auto.proposers.graph.conditions import ANY, IS_A, NO_STEP, meeting
 from suchlike.expansion.evidence import Evidence, Hop
 from suchlike.expansion.graphs.adjacency import Array
@@ -53,7 +53,7 @@ def condition_labels(graph: KnowledgeGraph, conjuncts: list[Conjunct]) -> list[O
     if len(facts) != 1:
         return [(name, merit)]
     fact = describe(graph, facts).removeprefix("is ")
-    scope = Scope(fact) if ": " in fact else Fact(fact)
+    scope = ScopeLabel(fact) if ": " in fact else Fact(fact)
     return [(name, merit), (scope, merit * _UNTYPED)] if types else [(scope, merit)]
 
 
