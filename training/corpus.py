@@ -1,5 +1,7 @@
 """The libraries to train on: real pages and graphs, whole and with parts taken away."""
 
+import subprocess
+import tempfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -22,6 +24,13 @@ from suchlike.store.manifest import SEGMENTS, read_manifest
 _OTHER_PAGES = [0, 0, 0, 1, 3, 10, 30]
 # Most pages have far fewer lists than Wikipedia's.
 _SHARES_OF_LISTS = [0.02, 0.2, 1]
+
+
+def unpack_package(name: str, folder: Path) -> None:
+    """The files of a Debian package, which is not installed. Needs apt-get and dpkg-deb."""
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        subprocess.run(["apt-get", "download", name], cwd=scratch, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(["dpkg-deb", "--extract", next(Path(scratch).glob("*.deb")), folder], check=True)
 
 
 @cache

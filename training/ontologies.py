@@ -1,6 +1,5 @@
 """Hierarchies to train on, real and made up, and the classes that people would ask of them."""
 
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +15,7 @@ from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.ranker import Entity, Sources
 from suchlike.extraction.index.graph import build_graph_layer
 from suchlike.extraction.segments import TRIPLES
+from training.corpus import unpack_package
 from training.episodes import Example, Teacher
 from training.generated import made_up_names
 
@@ -51,8 +51,7 @@ def fetch(folder: Path) -> None:
         return
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        subprocess.run(["apt-get", "download", _PACKAGE], cwd=scratch, check=True, stdout=subprocess.DEVNULL)
-        subprocess.run(["dpkg-deb", "--extract", next(Path(scratch).glob("*.deb")), scratch], check=True)
+        unpack_package(_PACKAGE, Path(scratch))
         Path(scratch, _FOLDER).rename(folder)
 
 

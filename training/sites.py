@@ -16,6 +16,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from suchlike.evaluation import GoldClass
+from training.corpus import unpack_package
 
 Table = dict[str, Any]
 
@@ -63,8 +64,7 @@ def _download(site: Table, scratch: Path) -> Path:
         subprocess.run(command, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
 
     if "package" in site:
-        run("apt-get", "download", site["package"])
-        run("dpkg-deb", "--extract", next(scratch.glob("*.deb")), "tree")
+        unpack_package(site["package"], scratch / "tree")
     else:
         git = partial(run, "git", "-C", "tree")
         run("git", "init", "--quiet", "tree")
