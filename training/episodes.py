@@ -126,7 +126,7 @@ class Teacher:
         precision = found / np.maximum(
             measures.overlaps.diagonal(), 0.5 * measures.others * incidence.counted + 1e-3
         )
-        kept, accepted = found + measures.accepted, given.member_count - given.seed_count
+        kept, accepted = found + measures.accepted, given.accepted_count
         f1 = 2 * kept / (measures.others + measures.accepted + measures.rejections + wanted + accepted)
         chosen = int(f1.argmax()) if choosing and f1.max() > _GOOD_READING else None
         inputs = inputs_of(measures, chosen)

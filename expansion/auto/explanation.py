@@ -167,7 +167,7 @@ class Explanation:
 
     def _label(self, holds: Array, members: Array) -> str:
         measures, incidence = self._belief.measures, self._incidence
-        accepted = incidence.given.member_count - incidence.given.seed_count
+        accepted = incidence.given.accepted_count
         shared, sizes = holds @ members + measures.accepted, measures.others + measures.accepted
         f1 = 2 * shared / (sizes + members.sum() + accepted)
         match = f1**_FUSSINESS * incidence.counted * (measures.hits + 1) / (measures.hits.max() + 1)

@@ -52,7 +52,7 @@ class Measures:
     @cached_property
     def _answers_fit(self) -> Array:
         given = self.incidence.given
-        contradictions = given.member_count - given.seed_count - self.accepted + self.rejections
+        contradictions = given.accepted_count - self.accepted + self.rejections
         fit: Array = np.log(_STRAY) * (contradictions - contradictions.min())
         return fit
 
@@ -102,7 +102,7 @@ class Measures:
         features: Features = {
             "seeds": np.log(min(given.seed_count, _MOST_SEEDS)),
             "one_seed": given.seed_count == 1,
-            "accepted": np.log1p(min(given.member_count - given.seed_count, _MOST_ANSWERS)),
+            "accepted": np.log1p(min(given.accepted_count, _MOST_ANSWERS)),
             "rejected": np.log1p(min(given.decided - given.member_count, _MOST_ANSWERS)),
         }
         for number, source in enumerate(SOURCES):
@@ -134,7 +134,7 @@ class Measures:
 
     def _of_answers(self) -> Features:
         given, accepted, rejections = self.incidence.given, self.accepted, self.rejections
-        yes, no = given.member_count - given.seed_count, given.decided - given.member_count
+        yes, no = given.accepted_count, given.decided - given.member_count
         return {
             "accepted_held": np.log1p(np.minimum(accepted, _MOST_ANSWERS)),
             "accepted_missed": np.log1p(np.minimum(yes - accepted, _MOST_ANSWERS)),

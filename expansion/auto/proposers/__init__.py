@@ -26,6 +26,10 @@ class Given:
     decided: int
 
     @property
+    def accepted_count(self) -> int:
+        return self.member_count - self.seed_count
+
+    @property
     def seeds(self) -> slice:
         return slice(0, self.seed_count)
 

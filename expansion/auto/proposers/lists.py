@@ -1,5 +1,7 @@
 """Lists as sets that might be the one meant."""
 
+from functools import cached_property
+
 import numpy as np
 
 from suchlike.expansion.auto.labels import list_labels
@@ -81,7 +83,7 @@ class ListSets:
         astray = is_seed & ~on_topic(holders, is_seed, len(np.unique(given.members)))
         self._usage = link_usage(self._mentions._replace(links=np.where(astray, MISSING, links)))
         self._votes = np.bincount(names, self._mentions.weights, len(hashes))
-        self._main = _keep_given(main_names(self._on_one_page(), self._usage, self._votes), given_names)
+        self._main = _keep_given(main_names(self._on_one_page, self._usage, self._votes), given_names)
         merit = np.bincount(self._main, self._votes, len(hashes))
         # All of a chosen list are candidates.
         needed = distinct(self._main[names[np.isin(holders, np.flatnonzero(is_chosen))]])
@@ -100,6 +102,7 @@ class ListSets:
         """The entity of each column."""
         return np.where(self._names == MISSING, MISSING, self._entities[self._names])
 
+    @cached_property
     def _on_one_page(self) -> Mentions:
         """Only there do two names stand side by side. A set of many pages collects all spellings."""
         is_local = self.graph.is_printed[self._lists] | (self.graph.traits(self._lists)["pages"] <= 1)
@@ -117,7 +120,7 @@ class ListSets:
         columns, leaders = joined[later], joined[firsts][group][later]
         main = np.arange(len(self._main))
         main[self._names[columns]] = self._names[leaders]
-        mentions = self._on_one_page()
+        mentions = self._on_one_page
         main = keeping_neighbours_apart(mentions._replace(names=self._main[mentions.names]), main)
         merged = columns[main[self._names[columns]] != self._names[columns]]
         nodes[columns] = MISSING
