@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 
@@ -33,6 +34,8 @@ logger = logging.getLogger(__name__)
 _LARGEST_DELTA = 1 / 16
 
 _Build = Callable[[list[Segment], Sequence[Layer]], Layer | None]
+# numpy reads a file's header with `ast`, which in Python 3.11 can fail when two threads use it at once.
+_loading = Lock()
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,11 @@ def load_layer(root: Path, layer_id: str) -> Layer:
     folder = root / INDEX / layer_id
     try:
         # A plain view, as `np.memmap` adds overhead to every slice.
-        return {
-            name.removesuffix(".npy"): np.asarray(np.load(folder / name, mmap_mode="r"))
-            for name in read_checksums(folder)
-        }
+        with _loading:
+            return {
+                name.removesuffix(".npy"): np.asarray(np.load(folder / name, mmap_mode="r"))
+                for name in read_checksums(folder)
+            }
     except (OSError, ValueError, EOFError):
         raise DamagedError(root, f"{INDEX}/{layer_id} cannot be read") from None
 
