@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
+from suchlike.expansion.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.evidence import SOURCES, Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.vocabulary import MISSING
@@ -62,6 +63,8 @@ class Query:
     """How many of the seeds, the first ones, were drawn from the reading's set. They are ranked too."""
     is_seedless: bool = False
     """The user gave no seeds, only the reading. Its set is kept whole until a name is rejected."""
+    decided: Decided = NOTHING_DECIDED
+    """Further names that are no candidates, and teach nothing. Only `auto` heeds them."""
 
 
 @dataclass(frozen=True)

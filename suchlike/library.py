@@ -11,6 +11,7 @@ from pathlib import Path
 from shutil import rmtree
 from typing import TYPE_CHECKING, Any, Literal
 
+from suchlike.expansion.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.evidence import Source
 from suchlike.expansion.linking.spellings import completions
 from suchlike.expansion.options import Options
@@ -143,12 +144,14 @@ class Library:
         model: LanguageModel | str | None = None,
         about: str = "",
         progress: OnProgress | None = None,
+        decided: Decided = NOTHING_DECIDED,
     ) -> Result:
         """The rest of the seeds' kind. `reading` picks one of the result's readings, by number or key.
 
         `accepted` are names that were offered and confirmed. Unlike more seeds, they never narrow the set.
         With the key of one of `sets()` as the reading, no seeds are needed.
         A language `model` reviews the candidates, helped by what `about` says of the class.
+        A large dictionary gives a sample of its answers, and all its names as `decided`, to be passed over.
         """
         request = Request(
             as_list(seeds),
@@ -162,6 +165,7 @@ class Library:
             LanguageModel(model) if isinstance(model, str) else model,
             about,
             progress or quiet,
+            decided,
         )
         return self._open()[2].expand(request)
 

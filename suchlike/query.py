@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from suchlike.expansion.catalogue.stored import find_set
+from suchlike.expansion.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import SOURCES, Source
 from suchlike.expansion.linking.seeds import find_entities, resolve
@@ -42,6 +43,7 @@ class Request:
     model: LanguageModel | None = None
     about: str = ""
     progress: OnProgress = quiet
+    decided: Decided = NOTHING_DECIDED
 
 
 class Expander:
@@ -73,9 +75,17 @@ class Expander:
         # Where no seed is found, the accepted names are all the examples that there are.
         typed = len(distinct_entities(found[: len(request.seeds)])) or len(seeds)
         ranker = self._rankers[key]
-        query = Query(seeds, rejected, request.options, request.top, accepted=len(seeds) - typed)
         drawn, given = found[: len(stand_ins)], found[len(stand_ins) : count]
-        query = replace(query, stand_ins=len(distinct_entities(drawn)), is_seedless=not request.seeds)
+        query = Query(
+            seeds,
+            rejected,
+            request.options,
+            request.top,
+            accepted=len(seeds) - typed,
+            stand_ins=len(distinct_entities(drawn)),
+            is_seedless=not request.seeds,
+            decided=request.decided,
+        )
         reading = request.reading
         if isinstance(reading, int):
             reading = nth_reading(ranker.rank(query).insight().readings, reading).key

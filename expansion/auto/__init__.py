@@ -16,6 +16,7 @@ from suchlike.expansion.auto.explanation import Explanation
 from suchlike.expansion.auto.incidence import lay_out
 from suchlike.expansion.auto.model import Belief, bundled_weights, infer
 from suchlike.expansion.auto.steadying import FirstView, steadied
+from suchlike.expansion.decided import NOTHING_DECIDED
 from suchlike.expansion.ranker import Query, Ranking, Sources
 
 _REMEMBERED_REVIEWS = 32
@@ -46,7 +47,9 @@ class Auto:
         if belief is None or not (query.accepted or query.rejected):
             return belief
         seeds = query.seeds[: len(query.seeds) - query.accepted]
-        first = self._first_view(replace(query, seeds=seeds, rejected=(), accepted=0))
+        first = self._first_view(
+            replace(query, seeds=seeds, rejected=(), accepted=0, decided=NOTHING_DECIDED)
+        )
         return belief if first is None else steadied(belief, first)
 
     def _from_seeds_alone(self, query: Query) -> FirstView | None:

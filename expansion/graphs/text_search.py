@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from suchlike.expansion.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.selection import strongest
 from suchlike.expansion.graphs.text_index import VECTOR_LENGTH, TextIndex
@@ -42,11 +43,12 @@ class Likeness:
             reached = _walk(text, best[:_SECOND_WALKERS], (np.arange(_SECOND_WALKERS) + 4) ** -0.5, 1)
             self.merit = self._merit(direction) + _SECOND_WALK * np.log1p(20 * reached)
 
-    def best(self, count: int) -> Array:
+    def best(self, count: int, decided: Decided = NOTHING_DECIDED) -> Array:
         """The undecided terms of most merit, in order."""
-        merit = self.merit.copy()
+        hashes = self._text.keys.hashes.whole()
+        merit = np.where(decided.holds(hashes), -np.inf, self.merit)
         merit[self._members] = merit[self._rejected] = -np.inf
-        best = strongest(merit, self._text.keys.hashes.whole(), count)
+        best = strongest(merit, hashes, count)
         undecided: Array = best[merit[best] > -np.inf]
         return undecided
 

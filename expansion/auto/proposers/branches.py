@@ -56,6 +56,7 @@ class BranchSets:
 
         nodes = self._branches.nodes()
         nodes = nodes[graph.has_name(nodes) & ~among(nodes, np.sort(self._given.ids))]
+        nodes = nodes[~query.decided.holds(graph.tiebreak(nodes))] if query.decided else nodes
         holds, decided = self._holds(nodes), self._holds(self._given.ids)
         kept = np.flatnonzero(holds.any(axis=1))
         self.cuttings = [self.cuttings[row] for row in kept]

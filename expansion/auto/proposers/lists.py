@@ -40,7 +40,7 @@ def propose_lists(sources: Sources, query: Query, columns: Columns) -> "ListSets
     given = columns.decided("lists")
     if sources.lists is None or not len(given.members):
         return None
-    columns.lists = ListSets(sources.lists, given, query.top, query.reading)
+    columns.lists = ListSets(sources.lists, given, query)
     columns.extend("lists", columns.lists.ids[len(given.ids) :])
     return columns.lists
 
@@ -48,10 +48,10 @@ def propose_lists(sources: Sources, query: Query, columns: Columns) -> "ListSets
 class ListSets:
     """Spellings of one thing share a column."""
 
-    def __init__(self, graph: ListGraph, given: GivenIds, top: int, reading: str | None = None) -> None:
+    def __init__(self, graph: ListGraph, given: GivenIds, query: Query) -> None:
         self.graph, self._given = graph, given
         self._lists, say = gather_lists(graph, given.members, given.rejected)
-        chosen = lists_with_key(graph, reading)
+        chosen = lists_with_key(graph, query.reading)
         chosen = chosen[np.isin(chosen, graph.lists_of(given.members)[1])] if len(chosen) else chosen
         new = np.setdiff1d(chosen, self._lists).astype(self._lists.dtype)
         self._lists, say = np.append(self._lists, new), np.append(say, np.full(len(new), say.max()))
@@ -88,9 +88,14 @@ class ListSets:
         # All of a chosen list are candidates.
         needed = distinct(self._main[names[np.isin(holders, np.flatnonzero(is_chosen))]])
         merit[needed] += merit.max()
-        merit[given_names] = 0
+        self._is_passed = np.isin(self._main, self._main[query.decided.holds(hashes)])
+        self._is_passed[np.isin(self._main, given_names)] = False
+        self._sizes = np.maximum(
+            self._sizes - np.bincount(holders[self._is_passed[names]], minlength=len(self._sizes)), 1
+        )
+        merit[given_names] = merit[self._is_passed] = 0
         hits = np.bincount(holders, is_seed)
-        room = max(_CANDIDATES, top) + min(int(self._sizes[hits == hits.max()].max()), _CANDIDATES)
+        room = max(_CANDIDATES, query.top) + min(int(self._sizes[hits == hits.max()].max()), _CANDIDATES)
         candidates = strongest(merit, hashes, room + len(needed))
         candidates = candidates[merit[candidates] > 0]
 
@@ -170,6 +175,10 @@ class ListSets:
         graph, lists, given = self.graph, self._lists, self._given
         holds = np.zeros((len(lists), len(self._names) + 1), bool)
         holds[self._mentions.lists, self._column[self._mentions.names]] = True
+        holds[:, -1] = np.bincount(
+            self._mentions.lists,
+            ((self._column == len(self._names)) & ~self._is_passed)[self._mentions.names],
+        )
         ids = self.ids
         # A name that was given twice, by two aliases of one node, has two columns.
         twins = np.flatnonzero(given.ids != MISSING)

@@ -46,18 +46,18 @@ def propose_text(sources: Sources, query: Query, columns: Columns) -> "TextSets 
     given = columns.decided("text")
     if sources.text is None or not len(given.members):
         return None
-    return TextSets(sources, sources.text, given, columns, query.top)
+    return TextSets(sources, sources.text, given, columns, query)
 
 
 class TextSets:
     """Its columns are those of the matrix, so the candidates of other sources get its clues too."""
 
     def __init__(
-        self, sources: Sources, text: TextIndex, given: GivenIds, columns: Columns, top: int
+        self, sources: Sources, text: TextIndex, given: GivenIds, columns: Columns, query: Query
     ) -> None:
         self._text, self._given = text, given
         self._likeness = Likeness(text, given.members, given.rejected)
-        best = self._likeness.best(max(_CANDIDATES, top))
+        best = self._likeness.best(max(_CANDIDATES, query.top), query.decided)
         self._best_merits = self._likeness.merit[best]
         linked = link_terms(sources, text, columns.ids["lists"], columns.ids["graph"])
         linked[: len(given.ids)] = given.ids

@@ -1,11 +1,18 @@
 """Classes of any size come back whole, and answers do what they say."""
 
 import random
+from collections import Counter
+from urllib.parse import quote
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from suchlike import Library
+from suchlike.expansion.decided import Decided
+from suchlike.expansion.graphs.vocabulary import hash_texts
+from suchlike.expansion.names import name_keys
 from tests.samples import names, write_pages
 from training.generated import made_up_names
 
@@ -74,3 +81,24 @@ def test_a_rejection_removes_its_kind_and_no_more(tmp_path):
     )
     result = library.expand(states[5:8], exclude=territories[2:3])
     assert set(names(result.members)) == set(states) - set(states[5:8])
+
+
+@pytest.mark.parametrize("source", ["lists", "graph"])
+def test_decided_names_leave_their_room_to_the_rest(tmp_path, source):
+    members = some_names(6_000)
+    if source == "lists":
+        library, keys = library_of(tmp_path, Teams=members), name_keys(members)
+    else:
+        library, keys = Library(tmp_path / "library"), [f"http://a.example/{quote(one)}" for one in members]
+        (tmp_path / "g.nt").write_text("".join(f"<{iri}> <http://a.example/in> <urn:x> .\n" for iri in keys))
+        library.add(tmp_path / "g.nt")
+    result = library.expand(members[:3], accepted=members[3:50], decided=Decided(keys[:-100]))
+    assert set(names(result.members)) == set(names(result.ranking)) - {"x"} == set(members[-100:])
+
+
+@given(*[st.lists(st.sampled_from("abcde"))] * 3)
+def test_decided_names_are_counted_in_and_out(first, added, removed):
+    left = Counter(first + added) - Counter(removed)
+    decided = Decided(first).changed(added, removed)
+    assert len(decided) == left.total()
+    assert decided.holds(hash_texts([b"a", b"b"])).tolist() == ["a" in left, "b" in left]

@@ -54,9 +54,14 @@ class GraphSets:
             owners = np.append(owners, np.full(len(meant.listed), len(listed)))
             listed, members = np.append(listed, meant.rows[0]), np.append(members, meant.listed)
             breadths = np.append(breadths, 1)
-        guests = np.append(guests, meant.members[graph.has_name(meant.members)]) if meant else guests
+        if meant:
+            is_open = graph.has_name(meant.members) & ~query.decided.holds(graph.tiebreak(meant.members))
+            guests = np.append(guests, meant.members[is_open])
+        if query.decided:
+            kept = ~query.decided.holds(graph.tiebreak(members)) | np.isin(members, given.ids)
+            owners, members = owners[kept], members[kept]
         self.ids, holds = self._columns(len(listed), owners, members, query.top, guests)
-        sizes = np.bincount(owners, minlength=len(listed))
+        sizes = np.maximum(np.bincount(owners, minlength=len(listed)), 1)
 
         twins = near_twins(holds, pack(*found.conditions[listed, :END].T), given.member_count)
         either = holds[twins].any(axis=1)
