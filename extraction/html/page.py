@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from suchlike.extraction.decoding import decode_page
 from suchlike.extraction.html.elements import serialise
@@ -52,13 +52,16 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def extract_page(page: Page, options: ReadOptions) -> Document:
-    """Raises `ReadError` for a bad selector, or a page that is too large or too deeply nested."""
+def extract_page(page: Page, options: ReadOptions, tree: LexborHTMLParser | None = None) -> Document:
+    """Raises `ReadError` for a bad selector, or a page that is too large or too deeply nested.
+
+    A caller that has parsed the page gives its `tree`, which is of no use afterwards.
+    """
     check_selectors(options)
     if len(page.body) > PAGE_BYTES:
         raise too_large(PAGE_BYTES)
     html = page.body if isinstance(page.body, str) else decode_page(page.body, page.content_type)
-    tree = parse(html)
+    tree = parse(html) if tree is None else tree
     head = read_head(tree)
     url = page.url or declared_address(head.canonical, html)
     next_url = find_next_page(tree, url) if url else None
