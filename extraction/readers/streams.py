@@ -19,8 +19,23 @@ else:
 CHUNK_BYTES = 1 << 18
 HEAD_BYTES = 1 << 16
 GZIP_MAGIC = b"\x1f\x8b\x08"
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 UNPACKING_ERRORS = (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError)
+_DICTIONARY_BYTES = 1 << 25  # four times what the WARC specification asks a reader to take
+
+
+def _open_zstd_with_dictionary(stream: IO[bytes]) -> Any:
+    """A `.warc.zst` may open with a frame that holds the dictionary of the rest, itself packed or not."""
+    size = int.from_bytes(stream.read(8)[4:], "little")
+    dictionary = stream.read(min(size, _DICTIONARY_BYTES))
+    if dictionary.startswith(ZSTD_MAGIC):
+        dictionary = zstd.ZstdDecompressor().decompress(dictionary, _DICTIONARY_BYTES)
+    try:
+        return zstd.open(stream, zstd_dict=zstd.ZstdDict(dictionary))
+    except ValueError as error:
+        raise zstd.ZstdError(str(error)) from error
+
 
 _OPENERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     re.escape(GZIP_MAGIC): gzip.open,
@@ -28,6 +43,7 @@ _OPENERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\xfd7zXZ\x00": lzma.open,
     # Parallel compressors start with a skippable frame.
     rb"\x28\xb5\x2f\xfd|\x50\x2a\x4d\x18": zstd.open,
+    rb"\x5d\x2a\x4d\x18": _open_zstd_with_dictionary,
 }
 
 

@@ -8,7 +8,7 @@ import pytest
 from warcio import ArchiveIterator, StatusAndHeaders, WARCWriter
 
 from suchlike.extraction import limits
-from suchlike.extraction.inputs import Page, Part
+from suchlike.extraction.inputs import Page, Part, ReadError
 from suchlike.extraction.readers import split
 from suchlike.extraction.readers.streams import zstd
 from tests.extraction.readers.samples import HTML, Reading, arc, chunked, reading, record, response, saved
@@ -158,3 +158,20 @@ def test_both_versions_of_arc(tmp_path, middle):
     (page,) = reading(tmp_path, "a.arc", arc(middle)).pages
     assert (page.body, page.url, page.captured) == (HTML, "http://a.test/a b", NEW_YEAR)
     assert reading(tmp_path, "a.arc", arc(middle)[:-5]).skipped("cut off") == 1
+
+
+def skippable_frame(kind, content):
+    return bytes([kind, 0x2A, 0x4D, 0x18]) + len(content).to_bytes(4, "little") + content
+
+
+@pytest.mark.parametrize("pack", [bytes, zstd.compress])
+def test_zstandard_with_a_dictionary_frame(tmp_path, pack):
+    urls = [f"http://a.test/{number}" for number in range(200)]
+    records = [record(url=url) for url in urls]
+    dictionary = zstd.train_dict(records, 1024)
+    frames = [zstd.compress(one, zstd_dict=dictionary) for one in records]
+    opening = skippable_frame(0x5D, pack(dictionary.dict_content))
+    data = opening + skippable_frame(0x51, b"an extension").join(frames)
+    assert [page.url for page in reading(tmp_path, "a.warc.zst", data).pages] == urls
+    with pytest.raises(ReadError, match="damaged"):
+        reading(tmp_path, "b.warc.zst", skippable_frame(0x5D, b"no dictionary") + frames[0])
