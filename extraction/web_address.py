@@ -57,7 +57,7 @@ def normalise(href: str, base: str = "", encoding: str = "utf-8", *, routes: boo
         return href
     try:
         parts = urlsplit(urljoin(base, href.strip()))
-        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+        host, port = ascii_host(parts.hostname or ""), parts.port
     except ValueError:
         return None
     if parts.scheme not in _DEFAULT_PORTS or not _HOST.fullmatch(host):
@@ -73,6 +73,19 @@ def normalise(href: str, base: str = "", encoding: str = "utf-8", *, routes: boo
     if routes and parts.fragment.startswith(("/", "!")) and len(parts.fragment) > 1:
         url += "#" + quote(parts.fragment, punctuation, errors="replace")
     return url if len(url) <= _LONGEST else None
+
+
+def ascii_host(host: str) -> str:
+    """As browsers spell it (UTS 46). Python's own codec is IDNA 2003, which takes `straße` for `strasse`."""
+    if not host.isascii() or "%" in host:
+        from idna import uts46_remap
+
+        labels = uts46_remap(unquote(host), std3_rules=False).split(".")
+        host = ".".join(
+            label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels
+        )
+    # The codec leaves ASCII as it is, and refuses a label that is empty or too long.
+    return host.encode("idna").decode()
 
 
 def as_requested(url: str) -> str:
