@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-# A soft hyphen, a zero-width space and a byte-order mark.
-_INVISIBLE = re.compile("[\xad\u200b\ufeff]")
+# A soft hyphen, zero-width spaces, a byte-order mark and direction marks.
+_INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 _MONTH = (
     r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"

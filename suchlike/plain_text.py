@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 PathLike = str | os.PathLike[str]
 
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+# Text that is copied from Windows or from a chat often lies between two of these.
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 def as_list(texts: str | Iterable[str]) -> list[str]:
@@ -16,6 +18,7 @@ def as_list(texts: str | Iterable[str]) -> list[str]:
 
 def printable(text: str) -> str:
     """One line, without what a terminal would obey or XML forbids."""
+    text = _DIRECTION_CONTROLS.sub("", text)
     return _CONTROLS.sub(lambda control: " " if control[0].isspace() else "\ufffd", text)
 
 

@@ -1,5 +1,6 @@
 """Names that a text may have been meant as: near spellings, and completions."""
 
+import re
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -11,25 +12,34 @@ from suchlike.expansion.ranker import Sources
 
 _MOST_SUGGESTIONS = 3
 _LEAST_LIKENESS = 70
-_WHOLE_WORD_LIKENESS = 75
+# Beyond what any misspelling reaches, however well known.
+_WHOLE_WORD_LIKENESS = 200
+_BREVITY = 10
+# Thai, Lao and the scripts of East Asia put no space around a word.
+_SPACED_LETTER = r"[^\W_\u0e00-\u0eff\u2e80-\U0010ffff]"
 
 _Index = tuple[Vocabulary, Callable[[Array], Array], Callable[[int], str]]
 
 
 def near_spellings(sources: Sources, text: str) -> tuple[str, ...]:
-    """Misspellings ("Oregn") and longer names that hold the text ("Hanks"), likeliest first."""
+    """Names that hold the text as a word ("Hanks"), then those that it may misspell ("Oregn")."""
     from rapidfuzz import fuzz, process
 
     key = name_key(text)
     if not key:
         return ()
+    as_word = re.compile(f"(?<!{_SPACED_LETTER}){re.escape(key)}(?!{_SPACED_LETTER})")
     found: list[tuple[float, str]] = []
     for keys, fame, name in _indexes(sources):
-        longer = [keys.containing(f" {key}"), keys.starting_with(f"{key} ")]
-        ids = np.concatenate([*longer, keys.resembling(key)])
-        likeness = process.cdist([key], keys.texts(ids), scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)[0]
-        held = sum(map(len, longer))
-        likeness[:held] = np.maximum(likeness[:held], _WHOLE_WORD_LIKENESS)
+        # A common fragment gives only a sample, so its likeliest places are searched by themselves.
+        longer = [keys.containing(key), keys.containing(f" {key}"), keys.starting_with(f"{key} ")]
+        holding = np.unique(np.concatenate(longer))
+        ids = np.concatenate([holding, np.setdiff1d(keys.resembling(key), holding)])
+        texts = keys.texts(ids)
+        likeness = process.cdist([key], texts, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)[0]
+        for place, other in enumerate(texts[: len(holding)]):
+            if as_word.search(other):
+                likeness[place] = _WHOLE_WORD_LIKENESS + _BREVITY * len(key) / len(other)
         ids, likeness = ids[likeness > 0], likeness[likeness > 0]
         uses = fame(ids)
         merit = np.where(uses > 0, likeness + 2 * np.log1p(uses), 0)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cache
-from unicodedata import category, name, normalize
+from unicodedata import category, name
 
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.names import name_key
 from suchlike.extraction.arrays import factorize, firsts, mix
 
 # The kinds of character. A token has the kind of its first, or CAPITAL if it holds any capital.
@@ -97,7 +98,7 @@ def _powers(bits: int) -> tuple[Array, Array]:
 
 
 def _classify(points: Array) -> tuple[Array, Array]:
-    """The kind of each character, and the character in lower case."""
+    """The kind of each character, and the character as in a name's key."""
     counts = np.bincount(points)
     present = np.flatnonzero(counts)
     kinds, folded = np.zeros(len(counts), np.uint8), np.zeros(len(counts), np.uint32)
@@ -108,7 +109,7 @@ def _classify(points: Array) -> tuple[Array, Array]:
 @cache
 def _character(point: int) -> tuple[int, int]:
     character = chr(point)
-    group, plain = category(character), normalize("NFKC", character).lower().replace("’", "'")
+    group, plain = category(character), name_key(character) or " "
     if character.isspace():
         kind = BREAK if character == "\n" else SPACE
     elif group[0] == "L":

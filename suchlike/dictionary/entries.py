@@ -145,6 +145,7 @@ class EntryIndex:
         key = name_key(printable(text))
         found = self._by_name.get(key) or self._by_alias.get(key, [])
         found = [entry for entry in found if any_alias or entry.is_called(text)]
+        found = [entry for entry in found if text in entry.names] or found
         if len(found) > 1:
             choices = ", ".join(f"{entry.id} ({entry.iri or entry.name})" for entry in found)
             raise DictionaryError(f"“{text}” names several entries. Give the id of one: {choices}.")
