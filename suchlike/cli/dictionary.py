@@ -281,6 +281,18 @@ def undo(
 
 
 @app.command()
+def tidy(file: FileArgument) -> None:
+    """Write the file afresh: in order, and with both sides of a merge in the place of git's markers.
+
+    \b
+    Example:
+      suchlike dict tidy tools.dict
+    """
+    (dictionary := suchlike.Dictionary(file)).tidy()
+    report(f"{file} is in order, with {counted(len(dictionary.entries), 'entry', 'entries')}.")
+
+
+@app.command()
 def show(file: FileArgument) -> None:
     """Print every entry, with its status and where it came from.
 

@@ -83,7 +83,9 @@ def review(
         offered = dictionary.review(others)
     else:
         say("There is nothing new to review.")
-    report(f"{file} has {counted(len(dictionary.members), 'member')}. Next: suchlike dict export {file}")
+    report(
+        f"{file} has {counted(dictionary.read().member_count, 'member')}. Next: suchlike dict export {file}"
+    )
 
 
 def _read_answer(offered: Review) -> tuple[str, WholeSet | None]:
@@ -146,7 +148,7 @@ def _ask(dictionary: suchlike.Dictionary, offered: Review) -> None:
         say("There is nothing left to review.  [u]ndo  [q]uit")
         return
     state = f"{len(waiting):,} above the cut: {_some(waiting)}" if waiting else "nothing left above the cut"
-    say(f"{dictionary.label}: {counted(len(dictionary.members), 'member')}; {state}", dim=True)
+    say(f"{dictionary.label}: {counted(dictionary.read().member_count, 'member')}; {state}", dim=True)
     also = f"  (also {_some(question.aliases)})" if question.aliases else ""
     side = "above" if question.in_set else "below"
     typer.secho(printable(question.name), bold=True, nl=False)

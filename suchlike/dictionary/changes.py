@@ -1,21 +1,23 @@
-"""What a dictionary holds, changes to it that can be taken back, and how two dictionaries differ."""
+"""What a dictionary holds, and changes to it that can be taken back."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from secrets import token_hex
-from typing import Any, NamedTuple
+from typing import Any
 
 from suchlike.dictionary.entries import (
     ConflictError,
     DictionaryError,
     Entry,
-    EntryIndex,
     Status,
+    TakenError,
     aliases_for,
     new_id,
 )
 from suchlike.dictionary.hierarchy import Hierarchy, broader_entries
+from suchlike.dictionary.index import Entries, EntryIndex
 from suchlike.expansion.names import name_key
 from suchlike.extraction.web_address import without_secrets
 
@@ -36,26 +38,45 @@ class Change:
     settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """The changed fields of `Contents`, such as the label, as they were."""
 
+    @cached_property
+    def ids(self) -> tuple[str, ...]:
+        return (*self.added, *(entry.id for entry in self.replaced))
+
     @property
     def touched(self) -> set[str]:
-        return {*self.added, *(entry.id for entry in self.replaced), *self.settings}
+        return {*self.ids, *self.settings}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Contents:
+    """One state of a dictionary. It is compared by identity, and so is a cheap key for a cache."""
+
     id: str
     label: str
-    entries: tuple[Entry, ...] = ()
+    index: Entries = field(default_factory=Entries)
     history: tuple[Change, ...] = ()
     reading: str = ""
     """The key of the reading that was chosen."""
     siblings: tuple[str, ...] = ()
     """Dictionaries whose members are ruled out, as paths from this one's folder."""
-    hierarchy: Hierarchy = field(default_factory=dict, hash=False)
+    hierarchy: Hierarchy = field(default_factory=dict)
 
-    @cached_property
-    def index(self) -> EntryIndex:
-        return EntryIndex(self.entries)
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return self.index.ordered
+
+    @property
+    def counts(self) -> Counter[str]:
+        """How many entries have each status and, as "model", how many a language model decided."""
+        return self.index.counts
+
+    @property
+    def member_count(self) -> int:
+        return self.counts["seed"] + self.counts["accepted"]
+
+    @property
+    def seeds(self) -> list[Entry]:
+        return list(self.index.with_status("seed"))
 
     @property
     def former_entries(self) -> list[Entry]:
@@ -94,8 +115,14 @@ class Contents:
                 raise ConflictError(
                     f"“{change.description}” was followed by “{other.description}”. Undo that first."
                 )
-        entries = [*(entry for entry in self.entries if entry.id not in touched), *change.replaced]
-        return replace(self, entries=in_order(entries), history=earlier + later, **change.settings)
+        return replace(self.before(change), history=earlier + later)
+
+    def before(self, change: Change) -> "Contents":
+        restored = dict.fromkeys(change.added) | {entry.id: entry for entry in change.replaced}
+        return replace(self, index=self.index.changed(restored), **change.settings)
+
+    def holding(self, entries: Iterable[Entry]) -> "Contents":
+        return replace(self, index=Entries(entries))
 
 
 class Draft:
@@ -110,21 +137,25 @@ class Draft:
         self.change: Change | None = None
 
     def put(self, entry: Entry) -> None:
-        self._changed[entry.id] = replace(entry, model=self.model).tidied()
+        entry = entry if entry.model == self.model else replace(entry, model=self.model)
+        self._changed[entry.id] = entry.tidied()
 
     def drop(self, entry: Entry) -> None:
         self._changed[entry.id] = None
 
     def decide(self, mentions: Iterable[Entry], status: Status) -> list[Entry]:
         """Add the new, and give the known the status. Returns those that this changes."""
-        known, fresh = {entry.id: entry for entry in self.base.entries}, EntryIndex()
-        decided = {}
+        fresh, decided = EntryIndex(), dict[str, Entry]()
+
+        def known(key: str) -> Entry | None:
+            return decided.get(key) or self.base.index.get(key)
+
         for mention in mentions:
-            mention = replace(mention, status=status)
+            mention = mention if mention.status == status else replace(mention, status=status)
             stored = self.base.index.matches(mention)
             alike = [*stored, *fresh.matches(mention)]
-            if old := known.get(mention.id) or _meant(mention, alike, stored):
-                entry = known[old.id]
+            if old := known(mention.id) or _meant(mention, alike, stored):
+                entry = known(old.id) or old
                 if mention.id != entry.id and entry.is_called(mention.name) and not entry.no_iri:
                     found = _apart_from(mention, [other for other in alike if other.id != entry.id])
                     aliases = aliases_for(entry.name, (*entry.aliases, *found.names))
@@ -132,25 +163,22 @@ class Draft:
                 if (entry.status, status) != ("seed", "accepted"):
                     entry = replace(entry, status=status, model=self.model)
             else:
-                entry = _apart_from(mention, alike).tidied()
+                entry = (_apart_from(mention, alike) if alike else mention).tidied()
                 entry = replace(entry, id=new_id(entry, known))
                 fresh.add(entry)
-            if entry != known.get(entry.id):
-                known[entry.id] = decided[entry.id] = entry
+            if entry != known(entry.id):
+                decided[entry.id] = entry
                 self.put(entry)
         return list(decided.values())
 
     def revise(self, old: Entry, new: Entry) -> None:
         """Store a changed name, aliases or IRI, unless that would make two entries of one thing."""
-        fresh = set(new.keys) - set(old.keys)
-        for other in self.base.entries:
-            if other.id != old.id and (
-                (other.keys[0] in fresh and not (other.iri and new.iri))
-                or (new.iri != old.iri and new.iri in other.iris)
-            ):
-                raise DictionaryError(
-                    f"“{other.name}” is an entry of its own. If the two are one, merge them."
-                )
+        index, fresh = self.base.index, [key for key in new.keys if key not in old.keys]
+        rivals = [other for key in fresh for other in index.under("name", key) if not (other.iri and new.iri)]
+        if new.iri and new.iri != old.iri:
+            rivals += index.under("identifier", new.iri)
+        if other := next((other for other in rivals if other.id != old.id), None):
+            raise TakenError(other)
         self.put(new)
         if new.name != old.name:
             self.description = f"Renamed {old.name} to {new.name}"
@@ -176,7 +204,7 @@ class Draft:
     def finish(self) -> Contents:
         """The new contents; the very same as before if nothing changed."""
         base = self.base
-        old = {entry.id: entry for entry in base.entries}
+        old = {key: entry for key in self._changed if (entry := base.index.get(key))}
         changed = {key: entry for key, entry in self._changed.items() if entry != old.get(key)}
         settings = {name: value for name, value in self.settings.items() if value != getattr(base, name)}
         if not changed and not settings:
@@ -188,8 +216,8 @@ class Draft:
             tuple(old[key] for key in changed if key in old),
             {name: getattr(base, name) for name in settings},
         )
-        entries = in_order(filter(None, (old | changed).values()))
-        return replace(base, entries=entries, history=(*base.history, self.change)[-UNDO_DEPTH:], **settings)
+        history = (*base.history, self.change)[-UNDO_DEPTH:]
+        return replace(base, index=base.index.changed(changed), history=history, **settings)
 
 
 def _meant(mention: Entry, alike: Sequence[Entry], stored: Sequence[Entry]) -> Entry | None:
@@ -211,47 +239,7 @@ def _apart_from(mention: Entry, others: Sequence[Entry]) -> Entry:
     return replace(mention, aliases=aliases, iri=None if is_taken else mention.iri)
 
 
-def in_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
-    return tuple(sorted(entries, key=lambda entry: (entry.keys[0], entry.id)))
-
-
 def listing(entries: Sequence[Entry]) -> str:
     named = ", ".join(entry.name for entry in entries[:_NAMES_IN_A_DESCRIPTION])
     more = len(entries) - _NAMES_IN_A_DESCRIPTION
     return f"{named} and {more:,} more" if more > 0 else named
-
-
-class Difference(NamedTuple):
-    old: Entry | None
-    new: Entry | None
-
-    def __str__(self) -> str:
-        old, new = self
-        if old and new:
-            return f"~ {new.name}: {'; '.join(_differences(old, new))}"
-        entry = old or new
-        assert entry
-        return f"{'-' if old else '+'} {entry.name} ({entry.status})"
-
-
-def compare(older: Sequence[Entry], newer: Sequence[Entry]) -> list[Difference]:
-    """Entries pair up by id and then by name, so the two need not be copies of one file."""
-    unpaired = {entry.id: entry for entry in older}
-    pairs = [Difference(unpaired.pop(entry.id, None), entry) for entry in newer]
-    index, differences = EntryIndex(unpaired.values()), []
-    for old, new in pairs:
-        assert new
-        if old is None and (namesake := index.match(new)):
-            old = unpaired.pop(namesake.id, None)
-        if old is None or _differences(old, new):
-            differences.append(Difference(old, new))
-    return differences + [Difference(entry, None) for entry in unpaired.values()]
-
-
-def _differences(old: Entry, new: Entry) -> list[str]:
-    changes = [f"was called {old.name}"] * (old.name != new.name)
-    changes += [f"{old.status} → {new.status}"] * (old.status != new.status)
-    for noun, before, after in (("alias", old.aliases, new.aliases), ("IRI", old.iris, new.iris)):
-        changes += [f"new {noun} {text}" for text in after if text not in before]
-        changes += [f"lost {noun} {text}" for text in before if text not in after]
-    return changes

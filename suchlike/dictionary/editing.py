@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 from uuid import uuid4
 
-from suchlike.dictionary.changes import Change, Contents, Difference, Draft, compare, listing
+from suchlike.dictionary.changes import Change, Contents, Draft, listing
+from suchlike.dictionary.differences import Difference, compare
 from suchlike.dictionary.entries import (
     ConflictError,
     DictionaryError,
     Entry,
-    ExistsError,
     Mention,
     Status,
     aliases_for,
@@ -24,11 +24,10 @@ from suchlike.dictionary.entries import (
 )
 from suchlike.dictionary.exports import export_text, find_format, save_export
 from suchlike.dictionary.file import DictionaryFile, is_dictionary
-from suchlike.dictionary.hierarchy import between
 from suchlike.dictionary.model_decisions import ModelReview, by_people, record, verdicts, withdraw
-from suchlike.dictionary.resolution import entries_for, entries_in, entries_of, with_iri
-from suchlike.expansion.errors import SuchlikeError
+from suchlike.dictionary.resolution import entries_for, entries_in, entries_of, with_hierarchy, with_iri
 from suchlike.plain_text import PathLike, as_list
+from suchlike.reports import OnProgress, quiet
 
 if TYPE_CHECKING:
     from suchlike.dictionary.check.findings import Findings
@@ -37,8 +36,9 @@ if TYPE_CHECKING:
     from suchlike.expansion.linking.seeds import Sense
     from suchlike.language_model.settings import LanguageModel
     from suchlike.library import Library
-    from suchlike.reports import OnProgress
     from suchlike.results import WholeSet
+
+    OpenSibling = Callable[[str], "Dictionary"]
 
 _VERBS = {"seed": "Seeded with", "accepted": "Accepted", "rejected": "Rejected", "skipped": "Skipped"}
 
@@ -54,7 +54,9 @@ class Dictionary:
         self.path = Path(path).expanduser().resolve()
         self.library = library
         self._notify = notify or (lambda remark: None)
-        self._file = DictionaryFile(self.path)
+        self._file = DictionaryFile(self.path, partial(with_hierarchy, library=library))
+        folder = self.path.parent
+        self._open_sibling = cache(lambda path: Dictionary(folder / path))
 
     def __repr__(self) -> str:
         return f"Dictionary({str(self.path)!r})"
@@ -96,13 +98,10 @@ class Dictionary:
         if whole:
             draft = Draft(draft.finish())
             draft.decide(entries_of(whole), "accepted")
-        contents = self._with_hierarchy(replace(draft.finish(), history=()))
-        if not (contents.entries or contents.reading):
+        contents = replace(draft.finish(), history=())
+        if not (contents.index or contents.reading):
             raise DictionaryError("A dictionary starts from some names. Give seeds, or a list of terms.")
-        with self._file.locked():
-            if self.path.exists():
-                raise ExistsError(f"{self.path} exists already. Choose another name, or go on with it.")
-            self._file.write(contents)
+        self._file.create(contents)
         return self
 
     def read(self) -> Contents:
@@ -128,7 +127,7 @@ class Dictionary:
 
     def broader(self, name: str) -> list[Entry]:
         """The nearest members above this one, in the hierarchy that it came from."""
-        contents = self.read()
+        contents = self._file.settled()
         return contents.broader.get(contents.entry(name).id, [])
 
     def accept(self, names: Names) -> Change | None:
@@ -146,16 +145,16 @@ class Dictionary:
             raise DictionaryError(f"There is no status {status!r}. Choose from {', '.join(_VERBS)}.")
         before = self.read()
         mentions = entries_for(names, before, self.library, self._notify)
-        stored = {entry.id for entry in before.entries}
+        stored = before.index.get
         with self._editing() as draft:
-            mentions = [draft.base.entry(one.id) if one.id in stored else one for one in mentions]
+            mentions = [draft.base.entry(one.id) if stored(one.id) else one for one in mentions]
             open_ones = [one for one in mentions if not (only_undecided and draft.base.index.match(one))]
             decided = draft.decide(open_ones, status)
             draft.description = f"{_VERBS[status]} {listing(decided)}"
             if left := len(mentions) - len(open_ones):
                 draft.description += f"; {left:,} had been decided meanwhile"
         for entry in decided:
-            if (other := before.index.match(entry)) and entry.id not in stored:
+            if (other := before.index.match(entry)) and not stored(entry.id):
                 self._notify(
                     f"{other.name} is left as it was. If it is the same as {entry.name}, merge them."
                 )
@@ -279,34 +278,45 @@ class Dictionary:
             draft.description = f"{'Stopped ruling' if remove else 'Ruled'} out everything in {named}"
         return draft.change
 
-    def ruled_out(self, open_sibling: Callable[[str], Dictionary]) -> tuple[list[Entry], list[str]]:
-        """The members of the stored siblings, and a note for each that cannot be read."""
-        members, notes = [], []
+    def ruled_out(self, open_sibling: OpenSibling | None = None) -> tuple[list[Contents], list[str]]:
+        """The stored siblings, and a note for each that cannot be read."""
+        siblings, notes = [], []
         for path in self.read().siblings:
             try:
-                members += open_sibling(path).members
+                siblings.append((open_sibling or self._open_sibling)(path).read())
             except DictionaryError:
                 notes.append(f"{path} cannot be read, so its members are not ruled out.")
-        return members, notes
+        return siblings, notes
 
     def undo(self, change_id: str | None = None) -> Change:
         """Take back the change with this id, or else the latest, whoever made it."""
-        self.read()
-        with self._file.locked():
-            contents = self.read()
+        with self._file.editing() as contents:
             change = next((one for one in reversed(contents.history) if change_id in (None, one.id)), None)
             if change is None and change_id:
                 raise ConflictError("That change is undone already, or too old to be undone.")
             if change is None:
                 raise DictionaryError("There is nothing to undo.")
-            self._file.write(contents.without(change))
+            self._file.save(contents.without(change), change)
         return change
 
+    def tidy(self) -> None:
+        """Write the file afresh: in order, and with both sides of a merge in the place of its markers."""
+        self._file.tidy()
+
+    def delete(self) -> None:
+        """Remove the file and its undo log, for good."""
+        self._file.delete()
+
     def review(
-        self, siblings: Iterable[Dictionary] = (), *, reading: int | str | None = None, top: int = 300
+        self,
+        siblings: Iterable[Dictionary] = (),
+        *,
+        reading: int | str | None = None,
+        top: int = 300,
+        open_sibling: OpenSibling | None = None,
     ) -> Review:
         """Rank what is still undecided. The `siblings` and `reading` given here hold for this call only."""
-        return self._reviewer(siblings, reading=reading, top=top)(self.entries)
+        return self._reviewer(siblings, open_sibling, reading, top)(self.read())
 
     def ask_model(
         self,
@@ -315,16 +325,16 @@ class Dictionary:
         about: str = "",
         siblings: Iterable[Dictionary] = (),
         progress: OnProgress | None = None,
-        open_sibling: Callable[[str], Dictionary] | None = None,
+        open_sibling: OpenSibling | None = None,
     ) -> ModelReview:
         """Let a language model decide what no person has, in one change that replaces its earlier ones."""
-        review, entries = self._reviewer(siblings, open_sibling), by_people(self.entries)
-        reviewed = review(entries, model=model, about=about, progress=progress)
+        review, contents = self._reviewer(siblings, open_sibling), by_people(self.read())
+        reviewed = review(contents, model=model, about=about, progress=progress)
         report = reviewed.result.model
         assert report
         if report.is_ignored or not report.answers:
             return ModelReview(report, None)
-        accepted, rejected = verdicts(review(entries), reviewed)
+        accepted, rejected = verdicts(review(contents), reviewed)
         with self._editing(report.model) as draft:
             record(draft, accepted, rejected)
         return ModelReview(report, draft.change)
@@ -352,7 +362,7 @@ class Dictionary:
     def _reviewer(
         self,
         siblings: Iterable[Dictionary],
-        open_sibling: Callable[[str], Dictionary] | None = None,
+        open_sibling: OpenSibling | None = None,
         reading: int | str | None = None,
         top: int = 300,
     ) -> Callable[..., Review]:
@@ -362,10 +372,10 @@ class Dictionary:
             raise DictionaryError(
                 "A review needs a library. Open the dictionary as Dictionary(path, library)."
             )
-        foreign, notes = self.ruled_out(open_sibling or (lambda path: Dictionary(self.path.parent / path)))
-        foreign += (entry for sibling in siblings for entry in sibling.members)
+        foreign, notes = self.ruled_out(open_sibling)
+        foreign += (sibling.read() for sibling in siblings)
         reading = (self.read().reading or None) if reading is None else reading
-        return partial(review, self.library, foreign=foreign, reading=reading, top=top, notes=notes)
+        return partial(review, self.library, siblings=foreign, reading=reading, top=top, notes=notes)
 
     def diff(self, newer: Dictionary) -> list[Difference]:
         return compare(self.entries, newer.entries)
@@ -379,7 +389,6 @@ class Dictionary:
     ) -> Findings:
         """How often each member occurs in these files and folders, or else in the library's text."""
         from suchlike.dictionary.check.run import check_files, check_library
-        from suchlike.reports import quiet
 
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
         if files := [Path(path).expanduser() for path in given]:
@@ -403,7 +412,7 @@ class Dictionary:
         A file that is not an earlier export is replaced only with `force`. `without_flagged` leaves out
         what a check flags: the one given, or with True one against the library.
         """
-        form, contents = find_format(format), self.read()
+        form, contents = find_format(format), self._file.settled()
         findings = self.check(samples=0) if without_flagged is True else without_flagged
         text = export_text(findings.without_flagged(contents) if findings else contents, form)
         if path is not None:
@@ -416,26 +425,12 @@ class Dictionary:
 
     @contextmanager
     def _editing(self, model: str = "") -> Iterator[Draft]:
-        # Reading first leaves no lock file beside a mistyped path.
-        self.read()
-        with self._file.locked():
-            draft = Draft(self.read(), model)
+        with self._file.editing() as base:
+            draft = Draft(base, model)
             yield draft
             contents = draft.finish()
             if draft.change:
-                self._file.write(self._with_hierarchy(contents))
-
-    def _with_hierarchy(self, contents: Contents) -> Contents:
-        """Former entries count too, so that an undo finds their links."""
-        iris = {iri for entry in (*contents.entries, *contents.former_entries) for iri in entry.iris}
-        hierarchy = dict(contents.hierarchy)
-        if iris and self.library:
-            from suchlike.dictionary.lookup import Lookup
-
-            # An edit that needs no library must not fail for want of one.
-            with suppress(SuchlikeError):
-                hierarchy |= Lookup.of(self.library).hierarchy_above(iris)
-        return replace(contents, hierarchy=between(hierarchy, iris))
+                self._file.save(contents, draft.change)
 
 
 def _with_names(entry: Entry, name: str, added: Iterable[str], removed: Iterable[str]) -> Entry:

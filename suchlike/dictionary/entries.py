@@ -1,12 +1,11 @@
 """A dictionary's entries, and when two mentions are of the same one."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from itertools import count
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.expansion.names import name_key
@@ -28,6 +27,14 @@ class ExistsError(DictionaryError):
 
 class ConflictError(DictionaryError):
     """Another edit got there first."""
+
+
+class TakenError(DictionaryError):
+    """A new name or IRI belongs to the `other` entry. The two could be merged."""
+
+    def __init__(self, other: "Entry") -> None:
+        super().__init__(f"“{other.name}” is an entry of its own. If the two are one, merge them.")
+        self.other = other
 
 
 class Mention(Protocol):
@@ -82,14 +89,14 @@ class Entry:
 
     def tidied(self) -> "Entry":
         """As it may be stored and shown."""
-        return replace(
-            self,
-            iri=self.iri and without_secrets(self.iri),
-            same_as=tuple(map(without_secrets, self.same_as)),
-            origin=without_secrets(self.origin),
-            no_iri=self.no_iri and not self.iri,
-            typed_aliases=tuple(alias for alias in self.aliases if alias in self.typed_aliases),
-        )
+        tidy: dict[str, Any] = {"origin": without_secrets(self.origin)}
+        if self.iris:
+            tidy["iri"] = self.iri and without_secrets(self.iri)
+            tidy["same_as"] = tuple(map(without_secrets, self.same_as))
+            tidy["no_iri"] = self.no_iri and not self.iri
+        if self.typed_aliases:
+            tidy["typed_aliases"] = tuple(alias for alias in self.aliases if alias in self.typed_aliases)
+        return self if tidy.items() <= vars(self).items() else replace(self, **tidy)
 
 
 def clean_name(text: str) -> str:
@@ -104,49 +111,8 @@ def aliases_for(name: str, names: Iterable[str]) -> tuple[str, ...]:
     return tuple(alias for alias in dict.fromkeys(map(clean_name, names)) if alias != name)
 
 
-def new_id(entry: Entry, taken: Container[str]) -> str:
+def new_id(entry: Entry, holder: Callable[[str], object]) -> str:
     """Made from the first name and IRI, so that two copies of a dictionary give one thing the same id."""
     drafts = (f"{entry.keys[0]}\n{entry.iri or ''}\n{attempt}" for attempt in count())
     ids = (sha256(draft.encode()).hexdigest()[:_ID_DIGITS] for draft in drafts)
-    return next(fresh for fresh in ids if fresh not in taken)
-
-
-class EntryIndex:
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
-        self._by_identifier: dict[str, Entry] = {}
-        self._by_name: dict[str, list[Entry]] = defaultdict(list)
-        self._by_alias: dict[str, list[Entry]] = defaultdict(list)
-        for entry in entries:
-            self.add(entry)
-
-    def add(self, entry: Entry) -> None:
-        for identifier in (entry.id, *entry.iris):
-            self._by_identifier[identifier] = entry
-        self._by_name[entry.keys[0]].append(entry)
-        for key in set(entry.keys[1:]):
-            self._by_alias[key].append(entry)
-
-    def matches(self, mention: Mention) -> list[Entry]:
-        """Different IRIs keep namesakes apart, and a mere shared alias joins nothing."""
-        same = self._by_identifier.get(without_secrets(mention.iri)) if mention.iri else None
-        key = name_key(mention.name)
-        namesakes = [*self._by_name.get(key, ()), *self._by_alias.get(key, ())]
-        for alias in mention.aliases:
-            namesakes += self._by_name.get(name_key(alias), ())
-        return [*filter(None, [same]), *(entry for entry in namesakes if not (mention.iri and entry.iri))]
-
-    def match(self, mention: Mention) -> Entry | None:
-        return next(iter(self.matches(mention)), None)
-
-    def find(self, text: str, *, any_alias: bool = True) -> Entry | None:
-        """The entry that a user means by an id, an IRI, a name or an alias: any, or only a typed one."""
-        if text and text in self._by_identifier:
-            return self._by_identifier[text]
-        key = name_key(printable(text))
-        found = self._by_name.get(key) or self._by_alias.get(key, [])
-        found = [entry for entry in found if any_alias or entry.is_called(text)]
-        found = [entry for entry in found if text in entry.names] or found
-        if len(found) > 1:
-            choices = ", ".join(f"{entry.id} ({entry.iri or entry.name})" for entry in found)
-            raise DictionaryError(f"“{text}” names several entries. Give the id of one: {choices}.")
-        return found[0] if found else None
+    return next(fresh for fresh in ids if not holder(fresh))

@@ -11,8 +11,9 @@ from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from suchlike.dictionary.changes import Contents, in_order
+from suchlike.dictionary.changes import Contents
 from suchlike.dictionary.entries import DictionaryError, Entry, ExistsError
+from suchlike.dictionary.index import Entries
 from suchlike.expansion.graphs.iris import is_iri, without_qualifier
 from suchlike.expansion.names import name_key
 from suchlike.plain_text import spreadsheet_cell
@@ -168,7 +169,7 @@ def export_text(contents: Contents, form: ExportFormat) -> str:
         replace(entry, aliases=tuple(alias for alias in entry.aliases if is_kept(entry, alias)))
         for entry in contents.members
     )
-    return form.write(replace(contents, entries=members))
+    return form.write(contents.holding(members))
 
 
 def find_format(name: str) -> ExportFormat:
@@ -213,8 +214,8 @@ def _is_export(path: Path, checksum: Path, content: bytes, contents: Contents, f
 def _is_spare(path: Path, contents: Contents, form: ExportFormat) -> bool:
     """Whether the file has only lines that members, present or past, are exported as, and in that order."""
     versions = {*contents.entries, *contents.former_entries}
-    for entries in (contents.entries, in_order(versions)):
-        ours = iter(form.write(replace(contents, entries=entries)).encode().splitlines())
+    for index in (contents.index, Entries.of_versions(versions)):
+        ours = iter(form.write(replace(contents, index=index)).encode().splitlines())
         with path.open("rb") as file:
             if all(line.rstrip(b"\r\n") in ours for line in file):
                 return True

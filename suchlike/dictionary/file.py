@@ -1,100 +1,180 @@
-"""The file of a dictionary: JSON Lines of a header, the entries, their hierarchy and the latest changes."""
+"""A dictionary on disk. A change replaces a small one, and adds a line to a large one, to be sorted in."""
 
+import atexit
 import json
 import logging
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
-from typing import Any, get_args
+from threading import RLock, Timer
 
 from filelock import FileLock, Timeout
+from xxhash import xxh3_64
 
-from suchlike.dictionary.changes import Change, Contents, in_order
-from suchlike.dictionary.entries import DictionaryError, Entry, Status, aliases_for, clean_name, new_id
-from suchlike.extraction.web_address import without_secrets
-from suchlike.plain_text import printable
+from suchlike.dictionary.changes import Change, Contents
+from suchlike.dictionary.entries import ConflictError, DictionaryError, ExistsError
+from suchlike.dictionary.lines import MARK, Parsed, parse, update_line, whole_text
+from suchlike.dictionary.undo_log import UndoLog
 from suchlike.store.files import replace_file
 
-FORMAT = 2
 MOST_BYTES = 256 << 20
+SMALL = 2000
+"""The most entries for which reading and writing the whole file go unnoticed."""
 
 _log = logging.getLogger(__name__)
 
-_MARK = "suchlike_dictionary"
 _WAIT_SECONDS = 30
+_IDLE_SECONDS = 20
 _OPENING_BYTES = 1024
-# Each field has the name of its attribute in `Contents` or `Entry`. A new one needs only a place here.
-_SETTINGS = {"label": str, "reading": str, "siblings": list}
-_HEADER_FIELDS = {_MARK: int, "id": str, **_SETTINGS}
-_ENTRY_FIELDS = {
-    "name": str,
-    "status": str,
-    "aliases": list,
-    "typed_aliases": list,
-    "iri": str,
-    "no_iri": bool,
-    "same_as": list,
-    "origin": str,
-    "model": str,
-    "id": str,
-}
-_LINK_FIELDS = {"term": str, "broader": list}
-_CHANGE_FIELDS = {"undo": str, "description": str, "added": list, "replaced": list, **_SETTINGS}
-_FORMAT_1_FIELDS = frozenset({"label", "name", "status", "aliases", "iri", "same_as", "origin", "id"})
-_TYPE_WORDS = {str: "text", list: "a list", bool: "true or false", int: "a number"}
-
-
-class _BadLineError(Exception):
-    """What is wrong with one line of a file."""
+_untidy: dict[Path, Timer] = {}
 
 
 class DictionaryFile:
-    """Every read looks at the disk, and parses only if the bytes differ from the last ones seen."""
+    """Every read looks at the disk, and parses only if another program has changed the file."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._seen: tuple[bytes, Contents] | None = None
+    def __init__(self, path: Path, complete: Callable[[Contents], Contents]) -> None:
+        """`complete` adds what is derived from all the entries, before the whole file is written."""
+        self.path, self._complete, self._undo = path, complete, UndoLog(path)
+        self._lock_path = path.with_name(f".{path.name}.lock")
+        self._known = Parsed(Contents("", ""), "\n", False, False)
+        self._stamp: tuple[int, ...] = ()
+        self._hash = xxh3_64()
+        self._is_history_in_file = False
+        # A thread that saw another's write half noted would parse the file again.
+        self._guard = RLock()
 
     def read(self) -> Contents:
-        try:
-            if self.path.stat().st_size > MOST_BYTES:
+        with self._guard:
+            try:
+                if not self._is_unchanged(thorough=len(self._known.contents.index) <= SMALL):
+                    self._load()
+            except FileNotFoundError:
                 raise DictionaryError(
-                    f"{self.path} is over {MOST_BYTES >> 20} MB, too large for a dictionary."
-                )
-            content = self.path.read_bytes()
-        except FileNotFoundError:
-            raise DictionaryError(
-                f"There is no dictionary at {self.path}. Make one with `suchlike dict new FILE SEED...`."
-            ) from None
-        except OSError as error:
-            raise DictionaryError(f"Cannot read {self.path}: {error.strerror}.") from None
-        seen = self._seen
-        if seen is None or seen[0] != content:
-            seen = self._seen = (content, _parse(self.path, content))
-        return seen[1]
+                    f"There is no dictionary at {self.path}. Make one with `suchlike dict new FILE SEED...`."
+                ) from None
+            except OSError as error:
+                raise DictionaryError(f"Cannot read {self.path}: {error.strerror}.") from None
+            return self._known.contents
 
-    def write(self, contents: Contents) -> None:
-        """Callers hold the lock."""
-        header = _json({_MARK: _least_format(contents), "id": contents.id} | _fields(contents, _SETTINGS))
-        links = (_json({"term": term, "broader": parents}) for term, parents in contents.hierarchy.items())
-        lines = [
-            header,
-            *map(_entry_line, contents.entries),
-            *links,
-            *map(_change_line, contents.history),
-            "",
-        ]
-        content = "\n".join(lines).encode()
-        replace_file(self.path, content)
-        self._seen = (content, contents)
-        _log.debug("Saved %d entries in %s.", len(contents.entries), self.path)
+    def create(self, contents: Contents) -> None:
+        with self._locked():
+            if self.path.exists():
+                raise ExistsError(f"{self.path} exists already. Choose another name, or go on with it.")
+            self._write(self._complete(contents))
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def editing(self) -> Iterator[Contents]:
+        """The present contents, which no other Suchlike changes meanwhile."""
+        # Reading first leaves no lock file beside a mistyped path.
+        self.read()
+        with self._locked():
+            yield self.read()
+
+    def save(self, contents: Contents, change: Change) -> None:
+        """While `editing`: what making the change, or undoing it, has led to."""
+        with self._guard:
+            is_undo = change not in contents.history[-1:]
+            if not (is_undo or self._is_history_in_file):
+                self._undo.add(contents, change)
+            if self._known.can_grow and len(contents.index) > SMALL >= len(change.ids):
+                self._append(contents, change)
+            else:
+                self._rewrite(contents)
+            if is_undo:
+                self._undo.mark_undone(change)
+
+    def tidy(self) -> None:
+        with self.editing() as contents, self._guard:
+            self._rewrite(contents)
+
+    def settled(self) -> Contents:
+        """The contents, once any appended lines are sorted in. They count as they are if that fails."""
+        self.read()
+        if self._known.has_updates:
+            with suppress(DictionaryError):
+                self.tidy()
+        return self.read()
+
+    def delete(self) -> None:
+        with self._locked():
+            self.path.unlink(missing_ok=True)
+            self._undo.path.unlink(missing_ok=True)
+
+    def _take_stamp(self) -> tuple[int, ...]:
+        status = self.path.stat()
+        return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+    def _is_unchanged(self, thorough: bool) -> bool:
+        """Some file systems keep times to two seconds, so only the bytes tell for certain."""
+        if self._take_stamp() != self._stamp:
+            return False
+        if thorough and xxh3_64(self.path.read_bytes()).digest() != self._hash.digest():
+            self._stamp = ()
+        return bool(self._stamp)
+
+    def _load(self) -> None:
+        if (stamp := self._take_stamp())[0] > MOST_BYTES:
+            raise DictionaryError(f"{self.path} is over {MOST_BYTES >> 20} MB, too large for a dictionary.")
+        parsed = parse(self.path, content := self.path.read_bytes())
+        self._is_history_in_file = bool(parsed.contents.history)
+        history = parsed.contents.history or self._undo.history(parsed.contents)
+        self._known = parsed._replace(contents=replace(parsed.contents, history=history))
+        self._stamp, self._hash = stamp, xxh3_64(content)
+
+    def _require_unchanged(self, thorough: bool) -> None:
+        """Text editors and version control take no lock."""
+        if not self._is_unchanged(thorough):
+            raise ConflictError(f"Another program has just changed {self.path}. Try again.")
+
+    def _rewrite(self, contents: Contents) -> None:
+        if self._is_history_in_file:
+            self._undo.rewrite(contents)
+        self._write(self._complete(contents))
+
+    def _write(self, contents: Contents) -> None:
+        content = whole_text(contents, self._known.newline)
+        if self.path.exists():
+            self._require_unchanged(thorough=True)
+        replace_file(self.path, content)
+        self._hash, self._is_history_in_file = xxh3_64(content), False
+        self._note(contents, len(content), has_updates=False)
+
+    def _append(self, contents: Contents, change: Change) -> None:
+        line = (update_line(contents, change) + self._known.newline).encode()
+        self._require_unchanged(thorough=False)
+        size = self._stamp[0]
         try:
-            with FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=_WAIT_SECONDS):
+            with self.path.open("ab") as file:
+                file.write(line)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError:
+            os.truncate(self.path, size)
+            raise
+        self._hash.update(line)
+        self._note(contents, size + len(line), has_updates=True)
+
+    def _note(self, contents: Contents, size: int, has_updates: bool) -> None:
+        self._known = self._known._replace(contents=contents, can_grow=True, has_updates=has_updates)
+        self._stamp = (size, *self._take_stamp()[1:])
+        if waiting := _untidy.pop(self.path, None):
+            waiting.cancel()
+        if has_updates:
+            timer = _untidy[self.path] = Timer(_IDLE_SECONDS, self._settle)
+            timer.daemon = True
+            timer.start()
+        _log.debug("Saved %d entries in %s.", len(contents.index), self.path)
+
+    def _settle(self) -> None:
+        with suppress(DictionaryError):
+            self.settled()
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            with FileLock(self._lock_path, timeout=_WAIT_SECONDS):
                 yield
         except Timeout:
             raise DictionaryError(f"Another program is still writing {self.path}. Try again.") from None
@@ -105,140 +185,15 @@ class DictionaryFile:
             ) from None
 
 
+@atexit.register
+def _settle_all() -> None:
+    for timer in list(_untidy.values()):
+        timer.function()
+
+
 def is_dictionary(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
         opening = file.read(_OPENING_BYTES)
-    return f'"{_MARK}"' in opening.decode(json.detect_encoding(opening), "replace")
-
-
-def _least_format(contents: Contents) -> int:
-    """A file that uses no newer field stays open to older releases."""
-    used = {*_fields(contents, _SETTINGS), *(name for change in contents.history for name in change.settings)}
-    entries = [*contents.entries, *contents.former_entries]
-    newer = _ENTRY_FIELDS.keys() - _FORMAT_1_FIELDS
-    is_newer = used - _FORMAT_1_FIELDS or any(getattr(entry, name) for name in newer for entry in entries)
-    return FORMAT if is_newer or contents.hierarchy else 1
-
-
-def _json(fields: dict[str, Any]) -> str:
-    return json.dumps(fields, ensure_ascii=False)
-
-
-def _fields(holder: object, names: Iterable[str]) -> dict[str, Any]:
-    return {name: value for name in names if (value := getattr(holder, name))}
-
-
-# An answer rewrites the file, in which nearly every line is as it was.
-@lru_cache(maxsize=8192)
-def _entry_line(entry: Entry) -> str:
-    return _json(_fields(entry, _ENTRY_FIELDS))
-
-
-def _change_line(change: Change) -> str:
-    entries = {"added": change.added, "replaced": [_fields(one, _ENTRY_FIELDS) for one in change.replaced]}
-    before = {name: value for name, value in entries.items() if value}
-    return _json({"undo": change.id, "description": change.description, **before, **change.settings})
-
-
-def _parse(path: Path, content: bytes) -> Contents:
-    try:
-        text = content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        raise DictionaryError(f"{path} is not UTF-8 text. If it is a dictionary, save it as UTF-8.") from None
-    lines = ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
-    header = _header(path, next(lines, (1, ""))[1])
-    entries: dict[str, Entry] = {}
-    hierarchy: dict[str, tuple[str, ...]] = {}
-    history = []
-    for number, line in lines:
-        try:
-            fields = _json_object(line)
-            if "undo" in fields:
-                history.append(_change(fields))
-                continue
-            if "term" in fields:
-                term = printable(_check(fields, _LINK_FIELDS, *_LINK_FIELDS)["term"])
-                hierarchy[term] = hierarchy.get(term, ()) + _value("broader", fields["broader"])
-                continue
-            entry = _entry(fields)
-            if entry.id in entries:
-                raise _BadLineError(f"the id {entry.id} is used twice")
-            entry = entry if entry.id else replace(entry, id=new_id(entry, entries))
-            entries[entry.id] = entry
-        except (_BadLineError, DictionaryError) as error:
-            raise DictionaryError(
-                f"{path}, line {number}: {str(error).rstrip('.')}. Mend that line."
-            ) from None
-    return replace(header, entries=in_order(entries.values()), history=tuple(history), hierarchy=hierarchy)
-
-
-def _header(path: Path, line: str) -> Contents:
-    try:
-        fields = _json_object(line)
-        if isinstance(fields.get(_MARK), int) and fields[_MARK] > FORMAT:
-            raise DictionaryError(
-                f"{path} has format {fields[_MARK]}, from a newer Suchlike; this one reads up to format "
-                f"{FORMAT}. Upgrade Suchlike to open it."
-            )
-        fields = _check(fields, _HEADER_FIELDS, _MARK, "id", "label")
-        return Contents(**{name: _value(name, value) for name, value in fields.items() if name != _MARK})
-    except _BadLineError:
-        raise DictionaryError(
-            f"{path} does not start like a dictionary. To make one from a list of terms, "
-            "use `suchlike dict new FILE --terms LIST`."
-        ) from None
-
-
-def _json_object(line: str) -> dict[str, Any]:
-    try:
-        fields = json.loads(line)
-    except (ValueError, RecursionError):
-        raise _BadLineError("it is not JSON") from None
-    if not isinstance(fields, dict):
-        raise _BadLineError("it is not a JSON object")
-    return fields
-
-
-def _entry(fields: Any) -> Entry:
-    fields = _check(fields, _ENTRY_FIELDS, "name", "status")
-    if fields["status"] not in get_args(Status):
-        raise _BadLineError(f"the status must be one of {', '.join(get_args(Status))}")
-    values = {name: _value(name, value) for name, value in fields.items()}
-    values["name"] = clean_name(values["name"])
-    values["aliases"] = aliases_for(values["name"], values.get("aliases", ()))
-    return Entry(**values).tidied()
-
-
-def _change(line: dict[str, Any]) -> Change:
-    fields = _check(line, _CHANGE_FIELDS, "undo", "description")
-    return Change(
-        fields["undo"],
-        without_secrets(fields["description"]),
-        _value("added", fields.get("added", [])),
-        tuple(map(_entry, fields.get("replaced", ()))),
-        # A setting that was empty before the change counts too.
-        {name: _value(name, fields.get(name, kind())) for name, kind in _SETTINGS.items() if name in line},
-    )
-
-
-def _value(name: str, value: Any) -> Any:
-    if not isinstance(value, list):
-        return printable(value) if isinstance(value, str) else value
-    if not all(isinstance(text, str) for text in value):
-        raise _BadLineError(f"“{name}” must be a list of texts")
-    return tuple(map(printable, value))
-
-
-def _check(fields: Any, types: Mapping[str, type], *required: str) -> dict[str, Any]:
-    """An unknown field is refused, because the next edit would drop it."""
-    if not isinstance(fields, dict):
-        raise _BadLineError("it is not a JSON object")
-    fields = {name: value for name, value in fields.items() if value not in (None, "")}
-    for name in (*required, *fields):
-        if name not in types:
-            raise _BadLineError(f"there is no field “{name}”")
-        if not isinstance(fields.get(name), types[name]):
-            raise _BadLineError(f"“{name}” must be given, as {_TYPE_WORDS[types[name]]}")
-    return dict(fields)
+    return f'"{MARK}"' in opening.decode(json.detect_encoding(opening), "replace")

@@ -1,15 +1,19 @@
 """What a library knows of a dictionary's names. Nothing here is stored, so a rebuild breaks nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import chain, compress
+from operator import attrgetter
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from suchlike.dictionary.entries import Entry, aliases_for, clean_name
 from suchlike.dictionary.hierarchy import Hierarchy
+from suchlike.dictionary.index import Layer
+from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import unpack
 from suchlike.expansion.graphs.iris import is_iri
 from suchlike.expansion.graphs.knowledge_graph import closure
@@ -42,6 +46,7 @@ class Lookup:
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
+        self._met: WeakKeyDictionary[Layer, dict[object, list[Entry]]] = WeakKeyDictionary()
         self.term = lru_cache(_REMEMBERED_TERMS)(self._term)
         self.seeds = lru_cache(_REMEMBERED_SEED_LISTS)(self._seeds)
 
@@ -68,6 +73,33 @@ class Lookup:
             aliases = aliases_for(name, filter(name_key, known))
             described.append((Entry(name, aliases=aliases, iri=seed.iri), seed))
         return described
+
+    def met(self, layer: Layer, kind: Callable[[Entry], bool]) -> list[Entry]:
+        """The entries of a kind that have a `term`, in order of id."""
+        known = self._met.setdefault(layer, {})
+        if kind not in known:
+            entries = sorted(filter(kind, layer.by_id.values()), key=attrgetter("id"))
+            known[kind] = list(compress(entries, self._are_met(entries)))
+        return known[kind]
+
+    def _are_met(self, entries: Sequence[Entry]) -> list[bool]:
+        lists, graph, text = self._sources.lists, self._sources.graph, self._sources.text
+        is_met = np.zeros(len(entries), bool)
+
+        def look_up(find: Callable[[list[str]], Array], texts_of: Callable[[Entry], Sequence[str]]) -> None:
+            places = np.flatnonzero(~is_met)
+            texts = [texts_of(entries[place]) for place in places.tolist()]
+            if flat := list(chain.from_iterable(texts)):
+                is_met[np.repeat(places, list(map(len, texts)))[find(flat) != MISSING]] = True
+
+        if graph:
+            look_up(graph.nodes.find, lambda entry: () if entry.no_iri else entry.iris)
+            look_up(graph.keys.find, lambda entry: () if entry.no_iri else entry.keys)
+        if text:
+            look_up(text.keys.find, attrgetter("keys"))
+        if lists:
+            look_up(lists.find, attrgetter("keys"))
+        return list(is_met.tolist())
 
     def senses(self, name: str) -> tuple[Sense, ...]:
         """The things in the graph that could go by this name, best known first."""

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from suchlike.dictionary.changes import Change, Draft
-from suchlike.dictionary.entries import Entry, EntryIndex
+from suchlike.dictionary.changes import Change, Contents, Draft
+from suchlike.dictionary.entries import Entry
+from suchlike.dictionary.index import EntryIndex
 from suchlike.dictionary.resolution import entry_of
 from suchlike.plain_text import counted
 from suchlike.reports import ModelReport
@@ -34,7 +35,7 @@ def verdicts(alone: Review, with_model: Review) -> tuple[list[Entry], list[Entry
 def record(draft: Draft, accepted: Sequence[Entry], rejected: Sequence[Entry]) -> None:
     """These take the place of any model's earlier decisions."""
     withdraw(draft)
-    fresh = Draft(replace(draft.base, entries=by_people(draft.base.entries)), draft.model)
+    fresh = Draft(by_people(draft.base), draft.model)
     yes, no = ([one for one in part if not fresh.base.index.match(one)] for part in (accepted, rejected))
     yes, no = fresh.decide(yes, "accepted"), fresh.decide(no, "rejected")
     for entry in (*yes, *no):
@@ -48,5 +49,5 @@ def withdraw(draft: Draft) -> None:
     draft.description = f"Took back {counted(len(draft.base.model_decisions), 'decision')} of a model"
 
 
-def by_people(entries: Sequence[Entry]) -> tuple[Entry, ...]:
-    return tuple(entry for entry in entries if not entry.model)
+def by_people(contents: Contents) -> Contents:
+    return replace(contents, index=contents.index.changed({one.id: None for one in contents.model_decisions}))

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from suchlike.dictionary.changes import Contents
 from suchlike.dictionary.entries import DictionaryError, Entry, aliases_for, clean_name
+from suchlike.dictionary.hierarchy import between
 from suchlike.expansion.errors import QueryError, SuchlikeError
 from suchlike.expansion.graphs.iris import is_iri, name_from_term, without_qualifier
 from suchlike.expansion.names import name_key
@@ -31,11 +33,11 @@ def entries_for(names: Names, contents: Contents, library: Library | None, notif
     """A typed name means an entry if there is one, else a candidate, else what the library knows by it."""
     given = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
     found = {text: contents.index.find(text, any_alias=False) for text in given if isinstance(text, str)}
-    if library and contents.members and not all(found.values()):
+    if library and contents.member_count and not all(found.values()):
         from suchlike.dictionary.review import review
 
         with suppress(QueryError):
-            offered = review(library, contents.entries, reading=contents.reading or None)
+            offered = review(library, contents, reading=contents.reading or None)
             for text, entry in found.items():
                 if entry is None and (candidate := offered.find(text) or offered.find("", text)):
                     found[text] = entry_of(candidate)
@@ -84,6 +86,19 @@ def with_iri(entry: Entry, iri: str | None, library: Library | None) -> Entry:
     return replace(entry, aliases=aliases, iri=iri, same_as=same_as, no_iri=iri is None)
 
 
+def with_hierarchy(contents: Contents, library: Library | None) -> Contents:
+    """With the links between its entries renewed. Former entries count, so that an undo finds theirs."""
+    iris = {iri for entry in (*contents.entries, *contents.former_entries) for iri in entry.iris}
+    hierarchy = dict(contents.hierarchy)
+    if iris and library:
+        from suchlike.dictionary.lookup import Lookup
+
+        # An edit that needs no library must not fail for want of one.
+        with suppress(SuchlikeError):
+            hierarchy |= Lookup.of(library).hierarchy_above(iris)
+    return replace(contents, hierarchy=between(hierarchy, iris) if hierarchy else {})
+
+
 def _names_in_graph(iri: str | None, library: Library | None) -> tuple[str, ...]:
     if not (iri and library):
         return ()
@@ -99,7 +114,9 @@ def _described(texts: list[str], contents: Contents, library: Library | None, no
     from suchlike.dictionary.lookup import Lookup
 
     lookup = Lookup.of(library)
-    company = list(filter(None, map(lookup.term, contents.members[:_COMPANY])))
+    company = list(
+        filter(None, map(lookup.term, islice(contents.index.with_status("seed", "accepted"), _COMPANY)))
+    )
     entries, seeds = zip(*lookup.describe(names, company), strict=True)
     remarks = [
         remark + " It is kept as typed." * (seed.status == "missing")

@@ -2,14 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from suchlike.dictionary.entries import Entry, EntryIndex
+from suchlike.dictionary.changes import Contents
+from suchlike.dictionary.entries import Entry, Mention
+from suchlike.dictionary.index import EntryIndex
 from suchlike.dictionary.lookup import Lookup
+from suchlike.dictionary.sample import (
+    MOST_HEARD,
+    decided,
+    is_accepted,
+    is_by_a_person,
+    is_member,
+    is_rejected,
+    is_seed,
+    sample,
+)
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.linking.seeds import Seed
 from suchlike.expansion.names import name_key
@@ -18,6 +30,8 @@ from suchlike.results import Candidate, Result, WholeSet, digest
 if TYPE_CHECKING:
     from suchlike.library import Library
 
+_NAMED = 3
+
 
 @dataclass(frozen=True)
 class Review:
@@ -25,15 +39,19 @@ class Review:
     """The undecided candidates above the cut."""
     ranking: list[Candidate]
     """The best undecided candidates."""
-    unknown: list[Entry]
-    """Seeds and accepted entries that the library has not met."""
     result: Result
     """The expansion behind it, with its label, readings and notes."""
     question: Candidate | None
     """The candidate whose answer would teach the most, or else the best one."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...]
     """The result's cautions, and any about the dictionary."""
-    _decided: EntryIndex = field(default_factory=EntryIndex, repr=False, compare=False)
+    _is_decided: Callable[[Mention], bool] = field(repr=False, compare=False)
+    _unknown: Callable[[], list[Entry]] = field(repr=False, compare=False)
+
+    @cached_property
+    def unknown(self) -> list[Entry]:
+        """Seeds and accepted entries that the library has not met."""
+        return self._unknown()
 
     @cached_property
     def set_question(self) -> WholeSet | None:
@@ -59,7 +77,7 @@ class Review:
     def whole_set(self, key: str) -> WholeSet:
         """What is undecided of one of `set_keys`, or of any set of the library."""
         whole = self.result.whole_set(key)
-        return replace(whole, members=[one for one in whole.members if not self._decided.match(one)])
+        return replace(whole, members=[one for one in whole.members if not self._is_decided(one)])
 
     @cached_property
     def id(self) -> str:
@@ -83,33 +101,42 @@ class Review:
 
 def review(
     library: Library,
-    entries: Sequence[Entry],
-    foreign: Iterable[Entry] = (),
+    contents: Contents,
+    siblings: Sequence[Contents] = (),
     reading: int | str | None = None,
     top: int = 300,
     notes: Sequence[str] = (),
+    unsaved: Sequence[Entry] = (),
     **asking: Any,
 ) -> Review:
-    """Rejections are excluded, and so are the `foreign` entries not decided here.
+    """Rejections are excluded, and so are the members of `siblings` that are not decided here.
 
-    A model's decisions are not offered again, but they teach nothing. `asking` goes to `Library.expand`.
+    `unsaved` entries count as the dictionary's. A model's decisions are not offered again, but they teach
+    nothing. `asking` goes to `Library.expand`.
     """
-    lookup, decided = Lookup.of(library), EntryIndex(entries)
-    foreign = [entry for entry in foreign if not decided.match(entry)]
-    for entry in foreign:
-        decided.add(entry)
-    depth = top + sum(entry.status == "skipped" or bool(entry.model) for entry in entries)
-    entries = [entry for entry in entries if not entry.model]
-    members = [entry for entry in entries if entry.is_member]
-    terms = list(map(lookup.term, members))
-    seeds, accepted = (
-        [term for entry, term in zip(members, terms, strict=True) if term and entry.status == status]
-        for status in ("seed", "accepted")
+    lookup, others = Lookup.of(library), EntryIndex(unsaved)
+
+    def is_own(mention: Mention) -> bool:
+        return bool(contents.index.match(mention) or others.match(mention))
+
+    def is_decided(mention: Mention) -> bool:
+        return is_own(mention) or any(one.is_member for it in siblings for one in it.index.matches(mention))
+
+    seeds, accepted, exclude = (
+        list(filter(None, map(lookup.term, chain(sample(lookup, contents, kind), filter(kind, unsaved)))))
+        for kind in (is_seed, is_accepted, is_rejected)
     )
     if not (seeds or accepted or isinstance(reading, str)):
-        raise QueryError(_why_no_seeds(lookup, members))
-    rejected = [*(entry for entry in entries if entry.status == "rejected"), *foreign]
-    exclude = list(filter(None, map(lookup.term, rejected)))
+        members = chain(contents.index.with_status("seed", "accepted"), filter(is_member, unsaved))
+        raise QueryError(_why_no_seeds(lookup, list(islice(filter(is_by_a_person, members), _NAMED))))
+    foreign = (one for sibling in siblings for one in sample(lookup, sibling, is_member) if not is_own(one))
+    exclude += filter(None, map(lookup.term, foreign))
+    depth = top + contents.counts["model"]
+    if max(len(one.index) for one in (contents, *siblings)) > MOST_HEARD:
+        groups = [(contents.index, is_by_a_person), *((one.index, is_member) for one in siblings)]
+        asking["decided"] = decided(groups)
+    else:
+        depth += contents.counts["skipped"]
     expand = partial(library.expand, seeds, accepted=accepted, reading=reading, top=depth, **asking)
     try:
         result = expand(exclude=exclude)
@@ -118,13 +145,18 @@ def review(
         if (apart := lookup.apart_from(seeds + accepted, exclude)) == exclude:
             raise
         result = expand(exclude=apart)
-    offered = [one for one in max(result.members, result.ranking, key=len) if not decided.match(one)]
-    unknown = [entry for entry, term in zip(members, terms, strict=True) if term is None]
-    question = next(
-        (one for one in chain(result.questions_in_turn(), offered) if not decided.match(one)), None
-    )
-    above_cut = [one for one in offered if one.in_set]
-    return Review(above_cut, offered[:top], unknown, result, question, (*notes, *result.notes), decided)
+    offered = [one for one in max(result.members, result.ranking, key=len) if not is_decided(one)]
+    question = next((one for one in chain(result.questions_in_turn(), offered) if not is_decided(one)), None)
+    above_cut, unknown = [one for one in offered if one.in_set], partial(_unknown, lookup, contents)
+    return Review(above_cut, offered[:top], result, question, (*notes, *result.notes), is_decided, unknown)
+
+
+def _unknown(lookup: Lookup, contents: Contents) -> list[Entry]:
+    layers = (contents.index.bulk, contents.index.recent)
+    met = {
+        id(entry) for layer in layers for kind in (is_seed, is_accepted) for entry in lookup.met(layer, kind)
+    }
+    return [entry for entry in contents.members if not (entry.model or id(entry) in met)]
 
 
 def seed_reports(library: Library, seeds: Sequence[Entry], offered: Review | None) -> list[Seed]:
@@ -144,5 +176,5 @@ def seed_reports(library: Library, seeds: Sequence[Entry], offered: Review | Non
 def _why_no_seeds(lookup: Lookup, members: list[Entry]) -> str:
     if not members:
         return "There is no seed or accepted entry to start from. Add two or three examples."
-    remarks = [seed.remark() for seed in lookup.seeds(tuple(entry.name for entry in members[:3]))]
+    remarks = [seed.remark() for seed in lookup.seeds(tuple(entry.name for entry in members))]
     return " ".join([*remarks, "Check the spelling, or add sources that name these to the library."])

@@ -1,6 +1,5 @@
 """The part of the API that keeps dictionaries, and ranks and explains what is undecided."""
 
-from collections import Counter
 from typing import Annotated
 from urllib.parse import quote
 
@@ -39,14 +38,14 @@ def _summary(name: str, dictionary: Dictionary) -> DictionarySummary:
         contents = dictionary.read()
     except DictionaryError as error:
         return DictionarySummary(name=name, label=name, problem=str(error))
-    counts = Counter(entry.status for entry in contents.entries)
+    counts = contents.counts
     return DictionarySummary(
         name=name,
         label=contents.label,
         members=counts["seed"] + counts["accepted"],
         rejected=counts["rejected"],
         skipped=counts["skipped"],
-        by_model=len(contents.model_decisions),
+        by_model=counts["model"],
         reading=contents.reading or None,
         siblings=[path.removesuffix(SUFFIX) for path in contents.siblings],
         latest=ChangeView.model_validate(contents.history[-1]) if contents.history else None,
@@ -163,12 +162,12 @@ def sets(
 @ranking.post("/expand")
 def expand(workspace: CurrentWorkspace, query: ExpandRequest) -> Expansion:
     """The undecided candidates. Where no seed is known, `problem` says so and `seeds` offer spellings."""
-    entries = workspace.entries(query)
+    contents = workspace.contents(query)
     try:
-        offered, problem = workspace.review(query, entries), None
+        offered, problem = workspace.review(query, contents), None
     except QueryError as error:
         offered, problem = None, str(error)
-    seeds = [entry for entry in entries if entry.status == "seed"]
+    seeds = [*contents.seeds, *(entry for entry in workspace.unsaved(query) if entry.status == "seed")]
     views = [
         SeedView(id=entry.id or None, entry=entry, seed=seed, remark=seed.remark())
         for entry, seed in zip(seeds, seed_reports(workspace.library, seeds, offered), strict=True)
@@ -198,7 +197,7 @@ def expand(workspace: CurrentWorkspace, query: ExpandRequest) -> Expansion:
 @ranking.post("/whole-set")
 def whole_set(workspace: CurrentWorkspace, request: schemas.WholeSetRequest) -> schemas.WholeSetView | None:
     """What is undecided of a set, for one answer to it all."""
-    offered = workspace.review(request.query, workspace.entries(request.query))
+    offered = workspace.review(request.query, workspace.contents(request.query))
     if (whole := offered.set_question if request.key is None else offered.whole_set(request.key)) is None:
         return None
     workspace.remember(whole)
@@ -213,6 +212,8 @@ def whole_set(workspace: CurrentWorkspace, request: schemas.WholeSetRequest) -> 
 def evidence(workspace: CurrentWorkspace, request: EvidenceRequest) -> tuple[Evidence, ...]:
     """The strongest lists and paths behind one of a query's candidates."""
     query, wanted = request.query, request.candidate
-    if (candidate := workspace.review(query, workspace.entries(query)).find(wanted.name, wanted.iri)) is None:
+    if (
+        candidate := workspace.review(query, workspace.contents(query)).find(wanted.name, wanted.iri)
+    ) is None:
         raise HTTPException(404, f"“{wanted.name}” is no longer among the candidates.")
     return candidate.evidence

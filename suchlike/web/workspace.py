@@ -12,6 +12,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 
+from suchlike.dictionary.changes import Contents
 from suchlike.dictionary.check.findings import Findings
 from suchlike.dictionary.editing import Dictionary
 from suchlike.dictionary.entries import ConflictError, DictionaryError, Entry, ExistsError, clean_name
@@ -32,6 +33,7 @@ _REMEMBERED_REVIEWS = 40
 _REMEMBERED_CHECKS = 2
 _RANKING_THREADS = 2
 _LONGEST_STEM = 50
+_NO_DICTIONARY = Contents("", "")
 
 
 class Workspace:
@@ -90,22 +92,23 @@ class Workspace:
                     break
         return name
 
-    def entries(self, query: ExpandRequest) -> tuple[Entry, ...]:
-        stored = () if query.dictionary is None else self.dictionary(query.dictionary).entries
+    def contents(self, query: ExpandRequest) -> Contents:
+        return _NO_DICTIONARY if query.dictionary is None else self.dictionary(query.dictionary).read()
+
+    def unsaved(self, query: ExpandRequest) -> tuple[Entry, ...]:
         seeds = (
             Entry(clean_name(seed.name), "seed", iri=seed.iri, no_iri=seed.no_iri) for seed in query.seeds
         )
-        return (*stored, *seeds, *(Entry(clean_name(name), "rejected") for name in query.exclude))
+        return (*seeds, *(Entry(clean_name(name), "rejected") for name in query.exclude))
 
-    def review(self, query: ExpandRequest, entries: tuple[Entry, ...]) -> Review:
-        foreign, notes, reading = list[Entry](), list[str](), query.reading
+    def review(self, query: ExpandRequest, contents: Contents) -> Review:
+        siblings, notes = list[Contents](), list[str]()
         if query.dictionary is not None:
-            dictionary = self.dictionary(query.dictionary)
-            foreign, notes = dictionary.ruled_out(self.sibling)
-            reading = reading or dictionary.read().reading or None
-        foreign += (entry for name in query.siblings for entry in self.dictionary(name).members)
+            siblings, notes = self.dictionary(query.dictionary).ruled_out(self.sibling)
+        siblings += (self.dictionary(name).read() for name in query.siblings)
+        reading, unsaved = query.reading or contents.reading or None, self.unsaved(query)
         return self._review(
-            Lookup.of(self.library), entries, tuple(foreign), reading, query.top, tuple(notes)
+            Lookup.of(self.library), contents, tuple(siblings), reading, query.top, tuple(notes), unsaved
         )
 
     def _rank(self, state: Lookup, *arguments: Any) -> Review:
@@ -132,7 +135,7 @@ class Workspace:
         offered = shown if isinstance(shown, Review) else None
         if offered is None and (decision.names or decision.above_cut):
             with suppress(QueryError):
-                offered = self.review(query, self.entries(query))
+                offered = self.review(query, self.contents(query))
         if decision.above_cut and decision.shown not in (None, offered and offered.id):
             raise ConflictError("The names above the cut have changed, so none was decided. Look again.")
         picked: list[str | Entry | Candidate] = [*entries_of(whole)] if isinstance(whole, WholeSet) else []

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from suchlike import Dictionary
 from suchlike.cli import app
-from suchlike.dictionary import file
+from suchlike.dictionary import lines
 from tests.samples import run
 
 
@@ -37,6 +37,6 @@ def test_a_bug_is_not_blamed_on_the_users_dictionary(tmp_path, monkeypatch, bug)
         raise bug
 
     path = Dictionary.new(tmp_path / "a.dict", "Bosch").path
-    monkeypatch.setattr(file, "_value", broken)
+    monkeypatch.setattr(lines, "_value", broken)
     with pytest.raises(bug):
         Dictionary(path).read()

@@ -62,4 +62,4 @@ class Findings:
             for entry in contents.entries
             if entry.id not in dropped
         )
-        return replace(contents, entries=tuple(kept))
+        return contents.holding(kept)

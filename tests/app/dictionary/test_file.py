@@ -11,15 +11,19 @@ from pathlib import Path
 import pytest
 
 from suchlike import Dictionary, SuchlikeError
+from suchlike.dictionary import file
 from suchlike.dictionary.exports import FORMATS
 from tests.app.dictionary.shop import SEEDS, names
 from tests.samples import run
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "format-1" / "sample.dict"
-KILLS = 200
+KILLS = 100
 
 EDITOR = """
 import sys, suchlike
+from suchlike.dictionary import file
+
+file.SMALL = int(sys.argv[3])
 for number in range(40):
     suchlike.Dictionary(sys.argv[1]).accept(f"{sys.argv[2]} {number}")
 """
@@ -28,7 +32,9 @@ for number in range(40):
 KILLER = """
 import os, random, signal, sys, time
 from suchlike import Dictionary
+from suchlike.dictionary import file
 
+file.SMALL = int(sys.argv[3])
 random.seed(1)
 for life in range(int(sys.argv[2])):
     reader, writer = os.pipe()
@@ -48,6 +54,7 @@ for life in range(int(sys.argv[2])):
     os.waitpid(editor, 0)
 """
 
+either_way = pytest.mark.parametrize("small", [file.SMALL, 2], ids=["replacing", "appending"])
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
 
 
@@ -69,18 +76,15 @@ def test_format_1_opens_and_can_be_undone(tmp_path):
     assert (sample.label, names(sample.members)) == ("sample", ["Holland", "Netherlands", "Spain", "中国"])
 
 
-def test_a_file_has_format_2_only_while_it_needs_to(tmp_path):
+def test_the_first_edit_moves_format_1s_changes_to_the_undo_log(tmp_path):
     sample = Dictionary(shutil.copy(FIXTURE, tmp_path))
+    before = sample.read()
     sample.accept("Norway")
-    before = sample.path.read_bytes()
-    assert before.startswith(b'{"suchlike_dictionary": 1,')
-    for edit in (lambda: sample.set_iri("Spain", None), lambda: sample.choose_reading("key")):
-        edit()
-        assert sample.path.read_bytes().startswith(b'{"suchlike_dictionary": 2,')
-        Dictionary(sample.path).undo()
-        assert sample.path.read_bytes() == before
-    sample.undo()
-    assert sample.path.read_bytes() == FIXTURE.read_bytes()
+    text = sample.path.read_text("utf-8")
+    assert text.startswith('{"suchlike_dictionary": 2,') and '"undo"' not in text
+    Dictionary(sample.path).undo()
+    after = Dictionary(sample.path).read()
+    assert (after.id, after.entries, after.history) == (before.id, before.entries, before.history)
 
 
 def test_stored_secrets_are_never_shown_and_go_with_the_next_edit(plain):
@@ -92,12 +96,12 @@ def test_stored_secrets_are_never_shown_and_go_with_the_next_edit(plain):
         "origin": "https://shop.example/list?page=2&access_token=SECRET",
     }
     change = {"undo": "1", "description": f"Removed {entry['origin']}", "replaced": [entry | {"id": "a"}]}
-    with plain.path.open("a") as file:
-        print(json.dumps(entry), json.dumps(change), sep="\n", file=file)
+    with plain.path.open("a") as end:
+        print(json.dumps(entry), json.dumps(change), sep="\n", file=end)
     assert "SECRET" not in "".join([*map(plain.export, FORMATS), repr(plain.read())])
     assert plain.entry("Hilti").origin == "https://shop.example/list?page=2"
     plain.set_iri("Bosch", "https://shop.example/bosch?access_token=SECRET")
-    assert "SECRET" not in plain.path.read_text()
+    assert not any("SECRET" in path.read_text() for path in plain.path.parent.rglob("*") if path.is_file())
 
 
 def test_a_newer_format_is_refused_by_name(plain):
@@ -118,7 +122,7 @@ def test_a_file_saved_by_a_text_editor_reads_the_same(plain, encoding):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        (b"<<<<<<< HEAD", "line 5: it is not JSON"),
+        (b"<<<<<<< HEAD", "line 5: a merge conflict"),
         (b"[" * 100_000, "line 5: it is not JSON"),
         (b"[1]", "not a JSON object"),
         (b'{"status": "seed"}', "“name” must be given"),
@@ -145,12 +149,17 @@ def test_another_kind_of_file_is_refused(plain, text):
         plain.read()
 
 
-def test_editors_at_once_lose_nothing(plain):
+@either_way
+def test_editors_at_once_lose_nothing(plain, monkeypatch, small):
+    monkeypatch.setattr(file, "SMALL", small)
+
     def in_a_thread(editor):
         for number in range(10):
             plain.accept(f"Thread {editor} {number}")
 
-    processes = [subprocess.Popen([sys.executable, "-c", EDITOR, plain.path, name]) for name in "AB"]
+    processes = [
+        subprocess.Popen([sys.executable, "-c", EDITOR, plain.path, name, str(small)]) for name in "AB"
+    ]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(in_a_thread, range(4)))
     assert [process.wait(60) for process in processes] == [0, 0]
@@ -158,16 +167,17 @@ def test_editors_at_once_lose_nothing(plain):
 
 
 @posix_only
-def test_no_confirmed_decision_is_lost_to_a_kill(plain):
+@either_way
+def test_no_confirmed_decision_is_lost_to_a_kill(plain, small):
     killer = subprocess.run(
-        [sys.executable, "-c", KILLER, plain.path, str(KILLS)], capture_output=True, text=True
+        [sys.executable, "-c", KILLER, plain.path, str(KILLS), str(small)], capture_output=True, text=True
     )
     assert (killer.returncode, killer.stderr) == (0, "")
     confirmed = set(killer.stdout.splitlines())
     assert 0 < len(confirmed) < 3 * KILLS
     assert confirmed <= set(names(plain.members))
-    plain.accept("Hilti")
-    assert {path.name for path in plain.path.parent.iterdir()} <= {"plain.dict", ".plain.dict.lock"}
+    plain.tidy()
+    assert not list(plain.path.parent.glob("*.new"))
 
 
 @posix_only

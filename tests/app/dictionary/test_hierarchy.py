@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from rdflib import RDF, SKOS, Graph
 
@@ -71,10 +69,10 @@ def test_a_cycle_is_opened(tmp_path, library):
     assert links(new(tmp_path, library, "ache hurt pain")) == {"ache < pain", "ache < hurt"}
 
 
-@pytest.mark.parametrize(("terms", "version"), [("cough pain fever", 1), ("cough hack", 2)])
-def test_only_links_between_entries_are_stored(tmp_path, library, terms, version):
+@pytest.mark.parametrize(("terms", "count"), [("cough pain fever", 0), ("cough hack", 2)])
+def test_only_links_between_entries_are_stored(tmp_path, library, terms, count):
     text = new(tmp_path, library, terms).path.read_text()
-    assert json.loads(text.splitlines()[0])["suchlike_dictionary"] == version
+    assert text.count('"broader"') == count
     assert HOME + "symptom" not in text
 
 

@@ -38,7 +38,7 @@ def test_the_examples_in_the_reference(tmp_path, monkeypatch, capsys):
     exec(blocks(REFERENCE, "python"), {})
     assert capsys.readouterr().out.split() == blocks(REFERENCE, "text").split()
     Path("a.dict").write_text(blocks(REFERENCE, "json"))
-    assert Dictionary("a.dict").undo().description == "Accepted United Kingdom"
+    assert Dictionary("a.dict").entry("UK").name == "United Kingdom"
 
 
 def test_every_command_and_format_is_in_the_reference():

@@ -1,0 +1,233 @@
+"""The text of a dictionary: JSON Lines of a header, the entries, their hierarchy, and unsorted updates."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+import orjson
+
+from suchlike.dictionary.changes import Change, Contents
+from suchlike.dictionary.conflicts import without_conflicts
+from suchlike.dictionary.entries import DictionaryError, Entry, Status, aliases_for, clean_name, new_id
+from suchlike.dictionary.index import Entries
+from suchlike.extraction.web_address import without_secrets
+from suchlike.plain_text import printable
+
+FORMAT = 2
+MARK = "suchlike_dictionary"
+
+# Each field has the name of its attribute in `Contents` or `Entry`. A new one needs only a place here.
+_SETTINGS = {"label": str, "reading": str, "siblings": list}
+_HEADER_FIELDS = {MARK: int, "id": str, **_SETTINGS}
+_ENTRY_FIELDS = {
+    "name": str,
+    "status": str,
+    "aliases": list,
+    "typed_aliases": list,
+    "iri": str,
+    "no_iri": bool,
+    "same_as": list,
+    "origin": str,
+    "model": str,
+    "id": str,
+}
+_LINK_FIELDS = {"term": str, "broader": list}
+_UPDATE_FIELDS = {"update": list, "removed": list, **_SETTINGS}
+_CHANGE_FIELDS = {"undo": str, "description": str, "added": list, "replaced": list, **_SETTINGS}
+_UPDATE_OPENING = b'{"update": ['
+_STATUSES = get_args(Status)
+_TYPE_WORDS = {str: "text", list: "a list", bool: "true or false", int: "a number"}
+_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class Parsed(NamedTuple):
+    contents: Contents
+    """Its history is that of format 1, which kept it in the file."""
+    newline: str
+    can_grow: bool
+    """Whether a line can be appended to the text as it stands."""
+    has_updates: bool
+
+
+def whole_text(contents: Contents, newline: str) -> bytes:
+    header = _json({MARK: FORMAT, "id": contents.id} | _fields(contents, _SETTINGS))
+    links = (_json({"term": term, "broader": parents}) for term, parents in contents.hierarchy.items())
+    return newline.join([header, *map(_entry_line, contents.entries), *links, ""]).encode()
+
+
+def update_line(contents: Contents, change: Change) -> str:
+    """All that the change touches, as it stands in `contents`. One line, so that it counts whole or not."""
+    entries = {key: contents.index.get(key) for key in change.ids}
+    removed = [key for key, entry in entries.items() if entry is None]
+    return _json(
+        {"update": [_fields(entry, _ENTRY_FIELDS) for entry in entries.values() if entry]}
+        | ({"removed": removed} if removed else {})
+        | {name: getattr(contents, name) for name in sorted(change.settings)}
+    )
+
+
+def change_line(change: Change) -> str:
+    entries = {"added": change.added, "replaced": [_fields(one, _ENTRY_FIELDS) for one in change.replaced]}
+    before = {name: value for name, value in entries.items() if value}
+    return _json({"undo": change.id, "description": change.description, **before, **change.settings})
+
+
+def _fields(holder: object, names: Iterable[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(holder, name))}
+
+
+# An answer rewrites a small file, in which nearly every line is as it was.
+@lru_cache(maxsize=8192)
+def _entry_line(entry: Entry) -> str:
+    return _json(_fields(entry, _ENTRY_FIELDS))
+
+
+def parse(path: Path, content: bytes) -> Parsed:
+    encoding = json.detect_encoding(content)
+    is_utf8 = encoding.startswith("utf-8")
+    try:
+        text = (_without_torn_update(content) if is_utf8 else content).decode(encoding)
+    except UnicodeDecodeError:
+        raise DictionaryError(f"{path} is not UTF-8 text. If it is a dictionary, save it as UTF-8.") from None
+    newline = next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
+    numbered = enumerate(text.split(newline[-1]), 1)
+    lines: Iterator[tuple[int, str]] = ((number, line) for number, line in numbered if line.strip())
+    if has_conflicts := "<<<<<<<" in text:
+        lines = without_conflicts(lines)
+    version, header = _header(path, next(lines, (1, ""))[1])
+    body = _Body()
+    for number, line in lines:
+        try:
+            body.take(json_object(line))
+        except DictionaryError as error:
+            raise DictionaryError(
+                f"{path}, line {number}: {str(error).rstrip('.')}. Mend that line."
+            ) from None
+    index = Entries(filter(None, (body.entries | body.updated).values()))
+    contents = replace(header, index=index, history=(*body.history,), hierarchy=body.links, **body.settings)
+    is_plain = is_utf8 and version == FORMAT and not (has_conflicts or body.history)
+    has_updates = bool(body.updated or body.settings)
+    return Parsed(contents, newline, is_plain and content.endswith(newline.encode()), has_updates)
+
+
+class _Body:
+    def __init__(self) -> None:
+        self.entries: dict[str, Entry] = {}
+        self.updated: dict[str, Entry | None] = {}
+        self.settings: dict[str, Any] = {}
+        self.links: dict[str, tuple[str, ...]] = {}
+        self.history: list[Change] = []
+
+    def take(self, line: dict[str, Any]) -> None:
+        if "undo" in line:
+            self.history.append(read_change(line))
+        elif "term" in line:
+            term = printable(_check(line, _LINK_FIELDS, *_LINK_FIELDS)["term"])
+            self.links[term] = self.links.get(term, ()) + _value("broader", line["broader"])
+        elif "update" in line:
+            fields = _check(line, _UPDATE_FIELDS, "update")
+            self.updated |= dict.fromkeys(_value("removed", fields.get("removed", [])))
+            self.updated |= {entry.id: entry for entry in map(_entry, fields["update"])}
+            self.settings |= _settings(line, fields)
+        elif MARK in line:
+            raise DictionaryError("it is a second header, and only one can stay")
+        else:
+            entry = _entry(line)
+            entry = entry if entry.id else replace(entry, id=new_id(entry, self.entries.get))
+            if (first := self.entries.setdefault(entry.id, entry)) is not entry and first != entry:
+                raise DictionaryError(f"the id {entry.id} of “{first.name}” is used twice, and one must go")
+
+
+def _without_torn_update(content: bytes) -> bytes:
+    """A crash can leave the start of a line that was being appended, or zeros. It was never confirmed."""
+    start = max(content.rfind(b"\n"), content.rfind(b"\r")) + 1
+    last = content[start:].partition(b"\0")[0]
+    if start and _UPDATE_OPENING.startswith(last[: len(_UPDATE_OPENING)]):
+        try:
+            orjson.loads(content[start:])
+        except ValueError:
+            return content[:start]
+    return content
+
+
+def _header(path: Path, line: str) -> tuple[int, Contents]:
+    version = None
+    try:
+        version = (fields := json_object(line)).get(MARK)
+        fields = _check(fields, _HEADER_FIELDS, MARK, "id", "label")
+        if (version := fields.pop(MARK)) <= FORMAT:
+            return version, Contents(**{name: _value(name, value) for name, value in fields.items()})
+    except DictionaryError:
+        if not (isinstance(version, int) and version > FORMAT):
+            raise DictionaryError(
+                f"{path} does not start like a dictionary. To make one from a list of terms, "
+                "use `suchlike dict new FILE --terms LIST`."
+            ) from None
+    raise DictionaryError(
+        f"{path} has format {version}, from a newer Suchlike; this one reads up to format "
+        f"{FORMAT}. Upgrade Suchlike to open it."
+    )
+
+
+def json_object(line: str) -> dict[str, Any]:
+    try:
+        fields = orjson.loads(line)
+    except ValueError:
+        is_conflict = line.startswith("<<<<<<<")
+        raise DictionaryError("a merge conflict starts here" if is_conflict else "it is not JSON") from None
+    if not isinstance(fields, dict):
+        raise DictionaryError("it is not a JSON object")
+    return fields
+
+
+def _entry(fields: Any) -> Entry:
+    fields = _check(fields, _ENTRY_FIELDS, "name", "status")
+    if fields["status"] not in _STATUSES:
+        raise DictionaryError(f"the status must be one of {', '.join(_STATUSES)}")
+    values = {name: _value(name, value) for name, value in fields.items()}
+    values["name"] = clean_name(values["name"])
+    if "aliases" in values:
+        values["aliases"] = aliases_for(values["name"], values["aliases"])
+    return Entry(**values).tidied()
+
+
+def read_change(line: dict[str, Any]) -> Change:
+    fields = _check(line, _CHANGE_FIELDS, "undo", "description")
+    return Change(
+        fields["undo"],
+        without_secrets(fields["description"]),
+        _value("added", fields.get("added", [])),
+        tuple(map(_entry, fields.get("replaced", ()))),
+        _settings(line, fields),
+    )
+
+
+def _settings(line: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
+    """A setting that is given as empty counts too."""
+    return {name: _value(name, fields.get(name, kind())) for name, kind in _SETTINGS.items() if name in line}
+
+
+def _value(name: str, value: Any) -> Any:
+    if isinstance(value, str):
+        return value if value.isprintable() else printable(value)
+    if not isinstance(value, list):
+        return value
+    if not all(isinstance(text, str) for text in value):
+        raise DictionaryError(f"“{name}” must be a list of texts")
+    return tuple(map(printable, value))
+
+
+def _check(fields: Any, types: Mapping[str, type], *required: str) -> dict[str, Any]:
+    """An unknown field is refused, because the next edit would drop it."""
+    if not isinstance(fields, dict):
+        raise DictionaryError("it is not a JSON object")
+    given = {name: value for name, value in fields.items() if value is not None and value != ""}
+    for name in (*required, *given):
+        if name not in types:
+            raise DictionaryError(f"there is no field “{name}”")
+        if not isinstance(given.get(name), types[name]):
+            raise DictionaryError(f"“{name}” must be given, as {_TYPE_WORDS[types[name]]}")
+    return given
