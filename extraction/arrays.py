@@ -1,10 +1,13 @@
 """Grouping and slicing on whole columns, for the work that is done on many pages at once."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array, spans
+from suchlike.expansion.graphs.id_sets import starts_run
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
@@ -14,7 +17,8 @@ def mix(*columns: Array | int) -> Array:
     # Not a small number, which would give some id the hash zero.
     mixed = np.full(1, _ODD)
     for column in columns:
-        mixed = (mixed ^ np.asarray(column).astype(np.uint64)) * _ODD
+        mixed = np.bitwise_xor(mixed, np.asarray(column), dtype=np.uint64, casting="unsafe")
+        mixed *= _ODD
         mixed ^= mixed >> np.uint64(29)
     return mixed
 
@@ -28,12 +32,42 @@ def factorize(*columns: Array) -> Array:
 
 def firsts(ids: Array) -> Array:
     """Where each number that `factorize` gave first stands."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(ids), prepend=-1))
+    return np.flatnonzero(starts_run(np.maximum.accumulate(ids)))
+
+
+def earliest(*columns: Array) -> Array:
+    """For each row, the first that equals it. Where most differ, this takes a third of `factorize`'s time."""
+    keys = mix(*columns)
+    bits = len(keys).bit_length()
+    buckets = (keys >> np.uint64(64 - bits)).view(np.int64)
+    table = np.empty(1 << bits, np.int32)
+    # Of several values for one place, numpy keeps the last.
+    table[buckets[::-1]] = np.arange(len(keys) - 1, -1, -1, dtype=np.int32)
+    first = table.take(buckets)
+    del buckets, table
+    if len(crowded_out := np.flatnonzero(keys.take(first) != keys)):
+        first[crowded_out] = crowded_out.take(earliest(keys.take(crowded_out)))
+    return first
+
+
+def distinct_rows(*columns: Array) -> Array:
+    """Where each row first stands."""
+    first = earliest(*columns)
+    return np.flatnonzero(first == np.arange(len(first), dtype=first.dtype))
 
 
 def count_distinct(groups: Array, values: Array, count: int = 0) -> Array:
     """For each of the groups 0, 1, ..., how many different values it has."""
-    return np.bincount(groups[firsts(factorize(groups, values))], minlength=count)
+    return np.bincount(groups.take(distinct_rows(groups, values)), minlength=count)
+
+
+def compact(ids: Array, count: int) -> tuple[Array, Array]:
+    """Those of the ids below `count` that occur, in order, and each id's position among them."""
+    occurs = np.zeros(count, bool)
+    occurs[ids] = True
+    used, place = np.flatnonzero(occurs), np.empty(count, np.int32)
+    place[used] = np.arange(len(used), dtype=np.int32)
+    return used, place.take(ids)
 
 
 def latest(marked: Array) -> Array:
@@ -44,9 +78,41 @@ def latest(marked: Array) -> Array:
 
 def substrings(text: Array, starts: Array, ends: Array) -> pa.Array:
     """Pieces of UTF-8 bytes, which may overlap."""
+    if len(starts) and (starts[1:] >= ends[:-1]).all():
+        # Pieces in order are every other item of an array that copies nothing.
+        bounds = np.stack([starts, ends], axis=1, dtype=np.int64)
+        buffers = [None, pa.py_buffer(bounds), pa.py_buffer(text)]
+        alternating = pa.Array.from_buffers(pa.large_binary(), bounds.size - 1, buffers)
+        return alternating.take(np.arange(0, bounds.size, 2)).view(pa.large_string())
     offsets = np.concatenate([[0], np.cumsum(ends - starts)])
-    data = text[spans(starts, ends - starts)]
+    data = text.take(spans(starts, ends - starts))
     return pa.LargeStringArray.from_buffers(len(starts), pa.py_buffer(offsets), pa.py_buffer(data))
+
+
+def to_bytes(strings: pa.Array) -> tuple[Array, Array]:
+    """The strings' bytes, end to end; and where each starts, and the last one ends."""
+    strings = strings.cast(pa.large_string())
+    _, offsets, data = strings.buffers()
+    if not len(strings):
+        return np.zeros(0, np.uint8), np.zeros(1, np.int64)
+    bounds = np.frombuffer(offsets, np.int64, len(strings) + 1, 8 * strings.offset)
+    return np.frombuffer(data, np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
+
+
+def holding(strings: pa.Array, is_wanted: Callable[[Array], Array]) -> Array:
+    """The positions of the strings with a wanted byte. For rare bytes, far quicker than a pattern."""
+    data, bounds = to_bytes(strings)
+    owners = bounds.searchsorted(np.flatnonzero(is_wanted(data)), "right") - 1
+    found: Array = owners[starts_run(owners)]
+    return found
+
+
+def replaced(strings: pa.Array, places: Array, others: pa.Array) -> pa.Array:
+    if not len(places):
+        return strings
+    chosen = np.arange(len(strings))
+    chosen[places] = len(strings) + np.arange(len(places))
+    return pa.concat_arrays([strings, others]).take(chosen)
 
 
 def to_mask(flags: pa.Array) -> Array:
@@ -62,10 +128,20 @@ def encode(strings: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array]:
 
 
 def matches(strings: pa.Array, pattern: str) -> Array:
-    return to_mask(pc.match_substring_regex(strings, pattern))
+    # Compiling a pattern with Unicode classes takes a millisecond or two, at every call.
+    return to_mask(pc.match_substring_regex(strings, pattern)) if len(strings) else np.zeros(0, bool)
+
+
+def without(strings: pa.Array, pattern: str) -> pa.Array:
+    """With no groups to fill and no limit on matches, RE2 keeps to its automaton, which is far quicker."""
+    return pc.replace_substring_regex(strings, pattern, "") if len(strings) else strings
 
 
 def varies(groups: Array, values: Array) -> Array:
-    """Marks the rows whose group, as `factorize` numbered them, has more than one value."""
-    found: Array = (np.bincount(groups, values != values[firsts(groups)][groups]) > 0)[groups]
+    """Marks the rows whose group, of those numbered 0, 1, ..., has more than one value."""
+    count = groups.max(initial=-1) + 1
+    sample, is_mixed = np.empty(count, values.dtype), np.zeros(count, bool)
+    sample[groups] = values
+    is_mixed[groups[sample.take(groups) != values]] = True
+    found: Array = is_mixed.take(groups)
     return found

@@ -30,6 +30,8 @@ class Role:
     """What stands in the brackets that end a line."""
     PROSE = 8192
     """Its line is also stored whole, as a paragraph."""
+    NAVBOX = 16384
+    """In a box of related pages, which a wiki repeats on each of them."""
 
 
 SNIPPETS = pa.schema(

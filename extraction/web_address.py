@@ -41,7 +41,10 @@ _SHORTEST_SECRET = 6
 _POSSIBLE_SECRET = re.compile(r".*(?:key|session|ticket|nonce|auth)|sid|sess|s|code|appid|otp").fullmatch
 _RANDOM = re.compile(r"(?=\S{12,}$)(?:.*\d[A-Za-z]+\d|.*[A-Z]{2}.*[a-z\d]|[^+_-]*\d|[A-Z_-]+$)").match
 # A JSON Web Token, and the keys that Google, GitHub, GitLab, Slack and Stripe mark with a prefix.
-_KNOWN_TOKEN = re.compile(r"eyJ[\w-]+\.[\w-]+\.|(?:AIza|gh[pousr]_|glpat-|xox[abp]-|sk_live_)[\w-]{16}").match
+_TOKEN_PREFIX = "AIza|gh[pousr]_|glpat-|xox[abp]-|sk_live_"
+_KNOWN_TOKEN = re.compile(rf"eyJ[\w-]+\.[\w-]+\.|(?:{_TOKEN_PREFIX})[\w-]{{16}}").match
+SECRET_SIGNS = rf"@|(?:/|%2[Ff])(?:\(|%28)|=(?:eyJ|{_TOKEN_PREFIX})|=[^&]*(?:=|%(?:[4-7]|[23][Dd]))"
+"""For RE2. A text that does not match holds no secret, unless under a name that `may_name_secret`."""
 _HIDDEN = re.compile(r"hidden-[0-9a-f]{10}").fullmatch
 _NESTING = 3
 _TELLING_LENGTH = 64
@@ -119,6 +122,15 @@ def all_without_secrets(texts: list[str]) -> list[str]:
     return [without_secrets(text) if "/" in text else text for text in texts]
 
 
+def may_name_secret(parameter: str) -> bool:
+    name = _plain_name(parameter)
+    return bool(_CREDENTIAL(name) or _LIKELY_SECRET(name) or _POSSIBLE_SECRET(name))
+
+
+def _plain_name(parameter: str) -> str:
+    return re.sub(r"[\W_]", "", unquote(parameter).lower())
+
+
 def _without_secrets(text: str, depth: int) -> str:
     if "@" in text:
         text = _USER.sub("", text)
@@ -141,7 +153,7 @@ def _without_secrets(text: str, depth: int) -> str:
 
 def _safe_value(name: str, value: str, depth: int) -> str | None:
     """None if the whole parameter must go."""
-    name, plain = re.sub(r"[\W_]", "", unquote(name).lower()), unquote(value)
+    name, plain = _plain_name(name), unquote(value)
     if _CREDENTIAL(name):
         return None
     if _HIDDEN(value):

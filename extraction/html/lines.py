@@ -8,7 +8,7 @@ from xxhash import xxh3_64_intdigest
 
 from suchlike.expansion.graphs.adjacency import Array, stable_order
 from suchlike.expansion.graphs.id_sets import starts_run
-from suchlike.extraction.arrays import latest, mix
+from suchlike.extraction.arrays import factorize, latest, mix
 from suchlike.extraction.html.boilerplate import Zone
 from suchlike.extraction.html.boilerplate import _named_zone as named_zone
 from suchlike.extraction.html.elements import Elements
@@ -64,9 +64,10 @@ _INLINE = [
 _LEVELS = ("title", "h1", "h2", "h3", "h4", "h5", "h6")
 _GROUPS = ("ul", "ol", "dl", "table", "select")
 _ITEMS = ("li", "dt", "dd", "td", "th", "option")
+_NAVBOXES = frozenset({"navbox", "vertical-navbox"})
 _SMALLEST_BOX = 60
 _MOST_FIELD_LINES = 4
-_COLONS = (b":", "：".encode())
+_WIDE_COLON = "：".encode()
 
 
 class Lines:
@@ -74,7 +75,7 @@ class Lines:
 
     def __init__(self, elements: Elements, classes: tuple[Array, Array]) -> None:
         self.elements, self.text = elements, elements.text
-        self.kinds, in_menu = _kinds(elements, *classes)
+        self.kinds, is_menu, is_navbox = _kinds(elements, *classes)
         """For each element, a hash of its tag and classes."""
         self.is_inline = elements.named(_INLINE)
         self.is_inline |= (
@@ -87,12 +88,15 @@ class Lines:
         block = elements.nearest(~self.is_inline)[elements.open_after[edges[:-1]]]
         is_title = elements.named(["title"]) & (elements.parent == elements.parent[elements.parent])
         kept = start < end
-        self.start, self.end, self.block = start[kept], end[kept], block[kept]
+        filled = np.flatnonzero(kept)
+        self.start, self.end, self.block = start[filled], end[filled], block[filled]
         self.page, self.is_title = elements.page[self.block], is_title[self.block]
         self.after_tag = np.append(np.where(kept, np.cumsum(kept) - 1, NONE), NONE)[np.cumsum(is_edge) - 1]
         """For each tag, the line that it stands in, or `NONE`."""
-        self.in_menu = (elements.sums_from_root(in_menu.astype(np.int32)) > 0)[self.block]
-        self.is_code = (elements.sums_from_root(elements.named(["pre"]).astype(np.int32)) > 0)[self.block]
+        self._first_lines = np.searchsorted(self.start, elements.start)
+        self.in_menu, self.in_navbox, self.is_code = map(
+            self._within, (is_menu, is_navbox, elements.named(["pre"]))
+        )
         self._read_outline()
         self._read_groups()
         self._read_labels()
@@ -101,29 +105,43 @@ class Lines:
         return len(self.start)
 
     def trim(self, start: Array, end: Array) -> tuple[Array, Array]:
-        for _ in range(2):  # A no-break space may stand beside a plain one.
-            start = start + ((start < end) & (self.text[start] == ord(" ")))
-            end = end - ((start < end) & (self.text[end - 1] == ord(" ")))
+        start, end = start.copy(), end.copy()
+        for bound, inner, step in ((start, 0, 1), (end, -1, -1)):
+            padded = np.flatnonzero(self.text.take(bound + inner) == ord(" "))
+            for _ in range(2):  # A no-break space may stand beside a plain one.
+                padded = padded[
+                    (start[padded] < end[padded]) & (self.text[bound[padded] + inner] == ord(" "))
+                ]
+                bound[padded] += step
         return start, end
 
     def ends_in_colon(self, end: Array) -> Array:
-        found = np.zeros(len(end), bool)
-        for colon in _COLONS:
-            found |= np.all(
-                [self.text[end - 1 - back] == byte for back, byte in enumerate(colon[::-1])], axis=0
-            )
+        last = self.text.take(end - 1)
+        found: Array = last == ord(":")
+        wide = np.flatnonzero(last == _WIDE_COLON[-1])
+        found[wide] = (self.text[end[wide] - 3] == _WIDE_COLON[0]) & (
+            self.text[end[wide] - 2] == _WIDE_COLON[1]
+        )
         return found
 
     def first_in(self, elements: Array) -> Array:
-        first: Array = np.searchsorted(self.start, self.elements.start[elements])
+        first: Array = self._first_lines.take(elements)
         return first
+
+    def _within(self, marked: Array) -> Array:
+        """Marks the lines of the marked blocks, which are few."""
+        blocks = np.flatnonzero(marked)
+        tags, count = self.elements.first_tag, len(marked) + 1
+        after = tags.searchsorted(self.elements.last_tag[blocks], "right")
+        depth = np.cumsum(np.bincount(blocks, minlength=count) - np.bincount(after, minlength=count))
+        within: Array = depth[self.block] > 0
+        return within
 
     def _read_outline(self) -> None:
         """`heading` is the line that heads each line; for a heading, that of the next higher level."""
         elements = self.elements
-        level = np.full(len(elements), len(_LEVELS), np.int8)
-        for number, tag in enumerate(_LEVELS[1:], 1):
-            level[elements.named([tag])] = number
+        tags, tag = elements.tags()
+        level = np.array([_LEVELS.index(name) if name in _LEVELS[1:] else len(_LEVELS) for name in tags])[tag]
         level = np.where(self.is_title, 0, level[elements.nearest(level < len(_LEVELS))[self.block]])
         self.is_heading = level < len(_LEVELS)
         headings = np.flatnonzero(self.is_heading)
@@ -142,7 +160,9 @@ class Lines:
         elements, kinds, parent = self.elements, self.kinds, self.elements.parent
         is_group, is_item = elements.named(_GROUPS), elements.named(_ITEMS)
         groups = elements.nearest(is_group)
-        self.item = elements.nearest(is_item | is_group)[self.block]
+        self._items = elements.nearest(is_item)
+        # Of two ancestors, the inner comes later.
+        self.item = np.maximum(self._items, groups)[self.block]
         # A page may be laid out by a table, or be one long entry of a list.
         self.in_item = is_item[self.item] & (self.heading < self.first_in(self.item)) | (
             is_item[self.item] & (self.first_in(self.item) == np.arange(len(self)))
@@ -162,7 +182,9 @@ class Lines:
         terms = np.flatnonzero(is_term | elements.named(["dd"]))
         terms = terms[stable_order(parent[terms])]
         self._term_of, term = np.arange(len(elements)), terms[np.maximum(latest(is_term[terms]), 0)]
-        self._term_of[terms] = np.where((parent[term] == parent[terms]) & (term < terms), term, terms)
+        self._term_of[terms] = np.where(
+            is_term[term] & (parent[term] == parent[terms]) & (term < terms), term, terms
+        )
         self.record = np.where(self.in_cell, parent[self.item], self._term_of[self.item])
         """The table row, list item, defined term or block that each line tells about."""
         # Rows of another width have spanning cells, so their places say nothing of each other.
@@ -173,7 +195,7 @@ class Lines:
         plain = np.array([xxh3_64_intdigest(name.encode()) for name in tags], np.uint64)[tag]
         shapes = np.where(is_item | elements.named(["tr"]), plain, kinds)
         depth = elements.sums_from_root(np.ones(len(elements), np.int32))
-        depth -= depth[elements.nearest(np.zeros(len(elements), bool))]
+        depth -= depth[starts_run(elements.page)][elements.page]
         paths = elements.sums_from_root(mix(shapes, depth))
         is_first = self.opens_item | ~self.in_item
         self.slot = mix(shapes[self.group], shapes[self.item], shapes[self.block], self.column, is_first)
@@ -205,7 +227,7 @@ class Lines:
 
         # A list is filed under the words that lead into it, or the item that it is nested in.
         above = np.maximum(self.first_in(self.group) - 1, latest(self.is_title))
-        nesting = elements.nearest(elements.named(_ITEMS))[self.group]
+        nesting = self._items[self.group]
         owner = np.minimum(self.first_in(nesting), len(self) - 1)
         is_definition = elements.named(["dd"])
         term_of = self._term_of
@@ -223,8 +245,8 @@ class Lines:
         has_data = np.zeros(len(elements), bool)
         has_data[elements.parent[elements.named(["td"])]] = True
         cells = np.flatnonzero(self.in_cell)
-        keys = mix(self.group[cells], self.column[cells])
-        order = np.argsort(keys, kind="stable")
+        keys = factorize(self.group[cells], self.column[cells])
+        order = stable_order(keys)
         cells, keys = cells[order], keys[order]
         self.is_header = is_header[self.item] & ~has_data[self.record]
         header = latest(self.is_header[cells] & self.opens_item[cells])
@@ -261,8 +283,8 @@ def _headings_in_force(
     return changes, higher
 
 
-def _kinds(elements: Elements, starts: Array, ends: Array) -> tuple[Array, Array]:
-    """For each element: a hash of its tag and classes, and whether it is a menu, header or footer."""
+def _kinds(elements: Elements, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
+    """For each element: a hash of its tag and classes, and whether it is a menu or the like, or a navbox."""
     classed = np.flatnonzero(ends > starts)
     written = pc.dictionary_encode(elements.values(starts[classed], ends[classed]))
     attributes = ["", *written.dictionary.to_pylist()]
@@ -270,7 +292,7 @@ def _kinds(elements: Elements, starts: Array, ends: Array) -> tuple[Array, Array
     classes[classed] = written.indices.to_numpy() + 1
     tags, tag = elements.tags()
     tag_hashes = np.array([xxh3_64_intdigest(name.encode()) for name in tags], np.uint64)
-    class_hashes, menus = np.array(list(map(_read_classes, attributes)), np.uint64).T
+    class_hashes, menus, navboxes = np.array(list(map(_read_classes, attributes)), np.uint64).T
     is_menu = menus[classes] > 0
     is_menu |= elements.named(["nav", "footer", "aside"])
     # A wrapper of the whole page may be classed `with-sidebar`.
@@ -278,10 +300,15 @@ def _kinds(elements: Elements, starts: Array, ends: Array) -> tuple[Array, Array
     is_menu &= (
         2 * sizes < sizes[np.searchsorted(elements.page, np.arange(elements.page[-1] + 1))][elements.page]
     )
-    return mix(tag_hashes[tag], class_hashes[classes]), is_menu & ~elements.named(_INLINE)
+    return (
+        mix(tag_hashes[tag], class_hashes[classes]),
+        is_menu & ~elements.named(_INLINE),
+        navboxes[classes] > 0,
+    )
 
 
 @lru_cache(maxsize=4096)
-def _read_classes(attribute: str) -> tuple[int, bool]:
+def _read_classes(attribute: str) -> tuple[int, bool, bool]:
     lasting = " ".join(sorted(stable_classes(attribute)))
-    return xxh3_64_intdigest(lasting.encode()), named_zone((attribute,)) == Zone.MENU
+    is_menu, is_navbox = named_zone((attribute,)) == Zone.MENU, not _NAVBOXES.isdisjoint(attribute.split())
+    return xxh3_64_intdigest(lasting.encode()), is_menu, is_navbox

@@ -3,16 +3,23 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.extraction.arrays import matches
+from suchlike.expansion.graphs.id_sets import distinct
+from suchlike.extraction.arrays import encode, holding, matches, replaced, substrings, to_bytes
 from suchlike.extraction.html.metadata import LinkResolver
 from suchlike.extraction.text import tidy
-from suchlike.extraction.web_address import all_without_secrets, without_secrets
+from suchlike.extraction.web_address import (
+    SECRET_SIGNS,
+    all_without_secrets,
+    may_name_secret,
+    without_secrets,
+)
 
-_MAY_HOLD_SECRET = r"[=@]|/\("
+_LATIN_1_SIGNS_BYTE, _FIRST_COMBINING_BYTE = 0xC2, 0xCC
 _UNTIDY = r"[\p{Mn}\x{80}-\x{a0}\x{ad}\x{2000}-\x{200b}\x{2028}\x{2029}\x{202f}\x{3000}\x{feff}]|  "
 _HOST = r"^((https?:)//[^/?#]+).*|.*"
 _PLAIN = r"^(?:#|(?:https?:/|/)?(?:/[^/.\s][^/\s]*)*/?$)"
@@ -20,7 +27,10 @@ _PLAIN = r"^(?:#|(?:https?:/|/)?(?:/[^/.\s][^/\s]*)*/?$)"
 
 def safe_texts(texts: pa.Array) -> pa.Array:
     """Tidy, and without the secrets of any address."""
-    return _changed(texts, f"{_MAY_HOLD_SECRET}|{_UNTIDY}", lambda text: all_without_secrets([tidy(text)])[0])
+    untidy = holding(texts, _may_be_untidy)
+    untidy = untidy[matches(texts.take(untidy), _UNTIDY)]
+    suspects = distinct(np.append(untidy, holding(texts, _may_hold_secret)))
+    return _changed(texts, suspects, lambda text: all_without_secrets([tidy(text)])[0])
 
 
 def safe_links(hrefs: pa.Array, page: Array, bases: Sequence[str | None]) -> pa.Array:
@@ -38,15 +48,43 @@ def safe_links(hrefs: pa.Array, page: Array, bases: Sequence[str | None]) -> pa.
             pc.starts_with(hrefs, "//"), scheme, pc.if_else(pc.starts_with(hrefs, "/"), host, empty)
         )
         hrefs = pc.binary_join_element_wise(prefix, hrefs, empty)
-    links = [LinkResolver(base, None) for base in bases]
-    odd = zip(page[is_odd].tolist(), hrefs.filter(is_odd).to_pylist(), strict=True)
-    resolved = pa.array([links[number][href] or "" for number, href in odd], hrefs.type)
-    return _changed(
-        pc.replace_with_mask(hrefs, pa.array(is_odd), resolved), _MAY_HOLD_SECRET, without_secrets
-    )
+    links, odd = [LinkResolver(base, None) for base in bases], np.flatnonzero(is_odd)
+    placed = zip(page[odd].tolist(), hrefs.take(odd).to_pylist(), strict=True)
+    hrefs = replaced(hrefs, odd, pa.array([links[number][href] or "" for number, href in placed], hrefs.type))
+    suspects = holding(hrefs, _may_hold_secret)
+    return _changed(hrefs, suspects[_show_signs_of_secrets(hrefs.take(suspects))], without_secrets)
 
 
-def _changed(texts: pa.Array, pattern: str, change: Callable[[str], str]) -> pa.Array:
-    suspect = pc.match_substring_regex(texts, pattern)
-    changed = list(map(cache(change), texts.filter(suspect).to_pylist()))
-    return pc.replace_with_mask(texts, suspect, pa.array(changed, texts.type)) if changed else texts
+def _show_signs_of_secrets(links: pa.Array) -> Array:
+    """Links differ, but the names of their parameters are few."""
+    data, bounds = to_bytes(links)
+    ends = np.flatnonzero(data == ord("="))
+    owner = bounds.searchsorted(ends, "right") - 1
+    marks = np.append(0, np.flatnonzero(np.any([data == mark for mark in b"?#&;="], axis=0)) + 1)
+    starts = np.maximum(marks[marks.searchsorted(ends, "right") - 1], bounds[owner])
+    name, names = encode(substrings(data, starts, ends))
+    found = matches(links, SECRET_SIGNS)
+    found[owner[np.array(list(map(may_name_secret, names.to_pylist())))[name]]] = True
+    return found
+
+
+def _may_be_untidy(data: Array) -> Array:
+    """Combining marks and odd spaces begin with such bytes."""
+    found: Array = (data >= _FIRST_COMBINING_BYTE) | (data == _LATIN_1_SIGNS_BYTE) | _pairs(data, b"  ")
+    return found
+
+
+def _may_hold_secret(data: Array) -> Array:
+    found: Array = (data == ord("=")) | (data == ord("@")) | _pairs(data, b"/(")
+    return found
+
+
+def _pairs(data: Array, pair: bytes) -> Array:
+    found: Array = data == pair[0]
+    found[:-1] &= data[1:] == pair[1]
+    return found
+
+
+def _changed(texts: pa.Array, places: Array, change: Callable[[str], str]) -> pa.Array:
+    changed = list(map(cache(change), texts.take(places).to_pylist()))
+    return replaced(texts, places, pa.array(changed, texts.type))

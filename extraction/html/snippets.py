@@ -4,7 +4,7 @@ A snippet is a line, the value after a label that opens a line, one part of an e
 element such as a link. Whether it is a name, and of what set, only the rest of the site can tell.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array, stable_order
 from suchlike.expansion.graphs.id_sets import starts_run
-from suchlike.extraction.arrays import latest, mix, substrings
+from suchlike.extraction.arrays import compact, holding, mix, replaced, substrings
 from suchlike.extraction.html.elements import Elements
 from suchlike.extraction.html.lines import LONGEST_LABEL, NONE, Lines
 from suchlike.extraction.html.paragraphs import find_paragraphs, prose_lines
@@ -39,16 +39,20 @@ class _Spans(NamedTuple):
     """The inline element, or `NONE`."""
 
 
-def find_snippets(pages: Mapping[int, Markup]) -> tuple[pa.RecordBatch, pa.RecordBatch]:
-    """The snippets of the pages, which are given by their numbers, and their paragraphs."""
-    elements = Elements([markup.html for markup in pages.values()])
+def find_snippets(
+    pages: Mapping[int, Markup], elements: Elements | None = None
+) -> tuple[pa.RecordBatch, pa.RecordBatch]:
+    """The snippets of the pages, which are given by their numbers, and their paragraphs.
+
+    `elements` are those of the same pages, if they have been read already.
+    """
+    elements = elements or Elements([markup.html for markup in pages.values()])
     classes, hrefs = elements.attributes("class", "href")
     lines = Lines(elements, classes)
-    is_prose = prose_lines(lines)
-    columns = _Reader(lines, hrefs).columns(is_prose)
-    columns["link"] = safe_links(columns["link"], columns["page"], [markup.base for markup in pages.values()])
-    columns["page"] = np.array(list(pages))[columns["page"]]
-    return pa.record_batch(columns).cast(SNIPPETS), find_paragraphs(lines, is_prose, np.array(list(pages)))
+    is_prose, numbers = prose_lines(lines), np.array(list(pages))
+    columns = _Reader(lines, hrefs).columns(is_prose, [markup.base for markup in pages.values()])
+    columns["page"] = numbers[columns["page"]]
+    return pa.record_batch(columns).cast(SNIPPETS), find_paragraphs(lines, is_prose, numbers)
 
 
 class _Reader:
@@ -77,9 +81,10 @@ class _Reader:
         text, starts, ends = self._lines.text, [], []
         for mark in map(str.encode, marks):
             blanks = len(mark) - len(mark.lstrip())
-            found = self._signs[self._sign_bytes == mark[blanks]] - blanks
+            found = self._signs.compress(self._sign_bytes == mark[blanks]) - blanks
             for place, byte in enumerate(mark):
-                found = found[text[found + place] == byte]
+                if place != blanks and len(found):
+                    found = found.compress(text[found + place] == byte)
             starts.append(found)
             ends.append(found + len(mark))
         order = np.argsort(np.concatenate(starts), kind="stable")
@@ -222,8 +227,8 @@ class _Reader:
             spans.end - spans.start <= _LONGEST, spans.end, self._lines.trim(spans.start, opening)[1]
         )
 
-    def _links(self, spans: _Spans) -> pa.Array:
-        """The href of the link that a snippet lies in, or that opens it."""
+    def _links(self, spans: _Spans, bases: Sequence[str | None]) -> pa.Array:
+        """Where the link leads that a snippet lies in, or that opens it."""
         lines, inline, elements = self._lines, self._inline, self._elements
         anchor = self._nearest_link[np.where(spans.element == NONE, lines.block[spans.line], spans.element)]
         linked = np.flatnonzero(self._is_link[self._nearest_link[inline.element]])
@@ -236,35 +241,53 @@ class _Reader:
             anchor = np.where(
                 opens & (spans.element == NONE), self._nearest_link[inline.element[first]], anchor
             )
-        starts, ends = (bound[anchor] for bound in self._hrefs)
-        return pc.replace_substring(elements.values(starts, ends), "&amp;", "&")
+        anchors, anchor = compact(anchor, len(elements))
+        starts, ends = (bound[anchors] for bound in self._hrefs)
+        hrefs = elements.values(
+            *(np.where(ends, bound, np.maximum.accumulate(ends)) for bound in (starts, ends))
+        )
+        escaped = holding(hrefs, lambda data: data == ord("&"))
+        hrefs = replaced(hrefs, escaped, pc.replace_substring(hrefs.take(escaped), "&amp;", "&"))
+        return safe_links(hrefs, elements.page[anchors], bases).take(anchor)
 
-    def _phrases(self, start: Array, end: Array) -> pa.Array:
-        """Labels or headings, which come in runs."""
-        end = np.where(end - start <= _LONGEST, end, start)
-        first = starts_run(start << 32 | end)
-        return safe_texts(substrings(self._lines.text, start[first], end[first])).take(np.cumsum(first) - 1)
+    def _phrases(self, ids: Array, start: Array, end: Array) -> pa.Array:
+        """Labels or headings, each of which many snippets have."""
+        used, place = compact(ids, len(start))
+        start, end = start[used], end[used]
+        return safe_texts(
+            substrings(self._lines.text, start, np.where(end - start <= _LONGEST, end, start))
+        ).take(place)
 
-    def columns(self, is_prose: Array) -> dict[str, Any]:
+    def _labels(self, line: Array, is_value: Array) -> pa.Array:
+        """A whole line, or the opening of the snippet's own. `NONE` falls on an empty one at the end."""
+        lines = self._lines
+        start, end = (
+            np.concatenate([lines.start, lines.start, [0]]),
+            np.concatenate([lines.end, self._label_end, [0]]),
+        )
+        return self._phrases(np.where(is_value, len(lines) + line, lines.label[line]), start, end)
+
+    def columns(self, is_prose: Array, bases: Sequence[str | None]) -> dict[str, Any]:
         lines, elements = self._lines, self._elements
         spans = self._spans()
         line = spans.line
         is_value = (spans.start >= self._value_start[line]) & (self._value_start > lines.start)[line]
-        label, heading = lines.label[line], lines.heading[line]
-        label_start = np.where(is_value, lines.start[line], lines.start[label])
-        label_end = np.where(
-            is_value, self._label_end[line], np.where(label == NONE, label_start, lines.end[label])
+        heading = lines.heading[line]
+        top = np.flatnonzero(lines.is_title)
+        top, root = (
+            np.repeat(top, np.diff(top, append=len(lines)))[line],
+            np.flatnonzero(starts_run(elements.page))[lines.page[line]],
         )
-        top, root = latest(lines.is_title)[line], np.searchsorted(elements.page, lines.page)[line]
         in_cell = lines.in_cell[line]
         role = spans.role | lines.in_menu[line] * Role.MENU | in_cell * Role.CELL | is_value * Role.LABELLED
+        role |= lines.in_navbox[line] * Role.NAVBOX
         role |= (lines.in_item & lines.opens_item)[line] * Role.ITEM | is_prose[line] * Role.PROSE
         return {
             "page": lines.page[line],
             "text": safe_texts(substrings(lines.text, spans.start, self._shortened(spans))),
-            "link": self._links(spans),
-            "label": self._phrases(label_start, label_end),
-            "heading": self._phrases(lines.start[heading], lines.end[heading]),
+            "link": self._links(spans, bases),
+            "label": self._labels(line, is_value),
+            "heading": self._phrases(heading, lines.start, lines.end),
             "role": role,
             "slot": lines.slot[line] >> 33,
             "path": lines.path[line] >> 33,
@@ -282,4 +305,5 @@ def _plain(line: Array, start: Array, end: Array, role: Array | int) -> _Spans:
 
 
 def _pick(spans: _Spans, chosen: Array) -> _Spans:
+    chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
     return _Spans(*(column[chosen] for column in spans))

@@ -1,5 +1,7 @@
 from html import escape
 
+import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -7,9 +9,11 @@ from hypothesis import strategies as st
 from suchlike.extraction.html import extract_page
 from suchlike.extraction.html.elements import Elements, serialise
 from suchlike.extraction.html.parsing import parse
+from suchlike.extraction.html.safe_columns import safe_links
 from suchlike.extraction.html.snippets import find_snippets
 from suchlike.extraction.inputs import Page, ReadOptions
 from suchlike.extraction.snippet_table import Role
+from suchlike.extraction.web_address import without_secrets
 
 BLOCKS = ["div", "p", "ul", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "h2", "h3", "blockquote"]
 INLINE = ["b", "span", "code"]
@@ -72,6 +76,7 @@ def test_the_lines_are_those_of_a_walk_over_the_tree(html):
 
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.lists(soups, min_size=2, max_size=3))
+@example(["<dl><dd>a<dd>b</dl>", "<dl><dd>c<dd>d</dl>"])
 @example(["<p>(open, a: b", "<ul><li>one, two</ul>"])
 @example(["<svg><p>a<math><link>b</link></math><plaintext></body><p>", "<a<!--b>c<p>d-->e", "<p>Oslo"])
 def test_a_page_gives_the_same_alone_as_among_others(pages):
@@ -123,6 +128,25 @@ def test_links_are_absolute_and_no_column_holds_a_secret():
         "https://i.test/",
     ]
     assert "hush" not in repr(rows)
+
+
+parameters = st.tuples(
+    st.sampled_from(["?", "&", "&amp;", ";", "#", "/", "%3F", "%26", "%2F", "%253F"]),
+    st.sampled_from(["page", "next", "s", "Api-Key", "t%6Fken", "auth", "PWD", "u:p"]),
+    st.sampled_from(["=", "=", "%3D", "%253d", "%40", ""]),
+    st.sampled_from(
+        ["", "2", "Troms%C3%B8", "a1B2c3D4e5F6g7", "eyJa.b.", "%65yJa.b.", f"ghp_{'x' * 16}", "%2F%2Fu:p%40h"]
+        + [f"{slash}{bracket}S({'a' * 16}))/" for slash in ("/", "%2f") for bracket in ("(", "%28")]
+    ),
+).map("".join)
+
+
+@settings(max_examples=200, deadline=None, derandomize=True)
+@given(st.lists(st.lists(parameters, max_size=3).map("".join), min_size=1, max_size=8))
+def test_a_column_of_links_loses_the_secrets_that_each_link_would(endings):
+    links = [f"https://a.test/b{ending}" for ending in endings]
+    safe = safe_links(pa.array(links, pa.large_string()), np.zeros(len(links), int), [None])
+    assert safe.to_pylist() == list(map(without_secrets, links))
 
 
 def test_the_fields_of_one_link_are_one_name_and_two_links_are_two():
