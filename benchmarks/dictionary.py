@@ -10,7 +10,7 @@ import resource
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import cycle
 from pathlib import Path
 from statistics import mean, median
@@ -28,7 +28,7 @@ from suchlike.web.workspace import Workspace
 SEEDS = ["France", "Brazil", "Japan"]
 SIZES = (1_000, 3_000, 100_000)
 ROUNDS = 40
-STATUSES = cycle[Status](["accepted", "rejected"])
+STATUSES: Iterator[Status] = cycle(["accepted", "rejected"])
 
 
 def drawn_names(library: Library, count: int) -> list[str]:

@@ -30,29 +30,29 @@ def read_aliases(lists: Iterable[ExtractedList]) -> None:
         if found.fields:
             tables[found.fields].append(found)
     for fields, own in tables.items():
-        columns = [number for number, header in enumerate(fields.names) if _is_header(header)]
+        columns = [number for number, header in enumerate(fields.names) if is_alias_header(header)]
         if not columns:
             continue
         for found in own:
-            if _is_header(found.column):
+            if is_alias_header(found.column):
                 _split_items(found)
         subjects = (
             found
             for found in own
-            if not _is_header(found.column) and len(found.items) >= _MOSTLY_DISTINCT * len(fields.rows)
+            if not is_alias_header(found.column) and len(found.items) >= _MOSTLY_DISTINCT * len(fields.rows)
         )
         if subject := next(subjects, None):
             subject.aliases = _aliases(subject, [[row[column] for column in columns] for row in fields.rows])
 
 
 @lru_cache(maxsize=4096)
-def _is_header(text: str) -> bool:
+def is_alias_header(text: str) -> bool:
     return bool(_HEADER.fullmatch(_HEADER_END.sub("", text.replace("_", " "))))
 
 
 def _split_items(found: ExtractedList) -> None:
     """The column is a list too, of each alias by itself."""
-    places = {alias: place for place, item in enumerate(found.items) for alias in _split(item)}
+    places = {alias: place for place, item in enumerate(found.items) for alias in split_aliases(item)}
     if places:
         found.links = [found.links[place] for place in places.values()]
         found.rows = [found.rows[place] for place in places.values()]
@@ -65,7 +65,7 @@ def _aliases(subject: ExtractedList, cells: list[list[str]]) -> dict[str, str]:
         (alias, name)
         for name, row in zip(subject.items, subject.rows, strict=True)
         for cell in cells[row]
-        for alias in _split(cell)
+        for alias in split_aliases(cell)
         if alias not in names
     )
     # What stands beside two names tells neither.
@@ -73,7 +73,7 @@ def _aliases(subject: ExtractedList, cells: list[list[str]]) -> dict[str, str]:
     return {alias: name for alias, name in pairs if claims[alias] == 1}
 
 
-def _split(cell: str) -> list[str]:
+def split_aliases(cell: str) -> list[str]:
     if cell.lower() in _NOTHING:
         return []
     pieces = (piece.strip(f'{EDGE_MARKS}"“”') for piece in _SEPARATOR.split(_REMARK.sub("", cell)))

@@ -2,6 +2,6 @@
 
 from suchlike.extraction.readers.folders import find_files
 from suchlike.extraction.readers.formats import read, split
-from suchlike.extraction.readers.name_files import read_json_lines, read_names
+from suchlike.extraction.readers.name_files import read_json_lines, read_names, read_terms
 
-__all__ = ["find_files", "read", "read_json_lines", "read_names", "split"]
+__all__ = ["find_files", "read", "read_json_lines", "read_names", "read_terms", "split"]

@@ -1,48 +1,101 @@
 """Files that people hand over beside their sources: seeds, term lists and gold."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from suchlike.extraction.aliases import is_alias_header, split_aliases
 from suchlike.extraction.inputs import Part, ReadError, ReadOptions, Skips
 from suchlike.extraction.readers.failures import detail, explained
 from suchlike.extraction.readers.formats import require_text, table_format
 from suchlike.extraction.readers.source import InputFile, open_part
 from suchlike.extraction.readers.tabular.columns import UserTable
 from suchlike.extraction.readers.tabular.headers import is_header_word
+from suchlike.extraction.readers.term_formats import Notify, Term, find_reader, unguarded
+from suchlike.extraction.text import tidy
+
+_IRI = re.compile(r"<(\w+:[^<>]+)>|((?:https?://|urn:)\S+)")
+_LITERAL = re.compile(r'"(.+)"(?:@[\w-]+|\^\^\S+)?')
+_PLAIN_SEPARATOR = re.compile(r"[|;]")
 
 
-def read_names(
-    path: Path, first_row: str | None = None, notify: Callable[[str], None] = lambda _: None
-) -> list[str]:
-    """The distinct names in a file with one on each line, or in a table's column of names.
+def read_names(path: Path, first_row: str | None = None, notify: Notify = lambda _: None) -> list[str]:
+    return list(dict.fromkeys(term.name for term in read_terms(path, first_row, notify)))
+
+
+def read_terms(path: Path, first_row: str | None = None, notify: Notify = lambda _: None) -> list[Term]:
+    """The distinct names in a list, a table or another program's term list, with any aliases and IRIs.
 
     `first_row` is "header" or "data". Without it, a guess is told to `notify`, and a doubt is an error.
     """
     if first_row not in (None, "header", "data"):
         raise ReadError(f'The first row is "header" or "data", not {first_row!r}.')
     with _opened(path) as source:
-        tables = [table for table in table_format(source).function("tables")(source) if table.rows]
+        if reader := find_reader(source):
+            terms = _distinct(reader(source, notify))
+        else:
+            tables = [table for table in table_format(source).function("tables")(source) if table.rows]
+            terms = _distinct(_in_tables(tables, first_row, notify))
+    if not terms:
+        raise ReadError("It holds no names; put one on each line.")
+    return terms
+
+
+def _distinct(terms: Iterable[Term]) -> list[Term]:
+    """Rows with one IRI are of one thing, and so are those with one name and no IRI."""
+    things: dict[tuple[str | None, str], dict[str, None]] = {}
+    for name, aliases, iri in terms:
+        if name := tidy(name):
+            names = things.setdefault((iri, "" if iri else name), {})
+            names |= dict.fromkeys(filter(None, (name, *map(tidy, aliases))))
+    return [Term(name, tuple(aliases), iri) for (iri, _), (name, *aliases) in things.items()]
+
+
+def _in_tables(tables: list[UserTable], first_row: str | None, notify: Notify) -> list[Term]:
     largest = max(tables, key=lambda table: len(table.rows), default=None)
-    names: list[str] = []
+    terms: list[Term] = []
     for table in tables:
         # Further lists under other headings count, but not a second table of something else.
         if largest and table.header == largest.header:
-            table = _settled(table, first_row, notify, is_first=not names)
-            column = table.name_column()
-            cells = [row[column] for row in table.rows if row[column]]
-            if table.header and len(cells) > 1 and len(set(cells)) == 1:
-                raise ReadError(f'Every row says "{detail(cells[0])}"; give a table with a column of names.')
-            names += cells
-    if not names:
-        raise ReadError("It holds no names; put one on each line.")
-    return list(dict.fromkeys(names))
+            terms += _in_table(_settled(table, first_row, notify, is_first=not terms))
+    return terms
 
 
-def _settled(
-    table: UserTable, choice: str | None, notify: Callable[[str], None], is_first: bool
-) -> UserTable:
+def _in_table(table: UserTable) -> Iterator[Term]:
+    header = table.header or [""] * table.width
+    filled = [column for column in range(table.width) if table.sample(column)]
+    iris = next((column for column in filled if _are_iris(table, column, header[column])), None)
+    others = [column for column in filled if column != iris and is_alias_header(header[column])]
+    if not (candidates := [column for column in filled if column != iris and column not in others]):
+        candidates, iris, others = filled, None, []
+    if not candidates:
+        return
+    narrowed = [[row[column] for column in candidates] for row in table.rows]
+    main = candidates[UserTable(narrowed, [header[column] for column in candidates]).name_column()]
+    rows = [row for row in table.rows if row[main]]
+    if table.header and len(rows) > 1 and len({row[main] for row in rows}) == 1:
+        raise ReadError(f'Every row says "{detail(rows[0][main])}"; give a table with a column of names.')
+    # Where cells are cut by bars or semicolons, a comma belongs to a name.
+    is_plain = any(_PLAIN_SEPARATOR.search(row[column]) for row in rows for column in others)
+    split = _PLAIN_SEPARATOR.split if is_plain else split_aliases
+    for row in rows:
+        name, iri = unguarded(row[main]), None if iris is None else _IRI.fullmatch(row[iris])
+        if iri and (literal := _LITERAL.fullmatch(name)):
+            name = literal[1].replace('\\"', '"')
+        aliases = tuple(alias for column in others for alias in split(unguarded(row[column])))
+        yield Term(name, aliases, iri[1] or iri[2] if iri else None)
+
+
+def _are_iris(table: UserTable, column: int, header: str) -> bool:
+    """Other columns of addresses are links, which many things may share."""
+    cells = table.sample(column)
+    is_declared = header.lower() in ("iri", "uri") or (column == 0 and table.width == 2 and not header)
+    return all(map(_IRI.fullmatch, cells)) and (is_declared or cells[0].startswith("<"))
+
+
+def _settled(table: UserTable, choice: str | None, notify: Notify, is_first: bool) -> UserTable:
     top = table.first_row
     # In a text of several lists, only the first starts at the first row.
     if top is None or not (is_first or top.guess != "data"):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,11 +10,11 @@ import typer
 import suchlike
 from suchlike.cli.common import FirstRowOption, LibraryOption, print_table, report
 from suchlike.cli.confirm import confirm
-from suchlike.cli.dictionary_check import check, flagged_in
+from suchlike.cli.dictionary_check import check
+from suchlike.cli.dictionary_output import diff, export, show
 from suchlike.cli.review import FileArgument, review
 from suchlike.dictionary.entries import Status
-from suchlike.dictionary.exports import FORMATS
-from suchlike.plain_text import counted, printable
+from suchlike.plain_text import counted
 
 if TYPE_CHECKING:
     from suchlike.dictionary.changes import Change
@@ -292,98 +290,9 @@ def tidy(file: FileArgument) -> None:
     report(f"{file} is in order, with {counted(len(dictionary.entries), 'entry', 'entries')}.")
 
 
-@app.command()
-def show(file: FileArgument) -> None:
-    """Print every entry, with its status and where it came from.
-
-    \b
-    Example:
-      suchlike dict show tools.dict
-    """
-    contents = suchlike.Dictionary(file).read()
-    entries = sorted(
-        contents.entries, key=lambda entry: (not entry.is_member, entry.status != "seed", entry.status)
-    )
-    rows = [
-        (one.id, one.status, one.model, one.name, ", ".join(one.aliases), one.iri or "", one.origin)
-        for one in entries
-    ]
-    columns = zip(("id", "status", "by model", "name", "also", "IRI", "from"), *rows, strict=True)
-    print_table(zip(*(column for column in columns if any(column[1:])), strict=True))
-    counts = Counter(entry.status for entry in entries)
-    amounts = (
-        counted(number, status, status + "s" * (status == "seed")) for status, number in counts.items()
-    )
-    report(f"{contents.label}: {', '.join(amounts) or 'empty'}.")
-    if contents.siblings:
-        report(f"It rules out everything in {', '.join(contents.siblings)}.")
-    if contents.reading:
-        report(f"It keeps to one reading: see `suchlike dict reading {file}`.")
-
-
-@app.command()
-def diff(
-    file: FileArgument,
-    newer: Annotated[Path | None, typer.Argument(metavar="[NEWER]", help="Another dictionary.")] = None,
-    library: LibraryOption = None,
-) -> None:
-    """Show how another dictionary differs, or else what the library would add.
-
-    \b
-    Examples:
-      suchlike dict diff last-year.dict tools.dict
-      suchlike dict diff tools.dict
-    """
-    if newer:
-        lines = list(map(str, suchlike.Dictionary(file).diff(suchlike.Dictionary(newer))))
-    else:
-        dictionary = suchlike.Dictionary(file, suchlike.Library(library))
-        offered, doubted = dictionary.review(), dictionary.unsupported_iris()
-        lines = [f"+ {candidate.name} (undecided)" for candidate in offered.members]
-        lines += [f"? {entry.name} (not in the library)" for entry in offered.unknown]
-        lines += [f"! {entry.name} (nothing shows that it is <{entry.iri}>)" for entry in doubted]
-        report(*offered.notes)
-        if doubted:
-            report(f"To change or remove an IRI marked !, see: suchlike dict iri {file} NAME")
-    for line in lines:
-        print(printable(line), flush=True)
-    report(f"{counted(len(lines), 'difference')}.")
-
-
-@app.command()
-def export(
-    file: FileArgument,
-    output_format: Annotated[
-        str, typer.Option("--format", "-f", metavar="F", help=f"{', '.join(FORMATS)}.")
-    ] = "txt",
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace a file that is no earlier export.")] = False,
-    without_flagged: Annotated[
-        bool, typer.Option("--without-flagged", help="Leave out the entries and aliases that `check` flags.")
-    ] = False,
-    against: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="For that, check against this, not the library.")
-    ] = None,
-    library: LibraryOption = None,
-) -> None:
-    """Write the seeds and accepted entries for another program.
-
-    \b
-    Example:
-      suchlike dict export tools.dict --format spacy --output patterns.jsonl
-    """
-    if against and not without_flagged:
-        raise typer.BadParameter("--against goes with --without-flagged.")
-    dictionary = suchlike.Dictionary(file, suchlike.Library(library))
-    findings = flagged_in(dictionary, against or []) if without_flagged else None
-    text = dictionary.export(output_format, output, force=force, without_flagged=findings or False)
-    if output:
-        exported = len(dictionary.members) - len(findings.flagged if findings else ())
-        report(f"Exported {counted(exported, 'entry', 'entries')} to {output}.")
-    else:
-        sys.stdout.write(text)
+app.command()(show)
+app.command()(diff)
+app.command()(export)
 
 
 def _library_if_any(path: Path | None) -> suchlike.Library | None:

@@ -19,11 +19,10 @@ from suchlike.dictionary.entries import (
     Entry,
     Mention,
     Status,
-    aliases_for,
     clean_name,
 )
-from suchlike.dictionary.exports import export_text, find_format, save_export
-from suchlike.dictionary.file import DictionaryFile, is_dictionary
+from suchlike.dictionary.exports import export_text, find_format, left_out, save_export
+from suchlike.dictionary.file import DictionaryFile
 from suchlike.dictionary.model_decisions import ModelReview, by_people, record, verdicts, withdraw
 from suchlike.dictionary.resolution import entries_for, entries_in, entries_of, with_hierarchy, with_iri
 from suchlike.plain_text import PathLike, as_list
@@ -170,7 +169,7 @@ class Dictionary:
         with self._editing() as draft:
             entries = [draft.base.entry(name, any_alias=False) for name in as_list(names)]
             for entry in entries:
-                _check_unchanged(entry, seen, ["name", "aliases", "iri"])
+                entry.require_unchanged(seen, ["name", "aliases", "iri"])
                 draft.drop(entry)
             draft.description = f"Removed {listing(entries)}"
         return draft.change
@@ -180,7 +179,7 @@ class Dictionary:
         with self._editing() as draft:
             entry = draft.base.entry(name)
             given, dropped = ([entry.name], ()) if aliases is None else (as_list(aliases), entry.aliases)
-            draft.revise(entry, _with_names(entry, new_name, given, dropped))
+            draft.revise(entry, entry.with_names(new_name, given, dropped))
         return draft.change
 
     def alias(self, name: str, aliases: str | Iterable[str], *, remove: bool = False) -> Change | None:
@@ -221,22 +220,24 @@ class Dictionary:
         iri: str | None = None,
         no_iri: bool = False,
         seen: Mention | None = None,
+        merge: bool = False,
     ) -> Change | None:
         """Change these things of an entry in one step, and no others.
 
         `seen` is the entry as the user saw it. A name or IRI that has changed since is not overwritten.
+        Another entry's name or IRI is a `TakenError`, unless `merge` folds that entry into this one.
         """
         if iri and no_iri:
             raise DictionaryError("An entry has an IRI or none. Ask for only one of the two.")
         with self._editing() as draft:
             old = new = draft.base.entry(name)
             if new_name is not None:
-                _check_unchanged(old, seen, ["name"])
+                old.require_unchanged(seen, ["name"])
             if iri is not None or no_iri:
-                _check_unchanged(old, seen, ["iri"])
+                old.require_unchanged(seen, ["iri"])
                 new = with_iri(old, iri, self.library)
-            new_name = old.name if new_name is None else new_name
-            draft.revise(old, _with_names(new, new_name, as_list(add_aliases), as_list(remove_aliases)))
+            name = old.name if new_name is None else new_name
+            draft.revise(old, new.with_names(name, as_list(add_aliases), as_list(remove_aliases)), merge)
         return draft.change
 
     def merge(self, name: str, others: str | Iterable[str]) -> Change | None:
@@ -268,9 +269,9 @@ class Dictionary:
         """From now on, take the members of other dictionaries as rejections; or, with `remove`, no longer."""
         given = [others] if isinstance(others, str | os.PathLike | Dictionary) else others
         siblings = [other if isinstance(other, Dictionary) else Dictionary(other) for other in given]
-        if any(sibling.path == self.path for sibling in siblings):
+        if any(self._file.is_at(sibling.path) for sibling in siblings):
             raise DictionaryError("A dictionary cannot rule itself out. Name another.")
-        paths = [Path(os.path.relpath(sibling.path, self.path.parent)).as_posix() for sibling in siblings]
+        paths = [self._file.path_to(sibling.path) for sibling in siblings]
         named = ", ".join(paths if remove else (sibling.label for sibling in siblings))
         with self._editing() as draft:
             chosen = dict.fromkeys((*draft.base.siblings, *paths))
@@ -416,11 +417,9 @@ class Dictionary:
         findings = self.check(samples=0) if without_flagged is True else without_flagged
         text = export_text(findings.without_flagged(contents) if findings else contents, form)
         if path is not None:
-            if is_dictionary(target := Path(path).expanduser()):
-                raise DictionaryError(
-                    f"{path} is a dictionary, which an export would destroy. Name another file."
-                )
-            save_export(target, text.encode(), contents, form, force)
+            save_export(Path(path).expanduser(), text.encode(form.encoding), contents, form, force)
+        for remark in left_out(text):
+            self._notify(remark)
         return text
 
     @contextmanager
@@ -431,16 +430,3 @@ class Dictionary:
             contents = draft.finish()
             if draft.change:
                 self._file.save(contents, draft.change)
-
-
-def _with_names(entry: Entry, name: str, added: Iterable[str], removed: Iterable[str]) -> Entry:
-    name, added = clean_name(name), list(map(clean_name, added))
-    gone = set(map(clean_name, removed))
-    aliases = aliases_for(name, [*(alias for alias in entry.aliases if alias not in gone), *added])
-    return replace(entry, name=name, aliases=aliases, typed_aliases=(*entry.typed_aliases, *added))
-
-
-def _check_unchanged(entry: Entry, seen: Mention | None, fields: Iterable[str]) -> None:
-    if seen and any(getattr(entry, field) != getattr(seen, field) for field in fields):
-        now = ", ".join((*entry.names, *entry.iris))
-        raise ConflictError(f"{seen.name} has been changed meanwhile, and is now: {now}. Nothing was saved.")

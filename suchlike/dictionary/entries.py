@@ -87,6 +87,18 @@ class Entry:
         """Whether the user gave it this name."""
         return name_key(name) in map(name_key, (self.name, *self.typed_aliases))
 
+    def with_names(self, name: str, added: Iterable[str], removed: Iterable[str]) -> "Entry":
+        name, added, gone = clean_name(name), list(map(clean_name, added)), set(map(clean_name, removed))
+        aliases = aliases_for(name, [*(alias for alias in self.aliases if alias not in gone), *added])
+        return replace(self, name=name, aliases=aliases, typed_aliases=(*self.typed_aliases, *added))
+
+    def require_unchanged(self, seen: Mention | None, fields: Iterable[str]) -> None:
+        if seen and any(getattr(self, field) != getattr(seen, field) for field in fields):
+            now = ", ".join((*self.names, *self.iris))
+            raise ConflictError(
+                f"{seen.name} has been changed meanwhile, and is now: {now}. Nothing was saved."
+            )
+
     def tidied(self) -> "Entry":
         """As it may be stored and shown."""
         tidy: dict[str, Any] = {"origin": without_secrets(self.origin)}

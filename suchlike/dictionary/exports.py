@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,9 +14,11 @@ from typing import Any, NamedTuple
 
 from suchlike.dictionary.changes import Contents
 from suchlike.dictionary.entries import DictionaryError, Entry, ExistsError
+from suchlike.dictionary.file import is_dictionary
 from suchlike.dictionary.index import Entries
 from suchlike.expansion.graphs.iris import is_iri, without_qualifier
 from suchlike.expansion.names import name_key
+from suchlike.extraction.term_marks import CSV_ALIAS_SEPARATOR, CSV_HEADER, SOLR_NO_RULE
 from suchlike.plain_text import spreadsheet_cell
 from suchlike.store.files import replace_file
 
@@ -23,6 +26,8 @@ from suchlike.store.files import replace_file
 _JIEBA_FREQUENCY = 20_000
 _JIEBA_PROPER_NOUN = "nz"
 _SOLR_SYNTAX = re.compile(r"[\\,]|=(?=>)|^#")
+_SOLR_ALONE = "# Entries with no alias, which need no rule: "
+_SOLR_WORDLESS = "# Aliases left out, as they or their entries have no letter or digit: "
 _NOT_IN_AN_IRI = re.compile(r'[\s<>"{}|\\^`]')
 
 
@@ -32,6 +37,8 @@ class ExportFormat(NamedTuple):
     suffix: str
     media_type: str
     write: Callable[[Contents], str]
+    encoding: str = "utf-8"
+    """Of a saved file."""
 
 
 def _txt(contents: Contents) -> str:
@@ -41,9 +48,9 @@ def _txt(contents: Contents) -> str:
 def _csv(contents: Contents) -> str:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(["name", "aliases", "iri", "origin", "id"])
+    writer.writerow(CSV_HEADER)
     for entry in contents.members:
-        cells = (entry.name, " | ".join(entry.aliases), entry.iri or "", entry.origin, entry.id)
+        cells = (entry.name, CSV_ALIAS_SEPARATOR.join(entry.aliases), entry.iri or "", entry.origin, entry.id)
         writer.writerow(map(spreadsheet_cell, cells))
     return output.getvalue()
 
@@ -77,16 +84,26 @@ def _spacy(contents: Contents) -> str:
 
 
 def _solr(contents: Contents) -> str:
-    def escaped(name: str) -> str:
-        return _SOLR_SYNTAX.sub(r"\\\g<0>", name)
+    """Lucene refuses a whole file for one name of which its tokenizer leaves nothing, such as `€`."""
+    rules, comments, alone, wordless = [], [], 0, 0
+    for entry, aliases in _with_own_aliases(contents):
+        usable = list(filter(_has_word, aliases)) if _has_word(entry.name) else []
+        if usable:
+            rules.append(_solr_rule(entry.name, usable))
+        if len(usable) < max(len(aliases), 1):
+            comments.append(SOLR_NO_RULE + _solr_rule(entry.name, [a for a in aliases if a not in usable]))
+        alone, wordless = alone + (not aliases), wordless + len(aliases) - len(usable)
+    counts = [f"{_SOLR_ALONE}{alone}"] * bool(alone) + [f"{_SOLR_WORDLESS}{wordless}"] * bool(wordless)
+    return _lines(counts + rules + comments)
 
-    rules = [
-        f"{', '.join(map(escaped, aliases))} => {escaped(entry.name)}"
-        for entry, aliases in _with_own_aliases(contents)
-        if aliases
-    ]
-    left_out = len(contents.members) - len(rules)
-    return _lines([f"# Entries with no alias, which need no rule: {left_out}"] * bool(left_out) + rules)
+
+def _solr_rule(name: str, aliases: list[str]) -> str:
+    name, *aliases = (_SOLR_SYNTAX.sub(r"\\\g<0>", text) for text in (name, *aliases))
+    return f"{', '.join(aliases)} => {name}" if aliases else name
+
+
+def _has_word(name: str) -> bool:
+    return any(character.isalpha() or character.isdecimal() for character in name)
 
 
 def _skos(contents: Contents) -> str:
@@ -141,7 +158,8 @@ def _lines(lines: Iterable[str]) -> str:
 
 FORMATS = {
     "txt": ExportFormat("Plain text", "One name a line", ".txt", "text/plain", _txt),
-    "csv": ExportFormat("CSV", "For spreadsheets", ".csv", "text/csv", _csv),
+    # Without a byte-order mark, Excel takes UTF-8 for the system's old code page.
+    "csv": ExportFormat("CSV", "For spreadsheets", ".csv", "text/csv", _csv, "utf-8-sig"),
     "jsonl": ExportFormat("JSON Lines", "One object for each entry", ".jsonl", "application/jsonl", _jsonl),
     "xml": ExportFormat("XML", "One element for each entry", ".xml", "application/xml", _xml),
     "spacy": ExportFormat(
@@ -165,11 +183,18 @@ def export_text(contents: Contents, form: ExportFormat) -> str:
             or alias == without_qualifier(entry.name)
         )
 
-    members = tuple(
-        replace(entry, aliases=tuple(alias for alias in entry.aliases if is_kept(entry, alias)))
-        for entry in contents.members
-    )
-    return form.write(contents.holding(members))
+    trimmed = {
+        entry.id: replace(entry, aliases=kept)
+        for entry in contents.entries
+        if entry.aliases
+        and (kept := tuple(one for one in entry.aliases if is_kept(entry, one))) != entry.aliases
+    }
+    return form.write(replace(contents, index=contents.index.changed(trimmed)))
+
+
+def left_out(text: str) -> list[str]:
+    """What an export says that it could not hold."""
+    return [f"{line[2:]}." for line in text.split("\n", 2)[:2] if line.startswith(_SOLR_WORDLESS)]
 
 
 def find_format(name: str) -> ExportFormat:
@@ -180,6 +205,8 @@ def find_format(name: str) -> ExportFormat:
 
 def save_export(path: Path, content: bytes, contents: Contents, form: ExportFormat, force: bool) -> None:
     """Whole or not at all, and over nothing but an earlier export."""
+    if is_dictionary(path):
+        raise DictionaryError(f"{path} is a dictionary, which an export would destroy. Name another file.")
     try:
         if path.exists() and not path.is_file():
             # A pipe or a device has nothing to lose, and cannot be replaced.
@@ -213,10 +240,12 @@ def _is_export(path: Path, checksum: Path, content: bytes, contents: Contents, f
 
 def _is_spare(path: Path, contents: Contents, form: ExportFormat) -> bool:
     """Whether the file has only lines that members, present or past, are exported as, and in that order."""
+    counts = (_SOLR_ALONE.encode(), _SOLR_WORDLESS.encode())
     versions = {*contents.entries, *contents.former_entries}
     for index in (contents.index, Entries.of_versions(versions)):
         ours = iter(form.write(replace(contents, index=index)).encode().splitlines())
         with path.open("rb") as file:
-            if all(line.rstrip(b"\r\n") in ours for line in file):
+            lines = (line.removeprefix(BOM_UTF8).rstrip(b"\r\n") for line in file)
+            if all(line.startswith(counts) or line in ours for line in lines):
                 return True
     return False

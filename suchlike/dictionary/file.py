@@ -102,6 +102,15 @@ class DictionaryFile:
             self.path.unlink(missing_ok=True)
             self._undo.path.unlink(missing_ok=True)
 
+    def is_at(self, path: Path) -> bool:
+        """macOS and Windows ignore letter case."""
+        return path.exists() and self.path.exists() and path.samefile(self.path)
+
+    def path_to(self, other: Path) -> str:
+        """From this file's folder. On Windows, none leads to another drive."""
+        is_near = other.drive.lower() == self.path.drive.lower()
+        return Path(os.path.relpath(other, self.path.parent) if is_near else other).as_posix()
+
     def _take_stamp(self) -> tuple[int, ...]:
         status = self.path.stat()
         return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from suchlike.dictionary.changes import Contents
 from suchlike.dictionary.entries import DictionaryError, Entry, aliases_for, clean_name
+from suchlike.dictionary.file import DictionaryFile, is_dictionary
 from suchlike.dictionary.hierarchy import between
 from suchlike.expansion.errors import QueryError, SuchlikeError
 from suchlike.expansion.graphs.iris import is_iri, name_from_term, without_qualifier
@@ -49,15 +50,25 @@ def entries_for(names: Names, contents: Contents, library: Library | None, notif
 def entries_in(
     path: Path, first_row: str | None, contents: Contents, library: Library | None, notify: Notify
 ) -> list[Entry]:
-    """The names in a user's own list or table."""
-    from suchlike.extraction.readers import read_names
+    """The names in a user's own list or table, or the members of another dictionary."""
+    from suchlike.extraction.readers import read_terms
 
+    if is_dictionary(path):
+        return [replace(one, id="") for one in DictionaryFile(path, lambda same: same).read().members]
     try:
-        names = read_names(path, first_row, notify)
+        terms = read_terms(path, first_row, notify)
     except SuchlikeError as error:
         raise DictionaryError(f"{path}: {error}") from None
-    origin = printable(path.name)
-    return [replace(entry, origin=origin) for entry in _described(names, contents, library, notify)]
+    described = iter(_described([term.name for term in terms if not term.iri], contents, library, notify))
+    origin, names, entries = printable(path.name), {name_key(term.name): term for term in terms}, []
+    for term in terms:
+        entry = Entry(clean_name(term.name), iri=printable(term.iri)) if term.iri else next(described)
+        # An alias that is another row's name would swallow that row, unless IRIs keep them apart.
+        rivals = ((alias, names.get(key, term)) for alias in term.aliases if (key := name_key(alias)))
+        typed = aliases_for(entry.name, (one for one, its in rivals if its is term or (its.iri and term.iri)))
+        aliases = aliases_for(entry.name, (*typed, *entry.aliases))
+        entries.append(Entry(entry.name, "accepted", aliases, entry.iri, origin=origin, typed_aliases=typed))
+    return entries
 
 
 def with_iri(entry: Entry, iri: str | None, library: Library | None) -> Entry:

@@ -6,7 +6,7 @@ and counts only while the dictionary bears that out. The same rule drops one tha
 
 from contextlib import suppress
 from pathlib import Path
-from shutil import copymode
+from stat import S_IWUSR
 
 from xxhash import xxh3_64_hexdigest
 
@@ -67,7 +67,7 @@ class UndoLog:
         self.path.touch()
         # It holds entries, and so is as private as they are.
         with suppress(PermissionError):
-            copymode(self._dictionary, self.path)
+            self.path.chmod(self._dictionary.stat().st_mode | S_IWUSR)
         replace_file(self.path, "\n".join(reversed(records)).encode())
         self._records = len(records)
 

@@ -20,7 +20,7 @@ def read(source: InputFile) -> Iterator[Document]:
     yield document(source, tables(source), "records")
 
 
-def tables(source: InputFile) -> list[UserTable]:
+def root_of(source: InputFile) -> etree._Element:
     check_entities(source.opening)
     # A byte-order mark outranks the declaration, which editors leave as it was.
     encoding = "utf-16" if source.is_utf16 else None
@@ -29,13 +29,16 @@ def tables(source: InputFile) -> list[UserTable]:
     )
     data = source.read_whole()
     try:
-        root = etree.fromstring(data if source.is_utf16 else data.lstrip(), parser)
+        return etree.fromstring(data if source.is_utf16 else data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
         line = (error.lineno or 1) + data[: len(data) - len(data.lstrip())].count(b"\n")
         raise ReadError(f"Line {line} is not valid XML ({detail(error.msg)}); mend it.") from error
+
+
+def tables(source: InputFile) -> list[UserTable]:
     return [
         table_of_records([dict(_cells(record, "")) for record in records], _heading(parent))
-        for parent in root.iter(etree.Element)
+        for parent in root_of(source).iter(etree.Element)
         for records in _groups(parent).values()
         if len(records) > 1 and not _are_fields(parent, records)
     ]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from suchlike import Dictionary, SuchlikeError
 from suchlike.dictionary.changes import UNDO_DEPTH
-from suchlike.dictionary.entries import Entry
+from suchlike.dictionary.entries import Entry, TakenError
 from tests.app.dictionary.shop import SEEDS, THING, names
 
 
@@ -63,6 +63,23 @@ def test_merging_keeps_every_name_and_iri(plain):
     plain.merge("Netherlands", "Holland")
     merged = entry(plain, "urn:x:1")
     assert (merged.id, merged.aliases, merged.iris) == (kept, ("NL", "Holland"), ("urn:x:2", "urn:x:1"))
+
+
+def test_taking_another_entrys_name_is_refused_or_merges_them(plain):
+    with pytest.raises(TakenError) as refusal:
+        plain.edit("Bosch", new_name="makita")
+    assert refusal.value.other == entry(plain, "Makita")
+    before = plain.entries
+    plain.edit("Bosch", new_name="Makita", add_aliases=["RB"], merge=True)
+    assert [one.names for one in plain.entries] == [("DeWalt",), ("Makita", "RB", "Bosch")]
+    plain.undo()
+    assert plain.entries == before
+
+
+def test_deleting_leaves_no_entry_behind(plain):
+    plain.remove("Bosch")
+    plain.delete()
+    assert not any("Bosch" in path.read_text() for path in plain.path.parent.rglob("*") if path.is_file())
 
 
 def test_namesakes_are_told_apart_by_iri_and_id(plain):

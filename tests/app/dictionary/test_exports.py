@@ -39,7 +39,7 @@ def awkward(tmp_path_factory):
 def test_only_members_are_exported(awkward, name, tmp_path):
     text = awkward.export(name, tmp_path / "export")
     assert "New York" in text and "Ikea" not in text and "Lidl" not in text
-    assert (tmp_path / "export").read_bytes() == text.encode()
+    assert (tmp_path / "export").read_bytes() == text.encode("utf-8-sig" if name == "csv" else "utf-8")
 
 
 def test_txt(awkward):
@@ -113,6 +113,10 @@ def test_solr_has_a_rule_for_each_entry_with_aliases(awkward):
         "Coke => Coca-Cola",
         "NYC, Big Apple => New York",
         r"D.C. => Washington\, D.C.",
+        '# no rule: AT&T <"Labs">',
+        "# no rule: Washington",
+        "# no rule: Windows 10",
+        "# no rule: 的是牌",
     ]
 
 

@@ -18,7 +18,7 @@ def test_the_users_own_file_is_replaced_only_when_told(plain, tmp_path, form, ow
     with pytest.raises(SuchlikeError, match="--force"):
         plain.export(form, path)
     assert path.read_bytes() == own
-    assert plain.export(form, path, force=True).encode() == path.read_bytes()
+    assert plain.export(form, path, force=True) == path.read_text("utf-8-sig")
 
 
 def test_an_earlier_export_is_replaced_unless_it_was_edited(plain, tmp_path):
@@ -38,7 +38,7 @@ def test_an_export_with_no_checksum_is_known_by_its_lines(plain, tmp_path, form)
     (path := tmp_path / "out").write_bytes(plain.export(form).encode())
     plain.accept("Hilti")
     plain.remove("Makita")
-    assert plain.export(form, path).encode() == path.read_bytes()
+    assert plain.export(form, path) == path.read_text("utf-8-sig")
 
 
 @posix_only
@@ -53,7 +53,7 @@ def test_a_write_that_fails_leaves_the_last_export_whole(plain, tmp_path):
 
     refused = run("dict", "export", plain.path, "-f", "csv", "-o", path, preexec_fn=fill_the_disk)
     assert refused.returncode == 1 and "Nothing was changed" in refused.stderr
-    assert path.read_text() == before
+    assert path.read_text("utf-8-sig") == before
 
 
 @posix_only
