@@ -142,7 +142,8 @@ def export(
     disposition = f"attachment; filename*=UTF-8''{quote(name + form.suffix, safe='')}"
     dictionary = workspace.dictionary(name)
     text = dictionary.export(format, without_flagged=without_flagged and workspace.findings(dictionary))
-    return Response(text, media_type=form.media_type, headers={"Content-Disposition": disposition})
+    content = text.encode(form.encoding)
+    return Response(content, media_type=form.media_type, headers={"Content-Disposition": disposition})
 
 
 @ranking.get("/suggest")

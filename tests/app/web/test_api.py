@@ -101,7 +101,7 @@ def test_a_dictionary_needs_no_seeds(api, tools):
 def test_every_format_downloads(api, tools):
     for form in api.get("overview").json()["formats"]:
         answer = api.get("dictionaries/tools/export", params={"format": form["name"]})
-        assert answer.text == tools.export(form["name"])
+        assert answer.text == "\ufeff" * (form["name"] == "csv") + tools.export(form["name"])
         assert answer.headers["content-disposition"].endswith(f"tools{FORMATS[form['name']].suffix}")
 
 
