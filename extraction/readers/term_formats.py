@@ -13,6 +13,7 @@ from suchlike.extraction.readers.formats import recognise
 from suchlike.extraction.readers.lines import whole_text
 from suchlike.extraction.readers.source import InputFile
 from suchlike.extraction.term_marks import CSV_ALIAS_SEPARATOR, CSV_HEADER, SOLR_NO_RULE
+from suchlike.extraction.text import tidy
 
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _LABELS = [f"{_SKOS}prefLabel", f"{_SKOS}altLabel", f"{_SKOS}hiddenLabel"]
@@ -40,15 +41,16 @@ Reader = Callable[[InputFile, Notify], Iterable[Term]]
 
 def find_reader(source: InputFile) -> Reader | None:
     """None for a plain list or a table."""
-    lines = [line for line in map(str.strip, source.opening.splitlines()) if line]
+    lines = [line for line in map(tidy, source.opening.splitlines()) if line and not line.startswith("```")]
+    opening = "".join(lines)
     module = ""
     with suppress(NotReadableError):
         module = recognise(source).module
     if module.startswith("rdf."):
         return _skos
-    if re.match(r"\s*(<\?.*?\?>\s*)?<dictionary\s.*?<entry[^>]*>\s*<name>", source.opening, re.DOTALL):
+    if re.match(r"(<\?.*?\?>)?<dictionary\s[^>]*><entry[^>]*><name>", opening):
         return _xml
-    if _SPACY.match(source.opening):
+    if _SPACY.match(opening):
         return _spacy
     if lines and _is_our_record(lines[0]):
         return _records
@@ -201,5 +203,5 @@ def _is_jieba(lines: list[str]) -> bool:
 
 def _jieba(source: InputFile, notify: Notify) -> Iterator[Term]:
     notify("It was read as a jieba dictionary, without the frequencies and tags.")
-    rows = map(_JIEBA.fullmatch, map(str.strip, whole_text(source).split("\n")))
+    rows = map(_JIEBA.fullmatch, map(tidy, whole_text(source).split("\n")))
     return (Term(row[1]) for row in rows if row)

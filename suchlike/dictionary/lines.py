@@ -97,24 +97,41 @@ def parse(path: Path, content: bytes) -> Parsed:
     lines: Iterator[tuple[int, str]] = ((number, line) for number, line in numbered if line.strip())
     if has_conflicts := "<<<<<<<" in text:
         lines = without_conflicts(lines)
-    version, header = _header(path, next(lines, (1, ""))[1])
-    body = _Body()
+    if f'"{MARK}"' not in text:
+        raise DictionaryError(
+            f"{path} does not start like a dictionary. To make one from a list of terms, "
+            "use `suchlike dict new FILE --terms LIST`."
+        )
+    read = _Reader()
     for number, line in lines:
         try:
-            body.take(json_object(line))
+            read.take(json_object(line))
+        except _NewerError as error:
+            raise DictionaryError(
+                f"{path} has format {error}, from a newer Suchlike; this one reads up to format "
+                f"{FORMAT}. Upgrade Suchlike to open it."
+            ) from None
         except DictionaryError as error:
             raise DictionaryError(
                 f"{path}, line {number}: {str(error).rstrip('.')}. Mend that line."
             ) from None
-    index = Entries(filter(None, (body.entries | body.updated).values()))
-    contents = replace(header, index=index, history=(*body.history,), hierarchy=body.links, **body.settings)
-    is_plain = is_utf8 and version == FORMAT and not (has_conflicts or body.history)
-    has_updates = bool(body.updated or body.settings)
+    index = Entries(filter(None, (read.entries | read.updated).values()))
+    contents = Contents(
+        index=index, history=(*read.history,), hierarchy=read.links, **read.header | read.settings
+    )
+    is_plain = is_utf8 and read.version == FORMAT and not (has_conflicts or read.history)
+    has_updates = bool(read.updated or read.settings)
     return Parsed(contents, newline, is_plain and content.endswith(newline.encode()), has_updates)
 
 
-class _Body:
+class _NewerError(Exception):
+    """Holds the format's number."""
+
+
+class _Reader:
     def __init__(self) -> None:
+        self.version = 0
+        self.header: dict[str, Any] = {}
         self.entries: dict[str, Entry] = {}
         self.updated: dict[str, Entry | None] = {}
         self.settings: dict[str, Any] = {}
@@ -122,7 +139,9 @@ class _Body:
         self.history: list[Change] = []
 
     def take(self, line: dict[str, Any]) -> None:
-        if "undo" in line:
+        if not self.header:
+            self._take_header(line)
+        elif "undo" in line:
             self.history.append(read_change(line))
         elif "term" in line:
             term = printable(_check(line, _LINK_FIELDS, *_LINK_FIELDS)["term"])
@@ -140,6 +159,13 @@ class _Body:
             if (first := self.entries.setdefault(entry.id, entry)) is not entry and first != entry:
                 raise DictionaryError(f"the id {entry.id} of “{first.name}” is used twice, and one must go")
 
+    def _take_header(self, line: dict[str, Any]) -> None:
+        if isinstance(line.get(MARK), int) and line[MARK] > FORMAT:
+            raise _NewerError(line[MARK])
+        fields = _check(line, _HEADER_FIELDS, MARK, "id", "label")
+        self.version = fields.pop(MARK)
+        self.header = {name: _value(name, value) for name, value in fields.items()}
+
 
 def _without_torn_update(content: bytes) -> bytes:
     """A crash can leave the start of a line that was being appended, or zeros. It was never confirmed."""
@@ -151,25 +177,6 @@ def _without_torn_update(content: bytes) -> bytes:
         except ValueError:
             return content[:start]
     return content
-
-
-def _header(path: Path, line: str) -> tuple[int, Contents]:
-    version = None
-    try:
-        version = (fields := json_object(line)).get(MARK)
-        fields = _check(fields, _HEADER_FIELDS, MARK, "id", "label")
-        if (version := fields.pop(MARK)) <= FORMAT:
-            return version, Contents(**{name: _value(name, value) for name, value in fields.items()})
-    except DictionaryError:
-        if not (isinstance(version, int) and version > FORMAT):
-            raise DictionaryError(
-                f"{path} does not start like a dictionary. To make one from a list of terms, "
-                "use `suchlike dict new FILE --terms LIST`."
-            ) from None
-    raise DictionaryError(
-        f"{path} has format {version}, from a newer Suchlike; this one reads up to format "
-        f"{FORMAT}. Upgrade Suchlike to open it."
-    )
 
 
 def json_object(line: str) -> dict[str, Any]:
@@ -186,7 +193,9 @@ def json_object(line: str) -> dict[str, Any]:
 def _entry(fields: Any) -> Entry:
     fields = _check(fields, _ENTRY_FIELDS, "name", "status")
     if fields["status"] not in _STATUSES:
-        raise DictionaryError(f"the status must be one of {', '.join(_STATUSES)}")
+        raise DictionaryError(
+            f"the status must be one of {', '.join(_STATUSES)}, not “{printable(fields['status'])}”"
+        )
     values = {name: _value(name, value) for name, value in fields.items()}
     values["name"] = clean_name(values["name"])
     if "aliases" in values:

@@ -149,6 +149,23 @@ def test_another_kind_of_file_is_refused(plain, text):
         plain.read()
 
 
+def test_a_damaged_header_is_named_as_a_line(plain):
+    plain.path.write_text(plain.path.read_text().replace(": 2,", ': "2",', 1))
+    with pytest.raises(SuchlikeError, match="line 1: “suchlike_dictionary” must be given, as a number"):
+        plain.read()
+
+
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+@either_way
+def test_an_edit_keeps_the_files_line_endings(plain, monkeypatch, small, newline):
+    monkeypatch.setattr(file, "SMALL", small)
+    plain.path.write_text(plain.path.read_text(), newline=newline)
+    plain.accept("Hilti")
+    lines = plain.path.read_bytes().decode().split(newline)
+    assert [json.loads(line) for line in lines[:-1]] and len(lines) == 6
+    assert len(Dictionary(plain.path).members) == 4
+
+
 @either_way
 def test_editors_at_once_lose_nothing(plain, monkeypatch, small):
     monkeypatch.setattr(file, "SMALL", small)

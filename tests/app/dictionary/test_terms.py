@@ -56,6 +56,8 @@ def test_every_export_reads_back(tmp_path, form, members, is_named):
             "云计算 5 n\n创新办 3\n凱特琳 nz\n台中\nEdu Trust认证 2000\n",
             ["Edu Trust认证", "云计算", "凱特琳", "创新办", "台中"],
         ),
+        ("a.txt", "New\xa0York 20000\xa0nz\r\nOslo 20000 nz", ["New York", "Oslo"]),
+        ("a.jsonl", '```json\n{"name": "Oslo", "aliases": ["OSL"]}\n```\n', ["Oslo = OSL"]),
         ("words.txt", "云计算 5\n创新办 3\n", ["云计算", "创新办"]),
         ("phones.txt", "小米 13\n小米 14\n红米 12\n", ["小米 13", "小米 14", "红米 12"]),
         ("systems.txt", "Windows 10\nApollo 11\nVitamin c\n", ["Apollo 11", "Vitamin c", "Windows 10"]),
