@@ -47,7 +47,7 @@ def explained(*also: type[Exception]) -> Iterator[None]:
 
 
 def guarded(call: Callable[_Given, _Result], *arguments: _Given.args, **options: _Given.kwargs) -> _Result:
-    """One call of a library that may raise anything on damaged input, as zipfile and openpyxl do."""
+    """One call of a library that may raise anything on damaged input, as zipfile does."""
     with explained(Exception):
         return call(*arguments, **options)
 

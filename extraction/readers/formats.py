@@ -55,11 +55,12 @@ _WIKIDATA_ENTITY = (
     r'.*?"(labels|lemmas)"\s*:\s*\{\s*"[\w-]+"\s*:\s*\{\s*"(language|value)"'
 )
 
-_TEXT = FileFormat("documents.plain_text", vague_suffixes=".txt .text .list .lst")
+# Many a site's "Excel export" is text with tabs.
+_TEXT = FileFormat("documents.plain_text", vague_suffixes=".txt .text .list .lst .xls")
 _ZIP = FileFormat("archives.zip_tar", "_zip", magic=rb"PK\x03\x04")
-_WORD = FileFormat("documents.word", suffixes=".docx")
+_OFFICE = FileFormat("office", magic=rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", suffixes=".docx")
 # A damaged one no longer opens as it should, so its suffix must say what it was.
-_BINARY_DOCUMENTS = (FileFormat("documents.pdf.reader", magic=rb"\s*%PDF-", suffixes=".pdf"), _WORD)
+_BINARY_DOCUMENTS = (FileFormat("documents.pdf.reader", magic=rb"\s*%PDF-", suffixes=".pdf"), _OFFICE)
 
 FORMATS = (
     FileFormat("archives.warc", magic=rb"\s*WARC/\d+\.\d+\r?\n"),
@@ -68,7 +69,6 @@ FORMATS = (
     _ZIP,
     FileFormat("archives.zip_tar", "_tar", magic=rb".{257}ustar[\x00 ]"),
     *_BINARY_DOCUMENTS,
-    FileFormat("documents.word", "_compound", magic=rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
     FileFormat(
         "archives.mhtml",
         signature=_MAIL_HEADERS + r"content-type:\s*multipart/related",
@@ -154,7 +154,7 @@ def table_format(source: InputFile) -> FileFormat:
         require_text(source)
         return _TEXT
     if found == _ZIP:
-        return _WORD if source.suffix == _WORD.suffixes else FileFormat("tabular.xlsx")
+        return _OFFICE
     if not found.function("tables"):
         raise ReadError("It is a page, archive or graph; give a file with one name on each line, or a table.")
     return found

@@ -10,6 +10,7 @@ from typing import IO, Any, cast
 
 from suchlike.extraction.inputs import NotReadableError, ReadError
 from suchlike.extraction.limits import DOCUMENT_BYTES, HEADER_BYTES, ExpansionError
+from suchlike.extraction.readers import office
 from suchlike.extraction.readers.archives.responses import CUT_OFF
 from suchlike.extraction.readers.failures import explained, guarded
 from suchlike.extraction.readers.folders import (
@@ -33,20 +34,9 @@ _BAD_HEADER = (ValueError, IndexError, OverflowError)
 def read_zip(source: InputFile) -> Iterator[Item]:
     with source.on_disk() as path, guarded(zipfile.ZipFile, path) as archive:
         members = {member.filename: member for member in archive.infolist() if not member.is_dir()}
-        if "xl/workbook.xml" in members:
-            from suchlike.extraction.readers.tabular import xlsx
-
-            yield from xlsx.read_workbook(source, path)
+        if office.is_office_file(archive):
+            yield from office.read_from(source, path)
             return
-        if any(name.startswith("word/document") for name in members) and "[Content_Types].xml" in members:
-            from suchlike.extraction.readers.documents import word
-
-            yield word.read_document(source, path)
-            return
-        if "[Content_Types].xml" in members or "META-INF/manifest.xml" in members:
-            raise NotReadableError(
-                "It is an office document of a kind that is not read; save it as docx, xlsx or PDF."
-            )
         if any(member.flag_bits & _ENCRYPTED for member in members.values()):
             raise ReadError("It is locked with a password; unpack it first.")
         warcs = [name for name in members if name.startswith("archive/") and ".warc" in name]

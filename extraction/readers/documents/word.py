@@ -1,16 +1,13 @@
 """Word documents, turned into the page that the HTML extractor reads."""
 
-import io
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NoReturn
 
 import mammoth
-import olefile
 
 from suchlike.extraction import limits
-from suchlike.extraction.inputs import NotReadableError, Page, ReadError
+from suchlike.extraction.inputs import Page, ReadError
 from suchlike.extraction.readers.documents.converted import as_page, names_in
 from suchlike.extraction.readers.failures import explained
 from suchlike.extraction.readers.source import InputFile
@@ -32,12 +29,15 @@ _STYLES = "\n".join(
 )
 
 
-def read(source: InputFile) -> Iterator[Page]:
-    with source.on_disk() as path:
-        yield read_document(source, path)
+def read(source: InputFile, path: Path) -> Iterator[Page]:
+    yield Page(_page(source, path), source.origin, source.url)
 
 
-def read_document(source: InputFile, path: Path) -> Page:
+def tables(source: InputFile, path: Path) -> list[UserTable]:
+    return names_in(_page(source, path))
+
+
+def _page(source: InputFile, path: Path) -> str:
     # mammoth raises anything on a damaged file.
     with explained(Exception), path.open("rb") as file:
         members = zipfile.ZipFile(file).infolist()
@@ -51,21 +51,4 @@ def read_document(source: InputFile, path: Path) -> Page:
         ).value
     if not body:
         raise ReadError("It is a Word document with no text. If it holds scans, run them through OCR.")
-    return Page(as_page(body, source.stem), source.origin, source.url)
-
-
-def tables(source: InputFile) -> list[UserTable]:
-    return names_in(str(next(read(source)).body))
-
-
-def read_compound(source: InputFile) -> NoReturn:
-    """Microsoft's older container, in which Office also wraps a file that it encrypts."""
-    with explained(Exception), olefile.OleFileIO(io.BytesIO(source.read_whole())) as container:
-        if container.exists("EncryptedPackage"):
-            raise ReadError("It is an encrypted Office file; save a copy without the password.")
-        if container.exists("WordDocument"):
-            raise ReadError("It is in Word's old .doc format, which is not read; save it as .docx.")
-    raise NotReadableError("It is an old Office file of a kind that is not read; save it as xlsx or PDF.")
-
-
-tables_compound = read_compound
+    return as_page(body, source.stem)

@@ -28,12 +28,9 @@ def table_of(grid: Iterable[list[str]], label: str = "") -> UserTable:
         if any(is_header_word(cell, len(rows[0])) for cell in rows[0]):
             return UserTable([], rows[0])
         return UserTable([[cell] for cell in rows[0] if cell], None, heading)
-    width = max(map(len, rows), default=0)
-    check_size(width * len(rows))
-    rows = [row + [""] * (width - len(row)) for row in rows]
-    used = [column for column in range(width) if any(row[column] for row in rows)]
-    if len(used) < width:
-        rows = [[row[column] for column in used] for row in rows]
+    used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
+    check_size(len(used) * len(rows))
+    rows = [[row[column] if column < len(row) else "" for column in used] for row in rows]
     if ends_with_total(rows):
         rows.pop()
     if len(rows) < 2:

@@ -101,4 +101,4 @@ def test_compression_inside_compression_has_a_limit(tmp_path):
 def test_importing_the_readers_loads_no_library_of_a_format():
     code = "import sys, suchlike.extraction.readers; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert not {"pyarrow", "numpy", "pyoxigraph", "rdflib", "lxml", "w3lib", "openpyxl"} & set(loaded.split())
+    assert not {"pyarrow", "numpy", "pyoxigraph", "rdflib", "lxml", "w3lib", "mammoth"} & set(loaded.split())
