@@ -23,17 +23,9 @@ from suchlike.cli.common import (
     report,
     table_lines,
 )
+from suchlike.cli.crawl_options import with_crawl_options
 from suchlike.cli.model import AboutOption, ModelOption, ModelUrlOption, RequestsOption, open_model
-from suchlike.cli.sources import (
-    AcceptLossOption,
-    DelayOption,
-    MaxPagesOption,
-    RenderOption,
-    SearchOption,
-    print_add_report,
-    print_crawl_report,
-)
-from suchlike.crawler import CrawlOptions
+from suchlike.cli.sources import AcceptLossOption, print_add_report, print_crawl_report
 from suchlike.expansion.evidence import SOURCES, Source
 from suchlike.expansion.registry import METHODS, find_method
 from suchlike.language_model.settings import DEFAULT_REQUESTS
@@ -51,6 +43,7 @@ _SOURCE_WIDTH = max(map(len, SOURCES))
 _MOST_PATHS = 10
 
 
+@with_crawl_options
 def expand(
     seeds: Annotated[list[str] | None, typer.Argument(metavar="SEED...", help="Names or IRIs.")] = None,
     library: LibraryOption = None,
@@ -88,11 +81,9 @@ def expand(
     model_url: ModelUrlOption = None,
     model_requests: RequestsOption = DEFAULT_REQUESTS,
     about: AboutOption = None,
-    max_pages: MaxPagesOption = CrawlOptions.max_pages,
-    delay: DelayOption = CrawlOptions.delay,
-    render: RenderOption = False,
-    search: SearchOption = CrawlOptions.search,
     accept_loss: AcceptLossOption = False,
+    *,
+    crawling: dict[str, Any],
 ) -> None:
     """Print the rest of the seeds' kind.
 
@@ -113,15 +104,16 @@ def expand(
     is_temporary = (origins or web) and not (library or demo)
     chosen = suchlike.Library.temporary() if is_temporary else open_library(library, demo)
     urls = [origin for origin in origins or () if "://" in origin]
+    if crawling["exclude"] and not (urls or web):
+        raise suchlike.SuchlikeError("--exclude is for the links of a crawl. To rule out a name, use --not.")
     if paths := [origin for origin in origins or () if origin not in urls]:
         with progress_bar() as progress:
             added = chosen.add(paths, accept_loss=accept_loss, progress=progress)
         print_add_report(added)
     if urls or web:
-        how: dict[str, Any] = {"max_pages": max_pages, "delay": delay, "render": render, "search": search}
         with progress_bar() as progress:
             crawled = chosen.crawl(
-                urls, seeds=names, web=web, accept_loss=accept_loss, progress=progress, **how
+                urls, seeds=names, web=web, accept_loss=accept_loss, progress=progress, **crawling
             )
         print_crawl_report(crawled)
     with progress_bar() if reviewer else nullcontext() as progress:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -19,7 +19,8 @@ from suchlike.cli.common import (
     progress_bar,
     report,
 )
-from suchlike.crawler import CrawlError, CrawlOptions, CrawlReport
+from suchlike.cli.crawl_options import with_crawl_options
+from suchlike.crawler import CrawlReport
 from suchlike.crawler.urls import read_addresses
 from suchlike.extraction.inputs import Skips
 from suchlike.plain_text import counted
@@ -30,24 +31,6 @@ AcceptLossOption = Annotated[
 ]
 _OUTDATED = "  (add it again to find the sets that span its pages)"
 _UNFINISHED = "  (unfinished: crawl it again to go on)"
-MaxPagesOption = Annotated[int, typer.Option(metavar="N", help="Stop crawling after this many pages.")]
-DelayOption = Annotated[
-    float,
-    typer.Option(
-        metavar="SECONDS", help="Pause between requests to a host. Lower it only for your own site."
-    ),
-]
-RenderOption = Annotated[
-    bool, typer.Option("--render", help="Run each page's JavaScript in Chromium. Needs the `render` extra.")
-]
-SearchOption = Annotated[
-    str,
-    typer.Option(
-        metavar="WHERE",
-        envvar="SUCHLIKE_SEARCH",
-        help="What --web searches: a Wikipedia's language code, a wiki's api.php, or a SearXNG address.",
-    ),
-]
 
 
 def add(
@@ -208,6 +191,7 @@ def check(
     report("The library is sound.")
 
 
+@with_crawl_options
 def crawl(
     urls: Annotated[
         list[str] | None,
@@ -218,31 +202,10 @@ def crawl(
         typer.Option("--seed", "-s", metavar="NAME", help="An example of what to look for. Repeat for more."),
     ] = None,
     web: Annotated[bool, typer.Option("--web", help="Find pages by sending the seeds to a search.")] = False,
-    search: SearchOption = CrawlOptions.search,
-    max_pages: MaxPagesOption = CrawlOptions.max_pages,
-    max_depth: Annotated[
-        int, typer.Option(metavar="N", help="Follow at most this many links from a start address.")
-    ] = CrawlOptions.max_depth,
-    max_minutes: Annotated[
-        float, typer.Option(metavar="N", help="Stop crawling after this long.")
-    ] = CrawlOptions.max_minutes,
-    include: Annotated[
-        list[str] | None, typer.Option(metavar="REGEX", help="Follow only links that match one of these.")
-    ] = None,
-    exclude: Annotated[
-        list[str] | None, typer.Option(metavar="REGEX", help="Follow no link that matches.")
-    ] = None,
-    sitemaps: Annotated[bool, typer.Option(help="Also fetch the pages in the site's sitemaps.")] = True,
-    delay: DelayOption = CrawlOptions.delay,
-    render: RenderOption = False,
-    header: Annotated[
-        list[str] | None,
-        typer.Option("--header", "-H", metavar="'NAME: VALUE'", help="Sent to the first address's host."),
-    ] = None,
-    proxy: Annotated[str | None, typer.Option(metavar="URL", help="An HTTP proxy for every request.")] = None,
-    cluster: ClusterOption = None,
     accept_loss: AcceptLossOption = False,
     library: LibraryOption = None,
+    *,
+    crawling: dict[str, Any],
 ) -> None:
     """Crawl a site into the library. With seeds, fetch first what is likely to list their kind.
 
@@ -257,20 +220,9 @@ def crawl(
             [url for given in urls or [] for url in _addresses(given)],
             seeds=seed or [],
             web=web,
-            cluster=cluster,
             accept_loss=accept_loss,
             progress=progress,
-            search=search,
-            max_pages=max_pages,
-            max_depth=max_depth,
-            max_minutes=max_minutes,
-            include=include or [],
-            exclude=exclude or [],
-            sitemaps=sitemaps,
-            delay=delay,
-            render=render,
-            headers=dict(map(_header, header or [])),
-            proxy=proxy,
+            **crawling,
         )
     print_crawl_report(done)
 
@@ -307,10 +259,3 @@ def _addresses(given: str) -> list[str]:
     addresses = read_addresses(Path(given), skips)
     report(*list_skips(skips))
     return addresses
-
-
-def _header(text: str) -> tuple[str, str]:
-    name, colon, value = text.partition(":")
-    if not colon:
-        raise CrawlError("Write a header as 'Name: value', as in --header 'Accept-Language: de'.")
-    return name.strip(), value.strip()
