@@ -9,6 +9,7 @@ import os
 import sqlite3
 import zlib
 from base64 import b32encode
+from collections.abc import Callable
 from datetime import UTC, datetime
 from hashlib import sha1
 from http.client import responses
@@ -40,6 +41,8 @@ class ArchivedPage(NamedTuple):
     modified: str
     needs_secret: bool
     """It was fetched with a token that `url` lacks, so only a link can lead to it again."""
+    nofollow: bool
+    """What its headers said, which a "not modified" need not say again."""
 
     @property
     def conditions(self) -> dict[str, str]:
@@ -48,14 +51,20 @@ class ArchivedPage(NamedTuple):
 
 
 class Archive:
-    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
-        self._folder, self._database = folder, database
+    def __init__(self, folder: Path, database: sqlite3.Connection, on_finish: Callable[[], None]) -> None:
+        """`on_finish` is called whenever the `current` file has had its last record."""
+        self._folder, self._database, self._on_finish = folder, database, on_finish
         self._open: BinaryIO | None = None
         self._number = 0
         self._recover()
 
     def __len__(self) -> int:
         return int(self._database.execute("SELECT count(*) FROM captures").fetchone()[0])
+
+    @property
+    def current(self) -> Path:
+        """The name that the file with the latest record has, or will have."""
+        return self._final(self._number)
 
     def urls(self) -> list[str]:
         """Those that can be fetched as they stand."""
@@ -67,21 +76,21 @@ class Archive:
         ).fetchone()
         return ArchivedPage(*row) if row else None
 
-    def body(self, capture: ArchivedPage) -> bytes:
-        return _payload_of(self._read(capture))
+    def record(self, capture: ArchivedPage) -> bytes:
+        return zlib.decompress(self._read(capture), _GZIP)
 
-    def store(self, url: str, response: Response) -> bool:
-        """Whether the page was new or changed."""
+    def store(self, url: str, response: Response, record: bytes, nofollow: bool) -> bool:
+        """Whether the page was new or changed. `record` is the `page_record` of the response."""
         digest, old = _digest(response.body), self.find(url)
         shown = without_secrets(url)
         is_new = old is None or old.digest != digest
         if old is None or is_new:
             self.drop(url)
-            place = self._append(_page_record(shown, response, digest))
+            place = self._append(_packed(record))
         else:
             place = old.file, old.start, old.size
         headers = (header(response, name) for name in ("Content-Type", "ETag", "Last-Modified"))
-        self._note(ArchivedPage._make([shown, *place, digest, *headers, shown != url]))
+        self._note(ArchivedPage._make([shown, *place, digest, *headers, shown != url, nofollow]))
         return is_new
 
     def drop(self, url: str) -> bool:
@@ -102,7 +111,8 @@ class Archive:
         if self._open and (finish_file or size >= _FILE_BYTES):
             self._open.close()
             self._open = None
-            self._hidden(self._number).rename(self._final(self._number))
+            self._hidden(self._number).replace(self.current)
+            self._on_finish()
 
     def close(self) -> None:
         """Move the current pages out of each file that holds an outdated one, and delete that file."""
@@ -125,7 +135,7 @@ class Archive:
             hidden, final = self._hidden(number), self._final(number)
             if hidden.exists() and hidden.stat().st_size >= size:
                 os.truncate(hidden, size)
-                hidden.rename(final)
+                hidden.replace(final)
             if not final.exists() or final.stat().st_size != size:
                 # Its pages must be fetched afresh: a "not modified" would not bring them back.
                 self._database.execute("DELETE FROM captures WHERE file = ?", [number])
@@ -139,7 +149,7 @@ class Archive:
         if self._open is None:
             self._number = self._database.execute("INSERT INTO files VALUES (NULL, 0, 0)").lastrowid or 0
             self._open = self._hidden(self._number).open("wb")
-            self._open.write(_info_record(self._final(self._number).name))
+            self._open.write(_packed(_info_record(self.current.name)))
         start = self._open.tell()
         self._open.write(record)
         return self._number, start, len(record)
@@ -154,7 +164,7 @@ class Archive:
             return file.read(capture.size)
 
     def _note(self, capture: ArchivedPage) -> None:
-        self._database.execute("REPLACE INTO captures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", capture)
+        self._database.execute("REPLACE INTO captures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", capture)
 
     def _final(self, number: int) -> Path:
         return self._folder / f"pages-{number:06}.warc.gz"
@@ -169,42 +179,48 @@ def _digest(content: bytes) -> str:
 
 def _info_record(filename: str) -> bytes:
     block = f"software: {software()}\r\nformat: WARC File Format 1.1\r\nrobots: obey\r\n".encode()
-    return _record("warcinfo", {"WARC-Filename": filename, "Content-Type": "application/warc-fields"}, block)
+    fields = {"WARC-Filename": filename, "Content-Type": "application/warc-fields"}
+    return _record("warcinfo", datetime.now(UTC), fields, block)
 
 
-def _page_record(url: str, response: Response, payload_digest: str) -> bytes:
+def page_record(url: str, response: Response, began: datetime) -> bytes:
     """No request record goes with it, so that no credential can reach the archive."""
-    fields = {"WARC-Target-URI": as_requested(url), "WARC-Payload-Digest": payload_digest}
+    fields = {
+        "WARC-Target-URI": as_requested(without_secrets(url)),
+        "WARC-Payload-Digest": _digest(response.body),
+    }
     if "playwright" in response.flags:
         # What a browser built is not the server's response.
-        return _record("resource", fields | {"Content-Type": "text/html; charset=utf-8"}, response.body)
+        return _record(
+            "resource", began, fields | {"Content-Type": "text/html; charset=utf-8"}, response.body
+        )
     lines = [f"HTTP/1.1 {response.status} {responses.get(response.status, '')}".encode()]
     for name, values in response.headers.items():
         if name.lower() not in _LEFT_OUT and not any(word in name.lower() for word in _SECRET):
             lines += [b"%s: %s" % (name, _shown(value)) for value in values]
     lines += [b"Content-Length: %d" % len(response.body), b"", response.body]
     fields["Content-Type"] = "application/http; msgtype=response"
-    return _record("response", fields, b"\r\n".join(lines))
+    return _record("response", began, fields, b"\r\n".join(lines))
 
 
 def _shown(header: bytes) -> bytes:
     return without_secrets(header.decode("latin-1")).encode("latin-1")
 
 
-def _payload_of(record: bytes) -> bytes:
-    head, _, block = zlib.decompress(record, _GZIP)[:-4].partition(b"\r\n\r\n")
-    return block.partition(b"\r\n\r\n")[2] if b"\nWARC-Type: response\r" in head else block
+def _packed(record: bytes) -> bytes:
+    """Each record is a gzip member of its own."""
+    return zlib.compress(record, level=1, wbits=_GZIP)
 
 
-def _record(kind: str, fields: dict[str, str], block: bytes) -> bytes:
-    """A WARC 1.1 record, as a gzip member of its own."""
+def _record(kind: str, began: datetime, fields: dict[str, str], block: bytes) -> bytes:
+    """A WARC 1.1 record. Its date is when the capture began."""
     fields = {
         "WARC-Type": kind,
         "WARC-Record-ID": f"<urn:uuid:{uuid4()}>",
-        "WARC-Date": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}",
+        "WARC-Date": f"{began:%Y-%m-%dT%H:%M:%S.%fZ}",
         **fields,
         "WARC-Block-Digest": _digest(block),
         "Content-Length": str(len(block)),
     }
     head = "WARC/1.1\r\n" + "".join(f"{name}: {value}\r\n" for name, value in fields.items())
-    return zlib.compress(b"%s\r\n%s\r\n\r\n" % (head.encode(), block), level=1, wbits=_GZIP)
+    return b"%s\r\n%s\r\n\r\n" % (head.encode(), block)

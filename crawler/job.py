@@ -13,6 +13,8 @@ from suchlike.crawler.report import CrawlError
 from suchlike.crawler.urls import host_of, origin_of, site_of, with_scheme
 from suchlike.extraction.web_address import normalise, without_secrets
 
+PRODUCT = "Suchlike"
+"""Our name in the user agent, and in the rules that sites give robots."""
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _PROXY = re.compile(r"(?:http://)?(?:[^/]*@)?(?:[\w.-]+|\[[0-9a-f:]+\])(?::\d{1,5})?/?", re.IGNORECASE)
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")

@@ -1,43 +1,74 @@
-"""Reads a fetched page or sitemap for what steers the crawl."""
+"""Reads a fetched page for what steers the crawl, and for its lists, from one parse."""
 
 import re
-import zlib
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from io import BytesIO
 
-from lxml import etree
 from selectolax.lexbor import LexborNode
 from w3lib.encoding import html_to_unicode
 
+from suchlike.crawler.job import PRODUCT
 from suchlike.crawler.report import SkipError
 from suchlike.crawler.urls import origin_of
 from suchlike.extraction.decoding import decode_page
 from suchlike.extraction.html import extract_page
 from suchlike.extraction.html.next_page import find_next_page
 from suchlike.extraction.html.parsing import parse
-from suchlike.extraction.inputs import Page, ReadError, ReadOptions
+from suchlike.extraction.inputs import Page, ReadError, ReadOptions, Skips
+from suchlike.extraction.readers.archives.warc import read_record
 from suchlike.extraction.records import Document
 from suchlike.extraction.web_address import normalise
 
 _LINKS = 'a[href]:not([href^="#"]), area[href], link[rel~=next][href], frame[src], iframe[src]'
 _ITEMS = "li, td, dt, dd, option, h2, h3, h4, a, b, strong, :is(li, td, a) > *"
 _REFRESH = re.compile(r"""url\s*=\s*['"]?([^'"]+)""", re.IGNORECASE)
-_SITEMAP_BYTES = 50 << 20  # the sitemap protocol's own limit
+_FOR_ROBOTS = f"meta[name=robots i], meta[name={PRODUCT} i]"
+_RULE_WITH_VALUE = re.compile(r"(?:max-[\w-]+|unavailable_after)\s*:\s*[\w:+-]*")
+_RULE = re.compile(r"([a-z][\w-]*)\s*(:?)")
 
 # Menus repeat on every page, and parsing an address costs far more than looking it up.
 _normalise = lru_cache(1 << 16)(normalise)
 
 
+def page_in(record: bytes) -> Page:
+    """The page of a WARC record, as the library would read it. A PDF or Word file comes as HTML."""
+    skips = Skips()
+    try:
+        pages = read_record(record, skips)
+    except ReadError as error:
+        raise SkipError(str(error).rstrip(".")) from None
+    if not pages:
+        raise SkipError(next(iter(skips.counts), "documents with no text"))
+    return pages[0]
+
+
+def says_nofollow(rules: str) -> bool:
+    """Of a robots `<meta>` or one `X-Robots-Tag`. The rules after another robot's name are not for us."""
+    applies = True
+    for word, colon in _RULE.findall(_RULE_WITH_VALUE.sub("", rules.lower())):
+        if colon:
+            applies = word in (PRODUCT.lower(), "robots")
+        elif applies and word in ("nofollow", "none"):
+            return True
+    return False
+
+
 class HtmlPage:
-    def __init__(self, url: str, body: bytes, content_type: str, *, rendered: bool = False) -> None:
-        self.url, self._rendered = url, rendered
-        self._html = decode_page(body, content_type)
-        # A browser writes the queries of links in the encoding that the page declares, true or not.
-        self._encoding = html_to_unicode(content_type, body, url=url)[0]
+    def __init__(self, url: str, page: Page, *, nofollow: bool = False, rendered: bool = False) -> None:
+        """`url` is the address as fetched, with any token. `nofollow` is what the headers said."""
+        self.url, self._rendered, self._encoding = url, rendered, "utf-8"
+        html = page.body
+        if isinstance(html, bytes):
+            # A browser writes the queries of links in the encoding that the page declares, true or not.
+            self._encoding = html_to_unicode(page.content_type, html, url=url)[0]
+            html = decode_page(html, page.content_type)
+        self._page = replace(page, body=html)
         try:
-            self._tree = parse(self._html)
+            self._tree = parse(html)
         except ReadError:
             raise SkipError("nested too deeply to read") from None
+        stated = (node.attrs.get("content") or "" for node in self._tree.css(_FOR_ROBOTS))
+        self.nofollow = nofollow or any(map(says_nofollow, stated))
 
     @cached_property
     def links(self) -> dict[str, list[LexborNode]]:
@@ -69,11 +100,14 @@ class HtmlPage:
         return find_next_page(self._tree, self.url, self._query_encoding)
 
     @cached_property
-    def document(self) -> Document:
+    def document(self) -> Document | None:
+        """None if the extractor refuses the page. It uses up the tree, so all else must be read first."""
         try:
-            return extract_page(Page(self._html, url=self.url), ReadOptions())
+            return extract_page(self._page, ReadOptions(), self._tree)
         except ReadError:
-            return Document([])
+            return None
+        finally:
+            del self._tree
 
     def item_texts(self) -> list[str]:
         """The text directly inside each element that may name an item."""
@@ -86,28 +120,3 @@ class HtmlPage:
     @property
     def _query_encoding(self) -> str:
         return "utf-8" if self._encoding.startswith("utf") else self._encoding
-
-
-def read_sitemap(url: str, body: bytes) -> tuple[list[str], list[str]]:
-    """The pages and the further sitemaps that a sitemap names. It may be XML or plain text, and gzipped."""
-    pages: list[str] = []
-    sitemaps: list[str] = []
-    try:
-        if body.startswith(b"\x1f\x8b"):
-            body = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(body, _SITEMAP_BYTES)
-        body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
-        if body.startswith(b"http"):
-            pages = body.decode(errors="replace").splitlines()
-        else:
-            entries = ("{*}url", "{*}sitemap")
-            for _, entry in etree.iterparse(BytesIO(body), tag=entries, resolve_entities=False, recover=True):
-                if location := entry.findtext("{*}loc"):
-                    (pages if entry.tag.endswith("url") else sitemaps).append(location)
-                entry.clear()
-    except (zlib.error, etree.XMLSyntaxError):
-        pass
-    return _addresses(pages, url), _addresses(sitemaps, url)
-
-
-def _addresses(texts: list[str], base: str) -> list[str]:
-    return [url for text in texts if text.strip() and (url := normalise(text, base))]

@@ -7,21 +7,25 @@ pipe closes, so it never outlives its parent.
 
 import json
 import logging
+import os
 import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from suchlike.crawler.job import CrawlJob
 from suchlike.crawler.report import CrawlError, CrawlReport
+from suchlike.crawler.trust import trust_variables
 from suchlike.extraction.web_address import without_secrets
 
 # -P keeps the working directory, with whatever modules the user has there, off the child's path.
 CHILD = [sys.executable, "-P", "-m", "suchlike.crawler.spider"]
 GRACE_SECONDS = 5.0
 """How long a child that is told to stop may take to put its files in order."""
+# Ctrl-C is for the parent alone. Windows ignores `start_new_session`, and has this flag instead.
+_OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
 
 def run_crawl(
@@ -29,20 +33,27 @@ def run_crawl(
 ) -> CrawlReport:
     """Archive pages as `folder/*.warc.gz`, going on with an unfinished crawl or renewing a finished one.
 
-    `progress` gets the number of pages so far, the number expected, and the latest address.
+    `progress` gets the number of pages so far, the number expected, and the latest address. It is called
+    at least twice a second, even while a site hangs, and may raise to stop the crawl.
     """
-    with TemporaryFile("w+", errors="replace") as log:
+    with (
+        TemporaryFile("w+", errors="replace") as log,
+        TemporaryDirectory(prefix="suchlike-", ignore_cleanup_errors=True) as scratch,
+    ):
         with subprocess.Popen(
             [*CHILD, str(folder.absolute()), str(logging.getLogger(__package__).getEffectiveLevel())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
             text=True,
+            env=os.environ | trust_variables(Path(scratch)),
             start_new_session=True,
+            creationflags=_OWN_GROUP,
         ) as child:
             assert child.stdin and child.stdout
             try:
-                with suppress(BrokenPipeError):
+                # On Windows, a broken pipe is EINVAL.
+                with suppress(OSError):
                     print(job.to_json(), file=child.stdin, flush=True)
                 for line in map(json.loads, child.stdout):
                     match line:
@@ -64,9 +75,11 @@ def run_crawl(
 
 
 def _stop(child: subprocess.Popen[str]) -> None:
-    assert child.stdin
-    with suppress(BrokenPipeError):
+    assert child.stdin and child.stdout
+    with suppress(OSError):
         child.stdin.close()
+    # Else a child with more to say would wait for ever on a full pipe.
+    child.stdout.close()
     try:
         child.wait(GRACE_SECONDS)
     except subprocess.TimeoutExpired:

@@ -9,6 +9,7 @@ from suchlike.expansion.errors import SuchlikeError
 from suchlike.extraction.inputs import Skips
 
 NOT_A_PAGE = "not a web page"
+NO_CONNECTION = "cannot connect"
 BROKEN_OFF = "the answer broke off"
 
 
@@ -77,3 +78,13 @@ class SkipError(Exception):
 
 class UnavailableError(SkipError):
     """The fault seems to lie with the whole site, and may pass."""
+
+
+class BusyError(UnavailableError):
+    def __init__(self, status: int) -> None:
+        super().__init__(f"the site is busy (HTTP {status})")
+        self.status = status
+
+
+class PausedError(UnavailableError):
+    """The address was not asked for, since the site wants a long pause."""

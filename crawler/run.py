@@ -4,6 +4,8 @@ import asyncio
 import logging
 import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -11,20 +13,32 @@ from time import monotonic
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from suchlike.crawler.archive import Archive
+from suchlike.crawler.archive import Archive, ArchivedPage, page_record
+from suchlike.crawler.extracts import ExtractWriter, discard_extracts
 from suchlike.crawler.fetch.client import Client, Target, header
 from suchlike.crawler.fetch.politeness import Politeness
 from suchlike.crawler.fetch.resolver import Resolver
 from suchlike.crawler.frontier.policy import SelectionPolicy
 from suchlike.crawler.frontier.queue import LAST, URGENT, Frontier, QueuedUrl
 from suchlike.crawler.frontier.scheduler import Scheduler
-from suchlike.crawler.frontier.scope import NOTHING_NEW, OTHER_SITE
+from suchlike.crawler.frontier.scope import OTHER_SITE
 from suchlike.crawler.frontier.search import WebSearch
-from suchlike.crawler.job import CrawlJob
-from suchlike.crawler.parsing import HtmlPage, read_sitemap
-from suchlike.crawler.report import BROKEN_OFF, NOT_A_PAGE, CrawlReport, SkipError, Stop, UnavailableError
+from suchlike.crawler.frontier.sitemaps import read_sitemap
+from suchlike.crawler.frontier.traps import NOTHING_NEW
+from suchlike.crawler.job import CrawlJob, CrawlOptions
+from suchlike.crawler.parsing import HtmlPage, page_in, says_nofollow
+from suchlike.crawler.report import (
+    BROKEN_OFF,
+    NOT_A_PAGE,
+    CrawlReport,
+    PausedError,
+    SkipError,
+    Stop,
+    UnavailableError,
+)
 from suchlike.crawler.state import open_state
 from suchlike.crawler.urls import origin_of, site_of
+from suchlike.extraction.readers.archives.responses import is_document
 from suchlike.extraction.text import is_html
 
 logger = logging.getLogger(__name__)
@@ -33,6 +47,7 @@ _COMMIT_SECONDS = 0.25
 _ENDS = re.compile(rb"</html\s*>", re.IGNORECASE).search
 _GONE = (404, 410)
 _MOVED = (301, 308)
+_SITEMAPS = ("sitemap", "guess")
 _REPEAT = "the same page as another address, by a redirect or a session id"
 
 
@@ -41,9 +56,15 @@ class CrawlRun:
         self, crawler: Crawler, job: CrawlJob, folder: Path, progress: Callable[[int, int, str], None]
     ) -> None:
         self._job, self._progress, self._report = job, progress, CrawlReport()
-        database = open_state(folder)
-        self._archive = Archive(folder, database)
-        self._frontier = Frontier(database, job)
+        self._database = open_state(folder)
+        discard_extracts(folder)
+        self._extracts = ExtractWriter()
+        # The focus needs the lists, and a polite crawl has time to spare. Else several workers are faster.
+        self._extracts_pages = bool(job.seeds) or job.options.delay >= CrawlOptions.delay
+        # PDFium allows only one thread.
+        self._converter = ThreadPoolExecutor(1)
+        self._archive = Archive(folder, self._database, self._extracts.finish)
+        self._frontier = Frontier(self._database, job)
         self._report.resumed = self._frontier.pages
         self._policy = SelectionPolicy(job, self._frontier, self._report.skipped)
         self._client = Client(crawler, job, Resolver.installed())
@@ -54,7 +75,7 @@ class CrawlRun:
 
             self._browser = Browser(crawler, self._client, self._politeness, self._report.skipped)
         self._scheduler = Scheduler(
-            self._frontier, job.options, self._policy.take, self._visit, self._checkpoint
+            self._frontier, job.options, self._policy.take, self._visit, self._checkpoint, self._is_up
         )
         self._committed = 0.0
 
@@ -74,21 +95,23 @@ class CrawlRun:
             self._frontier.end_round(can_go_on=stop is Stop.PAGE_BUDGET or bool(was_cut_off))
         for url in self._frontier.left(too_deep=True):
             self._report.skipped.add("deeper than --max-depth", url)
-        self._close()
         self._report.archived = len(self._archive)
+        self._close()
         self._report.members = len(self._policy.focus.members.beliefs) if self._policy.focus else 0
         return self._report
 
     def _close(self) -> None:
         self._frontier.forget_secrets()
         self._archive.close()
+        # On Windows, an open file could not give way to its backup.
+        self._database.close()
 
     async def _crawl(self) -> None:
         self._frontier.add((QueuedUrl(url, "start", 0, trusted=True), URGENT) for url in self._job.urls)
         if self._policy.focus:
             await self._replay()
         if self._job.search:
-            search = WebSearch(self._job.search, self._client.resolver, self._politeness)
+            search = WebSearch(self._job, self._client, self._politeness)
             self._report.stopped = await search.run(
                 self._job.seeds, self._policy, self._scheduler, self._report
             )
@@ -108,9 +131,11 @@ class CrawlRun:
         """The focus keeps nothing on disk. It learns again from the pages that the round has so far."""
         for entry in self._frontier.archived():
             if capture := self._archive.find(entry.url):
-                body = self._archive.body(capture)
-                page = HtmlPage(entry.url, body, capture.content_type, rendered=self._job.options.render)
-                self._policy.learn(entry, page, entry.trusted)
+                record, is_file = self._archive.record(capture), is_document(entry.url, capture.content_type)
+                # An earlier release archived a few pages that this one leaves out.
+                with suppress(SkipError):
+                    page = await self._read(entry.url, record, capture.nofollow, is_file)
+                    self._policy.learn(entry, page, entry.trusted)
             await asyncio.sleep(0)
         self._policy.offer(self._frontier.left())
 
@@ -143,6 +168,8 @@ class CrawlRun:
                 place = f"{entry.url} -> {error.target}" if error.target else entry.url
                 self._report.skipped.add(str(error), place, log_level=logging.INFO)
                 if isinstance(error, UnavailableError):
+                    if not isinstance(error, PausedError):
+                        self._frontier.send_to_back(entry.url)
                     return False
         self._frontier.mark_passed(entry.url)
         return True
@@ -158,38 +185,72 @@ class CrawlRun:
         old = self._archive.find(target.url) if response.status == 304 else None
         if old is None and response.status not in (200, 203):
             raise SkipError(f"HTTP {response.status}")
-        body = self._archive.body(old) if old else response.body
-        content_type = old.content_type if old else header(response, "Content-Type")
-        trusted = self._client.trusts_links_of(target)
-        if not is_html(body, content_type) or entry.kind in ("sitemap", "guess"):
-            pages, sitemaps = read_sitemap(target.url, body) if entry.kind != "hit" else ([], [])
-            if not pages and not sitemaps:
-                raise SkipError(NOT_A_PAGE)
-            self._policy.learn_sitemap(entry, pages, sitemaps, trusted)
-            return
+        entry = entry._replace(trusted=self._client.trusts_links_of(target))
+        kind = header(response, "Content-Type")
+        is_page = old or is_html(response.body, kind) or is_document(target.url, kind)
+        if is_page and entry.kind not in _SITEMAPS:
+            await self._take_page(entry, target, response, old)
+        elif entry.kind != "hit" and (
+            sitemap := read_sitemap(target.url, response.body, self._report.skipped)
+        ):
+            self._policy.learn_sitemap(entry, sitemap, entry.trusted)
+        else:
+            raise SkipError("named as a sitemap, but not one" if entry.kind == "sitemap" else NOT_A_PAGE)
+
+    async def _take_page(
+        self, entry: QueuedUrl, target: Target, response: Response, old: ArchivedPage | None
+    ) -> None:
+        """`old` is the capture that the site has called unchanged."""
         # With no length to go by, a lost connection looks like the end of the page.
-        if "partial" in response.flags and not old and not _ENDS(body):
+        if "partial" in response.flags and not old and not _ENDS(response.body):
             earlier = self._archive.find(target.url)
-            if earlier and _ENDS(self._archive.body(earlier)):
+            if earlier and _ENDS(self._archive.record(earlier)):
                 raise UnavailableError(BROKEN_OFF)
-        page = HtmlPage(target.url, body, content_type)
-        if self._browser:
+        rules = [value.decode(errors="replace") for value in response.headers.getlist("X-Robots-Tag")]
+        nofollow = bool(old.nofollow) if old and not rules else any(map(says_nofollow, rules))
+        began = response.meta["began"]
+        is_file = is_document(target.url, old.content_type if old else header(response, "Content-Type"))
+        if self._browser and not is_file:
             response = await self._browser.render(target, response)
-            page = HtmlPage(target.url, response.body, header(response, "Content-Type"), rendered=True)
+        record = self._archive.record(old) if old else page_record(target.url, response, began)
+        page = await self._read(target.url, record, nofollow, is_file)
         # Nothing is awaited from here on, so a commit holds all of this page or none of it.
         if self._frontier.is_archived(target.url):
             raise SkipError(_REPEAT)
         logger.debug("Fetched %s: HTTP %d", target.url, response.status)
+        is_new = not old and self._archive.store(target.url, response, record, nofollow)
         self._report.fetched += 1
-        self._report.unchanged += old is not None or not self._archive.store(target.url, response)
-        self._frontier.mark_archived(entry._replace(url=target.url, trusted=trusted))
-        self._policy.learn(entry, page, trusted)
+        self._report.unchanged += not is_new
+        self._frontier.mark_archived(entry._replace(url=target.url))
+        self._policy.learn(entry, page, entry.trusted)
+        if is_new and self._extracts_pages and page.document:
+            self._extracts.add(self._archive.current, page.document)
+
+    async def _read(self, url: str, record: bytes, nofollow: bool, is_file: bool) -> HtmlPage:
+        if is_file:
+            # A long PDF takes many seconds, in which the crawl must stay able to stop.
+            page = await asyncio.wrap_future(self._converter.submit(page_in, record))
+        else:
+            page = page_in(record)
+        return HtmlPage(url, page, nofollow=nofollow, rendered=self._job.options.render)
+
+    async def _is_up(self, origin: str) -> bool:
+        if not (witness := self._frontier.witness(origin)):
+            return False
+        target = Target(witness.url, witness.trusted)
+        try:
+            await self._politeness.check(target)
+            response = await self._politeness.in_turn(target, partial(self._client.send, pages_only=True))
+        except SkipError as error:
+            return not isinstance(error, UnavailableError)
+        return response.status < 500
 
     async def _hop(self, entry: QueuedUrl, hop: Target) -> Response:
         if self._frontier.is_archived(hop.url):
             raise SkipError(_REPEAT)
+        any_site = entry.kind == "hit" or entry.kind in _SITEMAPS
         if hop.url != entry.url and (
-            objection := self._policy.scope.objection(hop.url, any_site=entry.kind == "hit", included=True)
+            objection := self._policy.scope.objection(hop.url, any_site=any_site, included=True)
         ):
             remedy = "; to go there, make it a start address" if objection == OTHER_SITE else ""
             raise SkipError(f"the end of its redirect is {objection}{remedy}", hop.url)

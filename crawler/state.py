@@ -36,6 +36,7 @@ COMMIT;
 _UPGRADE = """
 BEGIN;
 ALTER TABLE captures ADD COLUMN needs_secret INTEGER DEFAULT 0;
+ALTER TABLE captures ADD COLUMN nofollow INTEGER DEFAULT 0;
 UPDATE files SET stale = 1 WHERE number IN (SELECT file FROM captures WHERE url != without_secrets(url));
 UPDATE OR REPLACE captures SET url = without_secrets(url), needs_secret = 1 WHERE url != without_secrets(url);
 PRAGMA user_version = 2;
@@ -95,6 +96,7 @@ def _finish_restoring(folder: Path) -> None:
 
 def _delete(backup: Path) -> None:
     if backup.exists():
+        shutil.rmtree(backup.with_name(_SCRAP), ignore_errors=True)
         shutil.rmtree(backup.rename(backup.with_name(_SCRAP)))
 
 

@@ -5,6 +5,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from suchlike.crawler import CrawlError, CrawlJob, CrawlReport, Stop, run_crawl
+from suchlike.crawler.extracts import discard_extracts
 from suchlike.crawler.state import back_up, discard_backup, restore_backup
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.extraction.inputs import ReadOptions
@@ -23,14 +24,18 @@ def crawl_into(
     settings = AddSettings(ReadOptions(), progress, cluster=cluster, accept_loss=accept_loss)
     with ExitStack() as held:
         folders = [held.enter_context(crawl_folder(root, part.name, part.key, progress)) for part in jobs]
+        for folder in folders:
+            held.callback(discard_extracts, folder)
         counts: list[int] = []
 
         def watch(done: int, expected: int, address: str) -> None:
-            counts.append(done)
-            progress(Progress("Crawling", done, expected, address))
+            if address:
+                counts.append(done)
+            progress(Progress("Crawling", done, expected or None, address))
 
         with disk_errors(root):
             for folder in folders:
+                discard_extracts(folder)
                 back_up(folder)
         try:
             progress(Progress("Crawling", 0, None))

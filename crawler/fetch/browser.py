@@ -2,12 +2,17 @@
 
 A browser's own requests would pass none of our rules. So this one can reach nothing: each request
 that a page makes is caught, sent by our client, and answered from there.
+
+On Windows the browser's callbacks run on another thread's event loop, so each call between the two sides
+goes through `_run_on`.
 """
 
 import asyncio
+from collections.abc import Coroutine, Mapping
 from contextlib import suppress
 from functools import partial
 from time import monotonic
+from typing import Any, TypeVar
 
 from playwright.async_api import Error, Page, Route
 from scrapy import Request
@@ -15,13 +20,15 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy_playwright.page import PageMethod
 
-from suchlike.crawler.fetch.client import Client, Target, header
+from suchlike.crawler.fetch.client import Client, Send, Target, header
 from suchlike.crawler.fetch.politeness import Politeness
 from suchlike.crawler.fetch.settings import TIMEOUT_SECONDS
 from suchlike.crawler.report import CrawlError, SkipError
 from suchlike.extraction.decoding import decode_page
 from suchlike.extraction.inputs import Skips
 from suchlike.extraction.web_address import normalise
+
+T = TypeVar("T")
 
 _NEEDED = ("script", "stylesheet", "xhr", "fetch")
 _OURS_TO_SET = ("host", "cookie", "user-agent", "accept-encoding", "content-length", "connection")
@@ -43,6 +50,7 @@ class Browser:
         self._crawler, self._client, self._politeness, self._skips = crawler, client, politeness, skips
         self._tabs = asyncio.Semaphore(_TABS)
         self._cache: dict[Target, Response] = {}
+        self._loop = asyncio.get_running_loop()
 
     async def render(self, target: Target, response: Response) -> Response:
         """The page that the browser builds from `response`, once it has stopped changing."""
@@ -81,41 +89,47 @@ class Browser:
         if request.resource_type not in _NEEDED or not (url := normalise(request.url)):
             await route.abort()
             return
-        target = Target(url, trusted)
-        try:
-            response = self._cache.get(target)
-            if response is None:
-                _, response = await self._client.follow(target, partial(self._send, route, url))
-        except SkipError as error:
-            self._skips.add(f"needed by a rendered page, but {error}", url)
+        headers = {name.title(): value for name, value in request.headers.items() if name not in _OURS_TO_SET}
+        send = partial(self._send, url, request.method, headers, request.post_data_buffer or b"")
+        is_static = request.resource_type in ("script", "stylesheet")
+        response = await _run_on(self._loop, self._fetch(Target(url, trusted), send, is_static))
+        if response is None:
             await route.abort()
             return
-        if request.resource_type in ("script", "stylesheet") and len(self._cache) < _CACHED_FILES:
-            self._cache[target] = response
         kind = {"Content-Type": header(response, "Content-Type")}
         await route.fulfill(status=response.status, headers=kind, body=response.body)
 
-    async def _send(self, route: Route, first_url: str, hop: Target) -> Response:
+    async def _fetch(self, target: Target, send: Send, is_static: bool) -> Response | None:
+        if target in self._cache:
+            return self._cache[target]
+        try:
+            _, response = await self._client.follow(target, send)
+        except SkipError as error:
+            self._skips.add(f"needed by a rendered page, but {error}", target.url)
+            return None
+        if is_static and len(self._cache) < _CACHED_FILES:
+            self._cache[target] = response
+        return response
+
+    async def _send(
+        self, first_url: str, method: str, headers: Mapping[str, str], body: bytes, hop: Target
+    ) -> Response:
         await self._politeness.check(hop)
         if hop.url != first_url:
             # What a script sent to one address, a token perhaps, does not follow a redirect.
             return await self._client.send(hop)
-        request = route.request
-        headers = {name.title(): value for name, value in request.headers.items() if name not in _OURS_TO_SET}
-        return await self._client.send(
-            hop, headers, method=request.method, body=request.post_data_buffer or b""
-        )
+        return await self._client.send(hop, headers, method=method, body=body)
 
 
 class _Tab:
     def __init__(self, browser: Browser, response: Response, trusted: bool) -> None:
         self._browser, self._trusted = browser, trusted
         self._html: str | None = decode_page(response.body, header(response, "Content-Type"))
-        self._page: Page | None = None
+        self._opened: tuple[asyncio.AbstractEventLoop, Page] | None = None
         self._under_way = 0
 
     async def prepare(self, page: Page, _: Request) -> None:
-        self._page = page
+        self._opened = asyncio.get_running_loop(), page
         await page.add_init_script(_STAY)
         # The newest route wins, so this one replaces scrapy-playwright's.
         await page.route("**", self._route)
@@ -131,8 +145,9 @@ class _Tab:
 
     async def close(self) -> None:
         """A page whose script never ends is still open."""
-        if self._page:
-            await self._page.close()
+        if self._opened:
+            loop, page = self._opened
+            await _run_on(loop, page.close())
 
     async def _route(self, route: Route) -> None:
         self._under_way += 1
@@ -147,3 +162,7 @@ class _Tab:
                 html, self._html = self._html, None
                 await route.fulfill(body=html, content_type="text/html; charset=utf-8")
         self._under_way -= 1
+
+
+async def _run_on(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))

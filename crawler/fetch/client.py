@@ -5,6 +5,7 @@ import logging
 import sys
 import zlib
 from collections.abc import Awaitable, Callable, Mapping
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import brotli
@@ -15,10 +16,11 @@ from scrapy.http import Headers, Response
 from suchlike.crawler.fetch.resolver import Resolver
 from suchlike.crawler.fetch.settings import CONNECTIONS, TIMEOUT_SECONDS, user_agent
 from suchlike.crawler.job import CrawlJob
-from suchlike.crawler.report import BROKEN_OFF, SkipError, UnavailableError
+from suchlike.crawler.report import BROKEN_OFF, NO_CONNECTION, SkipError, UnavailableError
 from suchlike.crawler.urls import host_of, origin_of
 from suchlike.extraction.limits import PAGE_BYTES, megabytes
-from suchlike.extraction.readers.streams import GZIP_MAGIC
+from suchlike.extraction.readers.archives.responses import is_document
+from suchlike.extraction.readers.streams import GZIP_MAGIC, ZSTD_MAGIC
 from suchlike.extraction.web_address import normalise
 
 if sys.version_info >= (3, 14):
@@ -30,10 +32,9 @@ logger = logging.getLogger(__name__)
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MOST_HOPS = 10
-_PAGE_TYPES = (b"html", b"xml", b"gzip", b"text/plain", b"octet-stream")
+_PAGE_TYPES = ("html", "xml", "gzip", "text/plain", "octet-stream")
 _BARE, _WRAPPED = -zlib.MAX_WBITS, 32 + zlib.MAX_WBITS
 _ZLIB_OPENINGS = bytes(range(0x08, 0x80, 0x10))
-_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 
 
@@ -41,6 +42,9 @@ class Target(NamedTuple):
     url: str
     trusted: bool
     """Whether it may be a private address: the user gave it, or only private hosts led to it."""
+
+
+Send = Callable[[Target], Awaitable[Response]]
 
 
 class Client:
@@ -59,7 +63,7 @@ class Client:
         method: str = "GET",
         body: bytes = b"",
     ) -> Response:
-        """One request, with no redirect or retry."""
+        """One request, with no redirect or retry. The response's `meta["began"]` is when it was sent."""
         await self.resolver.check(host_of(target.url), target.trusted)
         credentials = self._job.credentials.get(origin_of(target.url), {})
         # The cookie jar would replace the user's own Cookie header.
@@ -69,6 +73,7 @@ class Client:
         sent = {**self._headers, **(headers or {}), **credentials}
         assert self._crawler.engine
         async with self._connections:
+            meta["began"] = datetime.now(UTC)
             try:
                 request = Request(target.url, method=method, headers=sent, body=body, meta=meta)
                 return await self._crawler.engine.download_async(request)
@@ -79,9 +84,7 @@ class Client:
                 logger.debug("Cannot fetch %s: %r", target.url, error)
                 raise _explain(error) from error
 
-    async def follow(
-        self, target: Target, send: Callable[[Target], Awaitable[Response]]
-    ) -> tuple[Target, Response]:
+    async def follow(self, target: Target, send: Send) -> tuple[Target, Response]:
         """Call `send` for each hop of a chain of redirects; return the last."""
         for _ in range(_MOST_HOPS):
             response = await send(target)
@@ -132,7 +135,7 @@ def _is_whole(body: bytes, coding: str) -> bool:
         )
         room -= len(part.decompress(body, room))
         body = part.unused_data
-        if not (room and body.startswith((GZIP_MAGIC, _ZSTD_MAGIC))):
+        if not (room and body.startswith((GZIP_MAGIC, ZSTD_MAGIC))):
             return part.eof or not room
     return True
 
@@ -142,8 +145,9 @@ def header(response: Response, name: str) -> str:
 
 
 def _stop_unless_page(headers: Headers, request: Request) -> None:
-    kind = (headers.get("Content-Type") or b"html").lower()
-    if request.meta.get("pages_only") and not any(part in kind for part in _PAGE_TYPES):
+    kind = (headers.get("Content-Type") or b"html").decode(errors="replace").lower()
+    is_readable = any(part in kind for part in _PAGE_TYPES) or is_document(request.url, kind)
+    if request.meta.get("pages_only") and not is_readable:
         raise exceptions.StopDownload(fail=False)
 
 
@@ -156,11 +160,15 @@ def _explain(error: Exception) -> SkipError:
         case exceptions.ResponseDataLossError():
             return UnavailableError(BROKEN_OFF)
         case exceptions.CannotResolveHostError():
-            return UnavailableError("the host's name is unknown")
+            return UnavailableError(f"{NO_CONNECTION}: the host's name is unknown")
         case exceptions.DownloadConnectionRefusedError():
-            return UnavailableError("the connection was refused")
+            return UnavailableError(f"{NO_CONNECTION}: the connection was refused")
         case exceptions.DownloadTimeoutError():
-            return UnavailableError(f"no answer in {TIMEOUT_SECONDS} seconds")
-    if "certificate" in str(error).lower() or "VerificationError" in str(error):
-        return SkipError("the TLS certificate is not trusted (SSL_CERT_FILE can name your own authority)")
-    return UnavailableError("the connection failed")
+            return UnavailableError(f"{NO_CONNECTION}: no answer in {TIMEOUT_SECONDS} seconds")
+    if "VerificationError" in str(error):
+        return SkipError(f"{NO_CONNECTION}: the TLS certificate is for another host")
+    if "certificate" in str(error).lower():
+        return SkipError(
+            f"{NO_CONNECTION}: the TLS certificate is not trusted (SSL_CERT_FILE can name your own authority)"
+        )
+    return UnavailableError(f"{NO_CONNECTION}: the connection failed")

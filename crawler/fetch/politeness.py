@@ -2,7 +2,6 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from math import inf
@@ -11,9 +10,9 @@ from time import monotonic, time
 from protego import Protego
 from scrapy.http import Response
 
-from suchlike.crawler.fetch.client import Client, Target, header
-from suchlike.crawler.fetch.settings import PRODUCT
-from suchlike.crawler.report import SkipError, UnavailableError
+from suchlike.crawler.fetch.client import Client, Send, Target, header
+from suchlike.crawler.job import PRODUCT
+from suchlike.crawler.report import NO_CONNECTION, BusyError, PausedError, SkipError, UnavailableError
 from suchlike.crawler.urls import host_of, origin_of, site_of
 
 DISALLOWED = f"robots.txt does not allow {PRODUCT}"
@@ -22,6 +21,7 @@ _PASSING_FAULTS = (408, 500, 502, 504, *_BUSY)
 _TRIES = 3
 _SHORTEST_BACKOFF = 0.25
 _LONGEST_WAIT = 300
+_LONG_PAUSE = f"the site asks for a pause of over {_LONGEST_WAIT // 60} minutes"
 # RFC 9309, sections 2.4 and 2.5: keep the rules for a day at most, and read at least 500 KiB of them.
 _RULES_SECONDS = 24 * 3600
 _RULES_BYTES = 1 << 20
@@ -37,7 +37,7 @@ class _Pace:
     async def take_turn(self) -> None:
         while (wait := max(self.last_request + self.delay, self.held_until) - monotonic()) > 0:
             if wait > self.longest_wait:
-                raise UnavailableError(f"the site asks for a pause of over {_LONGEST_WAIT // 60} minutes")
+                raise PausedError(_LONG_PAUSE)
             await asyncio.sleep(wait)
         self.last_request = monotonic()
 
@@ -63,11 +63,13 @@ class Politeness:
         if not (await self.rules(target)).can_fetch(target.url, PRODUCT):
             raise SkipError(DISALLOWED)
 
-    async def get(self, target: Target) -> Response:
+    async def get(self, target: Target, send: Send | None = None) -> Response:
         """Follow redirects, each hop in its turn. For what robots.txt does not govern: itself, and an API."""
-        return (await self._client.follow(target, lambda hop: self.in_turn(hop, self._client.send)))[1]
+        return (await self._client.follow(target, lambda hop: self.in_turn(hop, send or self._client.send)))[
+            1
+        ]
 
-    async def in_turn(self, target: Target, send: Callable[[Target], Awaitable[Response]]) -> Response:
+    async def in_turn(self, target: Target, send: Send) -> Response:
         """Call `send` when the site is due, and again after a fault that may pass."""
         pace = self._paces[site_of(target.url)]
         for attempt in range(1, _TRIES + 1):
@@ -83,19 +85,25 @@ class Politeness:
             # MediaWiki says that its database lags with status 200 and Retry-After.
             busy = response.status in _BUSY or "X-Database-Lag" in response.headers
             if busy:
-                pace.hold(max(backoff, retry_after(header(response, "Retry-After"))))
+                pace.hold(pause := max(backoff, retry_after(header(response, "Retry-After"))))
+                if pause > pace.longest_wait:
+                    raise UnavailableError(_LONG_PAUSE)
             elif response.status not in _PASSING_FAULTS or attempt == _TRIES:
                 return response
             else:
                 await asyncio.sleep(backoff)
-        raise UnavailableError(f"the site is busy (HTTP {response.status})")
+        raise BusyError(response.status)
 
     async def _read_rules(self, target: Target) -> Protego:
         """Missing rules allow everything. Rules that cannot be reached allow nothing."""
         try:
             response = await self.get(target)
         except SkipError as error:
-            raise type(error)(f"robots.txt cannot be read: {error}") from error
+            # It is merely the first address asked for, and a site that is not there is no fault of it.
+            if str(error).startswith(NO_CONNECTION):
+                raise
+            kind = UnavailableError if isinstance(error, UnavailableError) else SkipError
+            raise kind(f"robots.txt cannot be read: {error}") from error
         if response.status >= 500:
             raise UnavailableError(f"robots.txt cannot be read: HTTP {response.status}")
         text = response.body[:_RULES_BYTES].decode("utf-8-sig", "replace") if response.status < 300 else ""

@@ -14,6 +14,7 @@ from twisted.internet.interfaces import IHostnameResolver
 from zope.interface import implementer
 
 from suchlike.crawler.report import SkipError
+from suchlike.extraction.web_address import ascii_host
 
 PRIVATE = "a public page led to a private address"
 _NAT64 = ip_network("64:ff9b::/96")
@@ -71,6 +72,8 @@ class Resolver:
         return host in self._private
 
     def resolveHostName(self, receiver: Any, host: str, portNumber: int = 0, *more: Any, **named: Any) -> Any:
+        # Twisted turns an `xn--` name back into Unicode.
+        host = host if host.isascii() else ascii_host(host)
         if host not in self._addresses:
             return self._fallback.resolveHostName(receiver, host, portNumber, *more, **named)
         receiver.resolutionBegan(None)

@@ -1,13 +1,14 @@
-"""Scrapy's settings. Its components are listed in full, so that a new default cannot switch itself on."""
+"""Scrapy's settings. Only the components named here are on, so that no new default can switch one on."""
 
 from importlib.metadata import version
 from shutil import which
 from typing import Any
 
-from suchlike.crawler.job import CrawlJob
+from scrapy.settings import Settings
+
+from suchlike.crawler.job import PRODUCT, CrawlJob
 from suchlike.extraction.limits import PAGE_BYTES
 
-PRODUCT = "Suchlike"
 CONNECTIONS = 32
 CONNECTIONS_PER_HOST = 8
 TIMEOUT_SECONDS = 30
@@ -19,7 +20,13 @@ _NO_NETWORK = (
     "--no-proxy-server",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+)
 
 
 def software() -> str:
@@ -34,20 +41,26 @@ def user_agent(job: CrawlJob) -> str:
 
 
 def scrapy_settings(job: CrawlJob) -> dict[str, Any]:
-    settings = {
+    components: dict[str, dict[str, Any]] = {
         # The extensions include a telnet console and a server that runs whatever Python is posted to it.
-        "EXTENSIONS_BASE": {},
-        "SPIDER_MIDDLEWARES_BASE": {},
-        "DOWNLOAD_HANDLERS_BASE": dict.fromkeys(
-            ("http", "https"), _PLAYWRIGHT if job.options.render else _HTTP
-        ),
+        "EXTENSIONS": {},
+        "SPIDER_MIDDLEWARES": {},
+        "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), _PLAYWRIGHT if job.options.render else _HTTP),
         # Redirects, retries, robots.txt and delays are ours, as each hop has to pass the same rules.
-        "DOWNLOADER_MIDDLEWARES_BASE": {
+        "DOWNLOADER_MIDDLEWARES": {
             "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
             "suchlike.crawler.fetch.client.WholeBodies": 595,
             "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": 700,
             "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
         },
+    }
+    defaults = Settings()
+    settings = {
+        # Scrapy's way to switch off a default is to set it to None.
+        **{name: dict.fromkeys(defaults.getwithbase(name)) | ours for name, ours in components.items()},
+        # The crawl runs on asyncio, and its resolver is one of the reactor's.
+        "TWISTED_REACTOR_ENABLED": True,
+        "TWISTED_REACTOR": "twisted.internet.asyncioreactor.AsyncioSelectorReactor",
         "DOWNLOAD_VERIFY_CERTIFICATES": True,
         "DOWNLOAD_MAXSIZE": PAGE_BYTES,
         "DOWNLOAD_TIMEOUT": TIMEOUT_SECONDS,

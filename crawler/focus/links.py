@@ -17,6 +17,7 @@ from suchlike.crawler.focus.templates import Templates
 from suchlike.crawler.parsing import HtmlPage
 from suchlike.crawler.urls import origin_of, shape_of
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.extraction.records import Document
 
 _LIST_WORDS = (
     "list lists index all directory catalogue category browse overview sitemap"
@@ -57,7 +58,8 @@ class Focus:
 
     def read(self, asked_for: str, page: HtmlPage, links: list[str]) -> bool:
         """Learn from a page and note its `links`. Returns whether it held some of the set."""
-        document, known = page.document, len(self.members.ever)
+        text, new = page.text, {url: page.link_text(url) for url in links if url not in self._links}
+        document, known = page.document or Document([]), len(self.members.ever)
         listing = self._listing_of.pop(asked_for, None) or (page.next_url and page.url)
         if listing and page.next_url:
             self._listing_of[page.next_url] = listing
@@ -69,9 +71,8 @@ class Focus:
             self._grew_at = self._pages
 
         best = max([*worths, _WORTH_OF_LIKENESS * bool(alike)])
-        worth = max(best, _WORTH_OF_MENTIONS * self._topic.read(document.title, page.text))
-        new = {url: page.link_text(url) for url in links if url not in self._links}
-        self._links.learn(asked_for, max(worth, _WORTH_OF_INDEX * _index_likeness(new, page.text)))
+        worth = max(best, _WORTH_OF_MENTIONS * self._topic.read(document.title, text))
+        self._links.learn(asked_for, max(worth, _WORTH_OF_INDEX * _index_likeness(new, text)))
         for url in links:
             self.offer(url, new.get(url, ""), page.url)
             self._links.favour(url, _BONUS_SAME_PAGE * worth)

@@ -3,16 +3,20 @@
 from collections.abc import Iterable
 
 from suchlike.crawler.frontier.queue import LAST, URGENT, Frontier, Kind, QueuedUrl
-from suchlike.crawler.frontier.scope import NOTHING_NEW, Scope, Traps
+from suchlike.crawler.frontier.scope import Scope
+from suchlike.crawler.frontier.sitemaps import Sitemap
+from suchlike.crawler.frontier.traps import NOTHING_NEW, Traps
 from suchlike.crawler.job import CrawlJob
 from suchlike.crawler.parsing import HtmlPage
 from suchlike.crawler.urls import site_of
 from suchlike.extraction.inputs import Skips
+from suchlike.extraction.readers.archives.responses import is_document
 from suchlike.extraction.web_address import normalise
 
 _SITEMAP_DEPTH = 2
 """A sitemap is one step from the start, so its pages are two."""
 _MOST_VERDICTS = 500_000
+_NOFOLLOW = "the links of pages that say nofollow"
 
 
 class SelectionPolicy:
@@ -40,7 +44,13 @@ class SelectionPolicy:
 
     def learn(self, entry: QueuedUrl, page: HtmlPage, trusted: bool) -> None:
         """Queue what `page`, which answered `entry`, leads to. `trusted` is for those addresses."""
-        barren = entry.barren + 1 if self._traps.is_barren(page) else 0
+        barren = entry.barren + 1 if self._traps.is_barren(entry, page) else 0
+        if page.nofollow:
+            if page.links:
+                self._skips.add(_NOFOLLOW, page.url)
+            if self.focus:
+                self.focus.read(entry.url, page, [])
+            return
         if entry.kind == "hit":
             self._learn_hit(entry._replace(trusted=trusted, barren=barren), page)
             return
@@ -52,7 +62,10 @@ class SelectionPolicy:
             if self.focus and not is_wanted:
                 self.focus.offer_next_page(url)
         depth = entry.depth + 1
-        self._frontier.add((QueuedUrl(url, "link", depth, trusted, barren), depth) for url in links)
+        # A shelf of PDF files must not use up the budget before the site's pages are fetched.
+        ranks = (LAST - 1 if is_document(url, "") else depth for url in links)
+        queued = (QueuedUrl(url, "link", depth, trusted, barren) for url in links)
+        self._frontier.add(zip(queued, ranks, strict=True))
 
     def _learn_hit(self, hit: QueuedUrl, page: HtmlPage) -> None:
         """Of a search hit's links, only a listing that holds some of the set is followed."""
@@ -61,23 +74,21 @@ class SelectionPolicy:
         if held_some and page.next_url and site_of(page.next_url) == site_of(page.url):
             self.add_hits([hit._replace(url=page.next_url)])
 
-    def learn_sitemap(self, entry: QueuedUrl, pages: list[str], sitemaps: list[str], trusted: bool) -> None:
-        self._add_from_sitemap(
-            [url for url in sitemaps if self._accepts(url, included=True)], "sitemap", entry.depth, trusted
-        )
-        self._add_from_sitemap(self._admit(pages), "link", entry.depth, trusted)
+    def learn_sitemap(self, entry: QueuedUrl, sitemap: Sitemap, trusted: bool) -> None:
+        self._add_from_sitemap(self._admit_sitemaps(sitemap.sitemaps), "sitemap", entry.depth, trusted)
+        self._add_from_sitemap(self._admit(sitemap.pages), "link", entry.depth, trusted)
 
     def add_sitemaps_of(self, origin: str, named: Iterable[str], trusted: bool) -> None:
         """Queue the sitemaps that robots.txt has `named`, or else the one at the usual address."""
         if self._wants_sitemaps and origin not in self._mapped:
             self._mapped.add(origin)
-            urls = [
-                url
-                for text in named
-                if (url := normalise(text, origin)) and self._accepts(url, included=True)
-            ]
+            urls = self._admit_sitemaps(filter(None, (normalise(text, origin) for text in named)))
             kind: Kind = "sitemap" if urls else "guess"
             self._add_from_sitemap(urls or [f"{origin}/sitemap.xml"], kind, _SITEMAP_DEPTH, trusted)
+
+    def _admit_sitemaps(self, urls: Iterable[str]) -> list[str]:
+        """A site may keep its sitemaps on another host. The pages that they name must still be in scope."""
+        return [url for url in urls if self._accepts(url, any_site=True, included=True)]
 
     def _add_from_sitemap(self, urls: list[str], kind: Kind, depth: int, trusted: bool) -> None:
         # What a site links to comes before what only its sitemap knows, unless we started at the sitemap.

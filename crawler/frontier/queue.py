@@ -12,6 +12,8 @@ Kind = Literal["start", "hit", "link", "sitemap", "guess", "recheck"]
 
 URGENT = -1
 LAST = 1 << 30
+"""An address that has failed lies past this rank, by one for each time."""
+_ANY_RANK = 2 * LAST
 _COLUMNS = "url, kind, depth, trusted, barren"
 
 
@@ -53,11 +55,12 @@ class Frontier:
         self._refilled.update(dict.fromkeys(row[-2] for row in rows))
         self._database.executemany(
             f"""INSERT INTO frontier ({_COLUMNS}, origin, rank) VALUES (?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET
-                rank = min(rank, excluded.rank), depth = min(depth, excluded.depth),
-                barren = min(barren, excluded.barren), kind = iif(excluded.rank < rank, excluded.kind, kind)
-            WHERE state = 'waiting'
-                AND (excluded.rank < rank OR excluded.depth < depth OR excluded.barren < barren)""",
+            ON CONFLICT (url) DO UPDATE SET
+                rank = iif(rank > {LAST}, rank, min(rank, excluded.rank)), depth = min(depth, excluded.depth),
+                barren = min(barren, excluded.barren), kind = iif(excluded.rank < rank, excluded.kind, kind),
+                trusted = max(trusted, excluded.trusted)
+            WHERE state = 'waiting' AND (excluded.rank < rank OR excluded.depth < depth
+                OR excluded.barren < barren OR excluded.trusted > trusted)""",
             rows,
         )
 
@@ -79,11 +82,23 @@ class Frontier:
         origins, self._refilled = list(self._refilled), {}
         return origins
 
-    def take_first(self, origin: str, up_to_rank: int = LAST) -> QueuedUrl | None:
+    def take_first(self, origin: str, up_to_rank: int = _ANY_RANK) -> QueuedUrl | None:
         return self._take("origin = ? AND rank <= ? ORDER BY rank, rowid LIMIT 1", [origin, up_to_rank])
 
     def take(self, url: str) -> QueuedUrl | None:
-        return self._take("url = ?", [url])
+        return self._take("url = ? AND rank <= ?", [url, LAST])
+
+    def send_to_back(self, url: str) -> None:
+        """For an address that failed, so that it does not stand in the way of the next run too."""
+        self._database.execute("UPDATE frontier SET rank = max(rank, ?) + 1 WHERE url = ?", [LAST, url])
+
+    def witness(self, origin: str) -> QueuedUrl | None:
+        """An address that should answer if the site does: its latest page, or else the last that waits."""
+        query = f"""SELECT {_COLUMNS} FROM frontier
+            WHERE origin = ? AND (turn OR (rank <= {LAST} AND {self._is_due}))
+            ORDER BY turn DESC, rowid DESC LIMIT 1"""
+        row = self._database.execute(query, [origin]).fetchone()
+        return QueuedUrl._make(row) if row else None
 
     def is_archived(self, url: str) -> bool:
         query = "SELECT 1 FROM frontier WHERE url = without_secrets(?) AND state = 'archived'"
@@ -93,9 +108,9 @@ class Frontier:
         """The entry may be new to the frontier, as the end of a redirect."""
         self.pages += 1
         self._database.execute(
-            f"""REPLACE INTO frontier ({_COLUMNS}, state, turn)
-            VALUES (without_secrets(?), ?, ?, ?, ?, 'archived', ?)""",
-            [*entry, self.pages],
+            f"""REPLACE INTO frontier ({_COLUMNS}, origin, state, turn)
+            VALUES (without_secrets(?), ?, ?, ?, ?, ?, 'archived', ?)""",
+            [*entry, origin_of(entry.url), self.pages],
         )
 
     def mark_passed(self, url: str) -> None:

@@ -10,7 +10,7 @@ from suchlike.crawler.frontier.queue import Frontier, QueuedUrl
 from suchlike.crawler.job import CrawlOptions
 
 _MOST_FAILURES = 5
-"""In a row, after which an origin is left alone for the rest of the run."""
+"""In a row. Then the origin is left for the next run, unless it turns out that only these addresses fail."""
 
 
 class Scheduler:
@@ -21,10 +21,11 @@ class Scheduler:
         choose: Callable[[str], QueuedUrl | None],
         visit: Callable[[QueuedUrl], Awaitable[bool]],
         checkpoint: Callable[[QueuedUrl], None],
+        is_up: Callable[[str], Awaitable[bool]],
     ) -> None:
         """`visit` says whether the site answered. `checkpoint` follows it, when it is safe to commit."""
         self._frontier, self._max_pages = frontier, options.max_pages
-        self._choose, self._visit, self._checkpoint = choose, visit, checkpoint
+        self._choose, self._visit, self._checkpoint, self._is_up = choose, visit, checkpoint, is_up
         # With the default delay a site sees one request at a time. A shorter one allows more.
         self._tasks_per_origin = ceil(
             CrawlOptions.delay / max(options.delay, CrawlOptions.delay / CONNECTIONS_PER_HOST)
@@ -60,12 +61,20 @@ class Scheduler:
                 if self._is_sound:
                     self._checkpoint(entry)
                 entry = self._take(origin)
+                if not entry and await self._is_cleared(origin):
+                    self.failures[origin] = 0
+                    self._start_tasks([origin], tasks)
+                    entry = self._take(origin)
                 self._start_tasks(self._frontier.refilled_origins(), tasks)
         except Exception:
             # Other tasks run on for a moment, and must not commit what a failed write left half done.
             self._is_sound = False
             raise
         self._running[origin] -= 1
+
+    async def _is_cleared(self, origin: str) -> bool:
+        """The last task of an origin whose latest addresses failed finds out whether the site is to blame."""
+        return bool(self.failures[origin]) and self._running[origin] == 1 and await self._is_up(origin)
 
     def _take(self, origin: str) -> QueuedUrl | None:
         if not self.has_room() or self.failures[origin] >= _MOST_FAILURES:

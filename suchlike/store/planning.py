@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from suchlike.crawler.extracts import take_extract
 from suchlike.extraction.inputs import Part, ReadOptions
 from suchlike.extraction.jobs import EXTRACTOR_VERSION, Outcome, ReadJob, Rows, copy_rows, rows_by_origin
 from suchlike.extraction.readers import split
@@ -95,12 +96,20 @@ class ReadPlan:
                 asdict(self.options),
             ) and all(self.stamps.get(key) == stamp for key, stamp in ledger.files.items())
             (self.current if is_current else self.outdated)[segment] = ledger
+        if self.source.crawl:
+            self._take_extracts()
         covered = {key for ledger in self.current.values() for key in ledger.files}
         self.unread = [part for part in parts if self.file_key(part.path) not in covered]
         folders = {folder for key in self.stamps for folder in Path(key).parents}
         mounts = {folder.as_posix() for folder in folders if os.path.ismount(self.path / folder)}
         mounts.update(old.mounts if old else [])
         self.source = replace(self.source, options=asdict(self.options), mounts=sorted(mounts))
+
+    def _take_extracts(self) -> None:
+        """A crawl may have made the segments of its new files already."""
+        for part in self.parts:
+            if outcome := take_extract(part.path, self.root / SEGMENTS):
+                self.take(outcome, [part.path])
 
     def jobs(self, share: int) -> Iterator[ReadJob]:
         """`share` is the size in bytes that would give each worker a few jobs."""

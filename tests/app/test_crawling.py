@@ -1,10 +1,20 @@
+import io
+import sys
+
+import docx
+import pyarrow.parquet as pq
 import pytest
+from reportlab.pdfgen.canvas import Canvas
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from suchlike import Library
 from suchlike.cli import app
-from suchlike.crawler import CrawlError
-from tests.crawler.sites import listing, serving, text
+from suchlike.crawler import CrawlError, process
+from suchlike.extraction.html import parsing
+from suchlike.extraction.inputs import Part, ReadOptions
+from suchlike.extraction.jobs import ReadJob, run_job
+from tests.crawler.sites import links, listing, serving, text
 
 BRANDS = [
     ["Acme", "Bosch", "Corvo", "DeWalt"],
@@ -84,3 +94,115 @@ def test_a_page_or_two_deep_in_a_site(site, tmp_path, pages):
     library = Library(tmp_path)
     assert library.crawl(site.start, delay=0, max_pages=pages).fetched == pages
     assert {"Acme", "Corvo"} <= members(library)
+
+
+COUNTING_CHILD = """
+from suchlike.extraction.html import parsing
+parser = parsing.LexborHTMLParser
+parsing.LexborHTMLParser = lambda *a, **k: print(file=open({log!r}, "a"), flush=True) or parser(*a, **k)
+from suchlike.crawler import archive, spider
+archive._FILE_BYTES = 1
+spider.main()
+"""
+
+
+def as_tables(segment):
+    return {path.name: pq.read_table(path).to_pylist() for path in segment.glob("*.parquet")}
+
+
+def assert_as_if_added(library, scratch):
+    """Each segment of the library is what reading one of the WARC files gives."""
+    jobs = [ReadJob((Part(warc),), ReadOptions(), True) for warc in library.path.glob("crawls/*/*.warc.gz")]
+    expected = [as_tables(run_job(job, scratch).folder) for job in jobs]
+    found = [as_tables(segment) for segment in (library.path / "segments").iterdir()]
+    assert len(found) == len(expected)
+    assert all(tables in found for tables in expected)
+    assert not list(library.path.glob("crawls/*/.extracts"))
+    assert not library.check().problems
+
+
+@pytest.mark.parametrize("how", [{"seeds": ["Bosch", "DeWalt"], "delay": 0}, {}])
+def test_each_page_is_parsed_once(site, tmp_path, monkeypatch, how):
+    log, parser, parsed_here = tmp_path / "parses", parsing.LexborHTMLParser, []
+    monkeypatch.setattr(process, "CHILD", [sys.executable, "-P", "-c", COUNTING_CHILD.format(log=str(log))])
+    monkeypatch.setattr(parsing, "LexborHTMLParser", lambda *a, **k: parsed_here.append(1) or parser(*a, **k))
+    site.pages["/brands/3/"] += links("/Köln?q=a|b&access_token=abc")
+    latin = f"<title>Köln</title>{listing('Würth', 'Kärcher', 'Bosch')}<p>Tools are made in many a town."
+    site.pages["*"] = text(latin.encode("latin-1"), "text/html; charset=latin-1")
+    library = Library(tmp_path / "library")
+
+    assert library.crawl(site.start, **how).fetched == 4
+
+    assert (log.read_text().count("\n"), parsed_here) == (4, [])
+    assert_as_if_added(library, tmp_path)
+
+
+def test_a_killed_or_renewed_crawl_with_seeds_gives_what_its_archive_would(site, tmp_path, monkeypatch):
+    last = site.pages["/brands/3/"]
+    site.pages["/brands/3/"] = lambda _: last if len(started) > 1 else started[0].kill()
+    started, start = [], process.subprocess.Popen
+    monkeypatch.setattr(
+        process.subprocess, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1]
+    )
+    library = Library(tmp_path / "library")
+    with pytest.raises(CrawlError, match="run it again"):
+        library.crawl(site.start, seeds=["Bosch"])
+    assert library.crawl(site.start, seeds=["Bosch"], delay=0).resumed
+    assert len(members(library)) == 10
+    assert_as_if_added(library, tmp_path)
+
+    site.pages["/brands/2/"] = site.pages["/brands/2/"].replace("Festool", "Fein")
+    library.crawl(site.start, seeds=["Bosch"], delay=0)
+    assert {"Fein", "Festool"} & members(library) == {"Fein"}
+    assert_as_if_added(library, tmp_path)
+
+
+def test_linked_documents_are_read_after_the_pages(site, tmp_path):
+    canvas, word = Canvas(pdf := io.BytesIO()), docx.Document()
+    for place, name in enumerate(["Oslo", "Bern", "Lima", "Quito"]):
+        canvas.drawString(72, 700 - 16 * place, f"• {name}")
+    canvas.save()
+    for name in ("Mango", "Cherry", "Quince", "Plum"):
+        word.add_paragraph(name, style="List Bullet")
+    word.save(packed := io.BytesIO())
+    site.pages |= {
+        "/": links("/cities.pdf", "/fruit.docx", "/broken.pdf", "/brands/3/"),
+        "/cities.pdf": text(pdf.getvalue(), "application/pdf"),
+        "/fruit.docx": text(packed.getvalue(), "application/force-download"),
+        "/broken.pdf": text(pdf.getvalue()[:200], "application/pdf"),
+    }
+    library = Library(tmp_path / "library")
+
+    report = library.crawl(site.url, sitemaps=False)
+
+    assert site.paths[1:4] == ["/", "/brands/3/", "/cities.pdf"]
+    assert (report.fetched, dict(report.skipped.counts)) == (
+        4,
+        {"documents in an archive that cannot be read": 1},
+    )
+    assert {member.name for member in library.expand(["Oslo", "Bern"]).members} == {"Lima", "Quito"}
+    assert {member.name for member in library.expand(["Mango", "Plum"]).members} == {"Cherry", "Quince"}
+    assert_as_if_added(library, tmp_path)
+
+
+def test_expand_takes_every_option_of_a_crawl(site):
+    def flags(name):
+        return {flag for option in get_command(app).commands[name].params for flag in option.opts}
+
+    assert flags("crawl") - flags("expand") == {"urls", "--seed", "-s"}
+    arguments = [
+        "Bosch",
+        "DeWalt",
+        "--from",
+        site.start,
+        "--delay",
+        "0",
+        "--exclude",
+        "/3/",
+        "-H",
+        "X-Key: k",
+    ]
+    result = CliRunner().invoke(app, ["expand", *arguments, "-f", "txt", "--verbose"])
+    assert ("Hilti" in result.stdout, "Makita" in result.stdout) == (True, False)
+    assert f"Fetched {site.start}: HTTP 200" in result.stderr
+    assert site.log[-1].headers["X-Key"] == "k"

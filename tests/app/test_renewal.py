@@ -193,6 +193,7 @@ def test_a_crawl_of_format_1_hides_its_token_and_is_renewed_in_place(site, libra
     with closing(sqlite3.connect(folder / ".state.sqlite")) as database:
         database.executescript(
             f"UPDATE captures SET url = '{start}' WHERE needs_secret;"
+            "ALTER TABLE captures DROP COLUMN nofollow;"
             "ALTER TABLE captures DROP COLUMN needs_secret; PRAGMA user_version = 1"
         )
     assert SECRET not in repr(library.info())

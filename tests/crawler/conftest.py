@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 
 from suchlike.crawler import process
-from tests.crawler import guises
+from tests.crawler import as_on_windows, guises
 from tests.crawler.sites import serving
 
 
@@ -19,3 +19,9 @@ def serve(monkeypatch):
 def serve_public(serve, monkeypatch):
     monkeypatch.setattr(process, "CHILD", [sys.executable, "-P", guises.__file__])
     return lambda pages: serve(pages, host=guises.PUBLIC)
+
+
+@pytest.fixture(params=["posix", "windows"])
+def system(request, monkeypatch):
+    if request.param == "windows":
+        monkeypatch.setattr(process, "CHILD", [sys.executable, "-P", as_on_windows.__file__])

@@ -3,6 +3,7 @@
 `turncoat.test` resolves to it once, and to 127.0.0.1 from then on. No name is ever really looked up.
 """
 
+import socket
 from itertools import chain, repeat
 
 from suchlike.crawler import spider
@@ -19,5 +20,6 @@ if __name__ == "__main__":
         ]
 
     resolver.look_up = look_up
+    socket.getaddrinfo = None
     resolver.is_private = lambda address: address != PUBLIC
     spider.main()

@@ -22,7 +22,7 @@ onscroll = more; more();
 """
 
 
-def test_a_list_that_scripts_build_is_archived_and_followed(serve, tmp_path):
+def test_a_list_that_scripts_build_is_archived_and_followed(serve, tmp_path, system):
     shell = "<meta charset=latin-1><ul id=list></ul><p>Café<script src=/app.js></script>"
     site = serve(
         {

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suchlike.crawler import CrawlError, CrawlJob, CrawlOptions
-from suchlike.crawler.parsing import read_sitemap
+from suchlike.crawler.frontier.sitemaps import read_sitemap
 from suchlike.crawler.urls import origin_of, read_addresses
 from suchlike.extraction.inputs import Skips
 from suchlike.extraction.web_address import as_requested, normalise
@@ -111,7 +111,7 @@ def test_the_shortcut_for_plain_addresses_changes_nothing(rest):
     )
 )
 def test_a_broken_sitemap_gives_addresses_or_nothing(parts):
-    pages, sitemaps = read_sitemap("http://a.test/", b"".join(parts))
+    pages, sitemaps = read_sitemap("http://a.test/", b"<urlset>" + b"".join(parts), Skips())
     assert all(url.startswith("http://") for url in pages + sitemaps)
 
 

@@ -1,3 +1,4 @@
+import socket
 from email.utils import formatdate
 from itertools import pairwise
 from time import time
@@ -67,3 +68,36 @@ def test_retry_after_forms():
     assert retry_after(" 120") == 120
     assert 590 < retry_after(formatdate(time() + 600, usegmt=True)) <= 600
     assert retry_after("soon") == retry_after("") == 0
+
+
+@pytest.mark.parametrize("seeds", [[], ["Oslo"]])
+def test_addresses_that_always_fail_do_not_hold_up_the_rest(serve, tmp_path, seeds):
+    bad, good = [f"/bad/{letter}" for letter in "abcdefg"], [f"/good/{letter}" for letter in "abc"]
+    site = serve({"/": links(*bad, *good), "*": "<p>x"} | dict.fromkeys(bad, Reply(status=503)))
+    report = crawl(tmp_path, site.url, delay=0.25, seeds=seeds, sitemaps=False)
+    assert (archived_paths(tmp_path), report.stopped) == (["/", *good], Stop.EXHAUSTED)
+    assert skipped(report, "HTTP 503") == len(bad)
+
+
+def test_an_address_that_stops_a_run_goes_to_the_back_in_the_next(serve, tmp_path):
+    others = [f"/{letter}" for letter in "abcdefgh"]
+    busy = Reply(status=503, headers={"Retry-After": "86400"})
+    site = serve({"/": links("/busy", *others), "/busy": busy, "*": links("/busy")})
+    assert crawl(tmp_path, site.url, delay=0.25).stopped == Stop.UNAVAILABLE
+    crawl(tmp_path, site.url, delay=0.25)
+    assert archived_paths(tmp_path) == ["/", *others]
+
+
+def test_a_site_that_goes_down_is_left_after_a_few_failures(serve, tmp_path):
+    replies = iter([links(*(f"/{number}" for number in range(50)))])
+    site = serve({"*": lambda _: next(replies, Reply(status=503))})
+    assert crawl(tmp_path, site.url, delay=0.25, sitemaps=False).stopped == Stop.UNAVAILABLE
+    assert len(set(site.paths)) < 10
+
+
+def test_a_dead_address_is_not_blamed_on_robots_txt(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        report = crawl(tmp_path, f"http://127.0.0.1:{deaf.getsockname()[1]}/")
+    assert list(report.skipped.counts) == ["cannot connect: the connection was refused"]

@@ -135,3 +135,18 @@ def test_the_child_logs_at_its_parents_level_and_without_secrets(serve, tmp_path
 def test_importing_the_crawler_does_not_import_scrapy():
     check = "import sys, suchlike.crawler; sys.exit('scrapy' in sys.modules or 'numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+@pytest.mark.parametrize("path", ["/robots.txt", "/a"])
+def test_a_crawl_can_be_stopped_while_the_site_hangs(serve, tmp_path, children, path):
+    def stop(*_):
+        if path in site.paths:
+            raise KeyboardInterrupt
+
+    released = Event()
+    site = serve({"/": links("/a"), path: lambda _: released.wait(100) and None})
+    with pytest.raises(KeyboardInterrupt):
+        crawl(tmp_path, site.url, progress=stop, sitemaps=False)
+    released.set()
+    # The request was neither timed out and sent again, nor ended by killing the child.
+    assert (site.paths.count(path), children[-1].returncode) == (1, 0)

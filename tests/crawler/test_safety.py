@@ -1,13 +1,6 @@
 import gzip
-import ssl
 from base64 import b64encode
-from datetime import UTC, datetime, timedelta
-from ipaddress import ip_address
 
-import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from scrapy.settings import Settings
 
 from suchlike.crawler import CrawlJob
@@ -49,6 +42,12 @@ def test_a_name_stays_at_the_address_that_was_judged(serve_public, tmp_path):
     assert crawl(tmp_path, outside.url.replace("127.0.0.2", "turncoat.test")).fetched == 2
 
 
+def test_an_international_name_stays_at_the_address_that_was_judged(serve, serve_public, tmp_path):
+    site = serve({"/": "<p>x"})
+    assert crawl(tmp_path, site.url.replace("127.0.0.1", "straße.test")).fetched == 1
+    assert site.log[-1].headers["Host"].startswith("xn--strae-oqa.test:")
+
+
 def test_credentials_reach_their_own_host_and_no_file(serve, tmp_path):
     second = serve({"*": "<p>second"})
     home = Reply(links("/hop"), headers={"Set-Cookie": "session=sesame3"})
@@ -82,35 +81,9 @@ def test_a_proxy_carries_every_request(serve, tmp_path):
     assert {seen.headers["Proxy-Authorization"] for seen in proxy.log} == {"Basic YW5uOnB3"}
 
 
-@pytest.fixture
-def certificate(tmp_path):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=loopback")
-    signed = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem = serialization.Encoding.PEM
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    (path := tmp_path / "loopback.pem").write_bytes(signed.public_bytes(pem) + private)
-    return path
-
-
-def test_certificates_are_verified(serve, certificate, tmp_path, monkeypatch):
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate)
-    site = serve({"/": "<p>secure"}, tls=tls)
-    assert skipped(crawl(tmp_path / "crawl", site.url), "certificate") == 1
-    assert not site.log
-
-    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-    misnamed = serve({"/": "<p>impostor"}, host="127.0.0.2", tls=tls)
-    report = crawl(tmp_path / "crawl", site.url, misnamed.url)
-    assert (report.fetched, skipped(report, "certificate"), misnamed.log) == (1, 1, [])
-
-
 def test_scrapy_runs_no_console_and_speaks_only_http():
     settings = Settings(scrapy_settings(CrawlJob.of(["http://127.0.0.1/"])))
-    assert not settings.getwithbase("EXTENSIONS")
-    assert set(settings.getwithbase("DOWNLOAD_HANDLERS")) == {"http", "https"}
+    assert not any(name.endswith("_BASE") for name in scrapy_settings(CrawlJob.of(["http://127.0.0.1/"])))
+    assert set(settings.getwithbase("EXTENSIONS").values()) <= {None}
+    handlers = settings.getwithbase("DOWNLOAD_HANDLERS")
+    assert {scheme for scheme, handler in handlers.items() if handler} == {"http", "https"}

@@ -1,9 +1,11 @@
 import json
 import re
+import time
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from suchlike import Library
 from suchlike.crawler import CrawlError, Stop
 from tests.crawler import wiki
 from tests.crawler.sites import Reply, archived, archived_paths, crawl, links, listing, skipped, text
@@ -21,12 +23,17 @@ def parameters(seen):
 
 
 def searxng(find):
-    """Answers as SearXNG's Search API documents: GET /search with q, and 403 for a format that is off."""
+    """Answers as SearXNG's Search API documents: GET /search with q, and 403 for a format that is off.
+
+    Its limiter answers 429 to a request that lacks a browser's headers.
+    """
 
     def answer(seen):
         asked = parameters(seen)
         if urlsplit(seen.path).path != "/search" or asked.get("format") != "json":
             return Reply(status=403)
+        if not seen.headers["Accept-Language"] or "text/html" not in seen.headers["Accept"]:
+            return Reply(status=429)
         results = [
             {"url": url, "title": "", "content": ""} for url in find(re.findall('"(.*?)"', asked["q"]))
         ]
@@ -85,8 +92,46 @@ def test_a_lagging_wiki_is_asked_again_later(serve, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("reply", "remedy"), [(Reply(status=403), "search.formats"), ("<p>a page", "api.php")]
+    ("reply", "remedy"),
+    [(Reply(status=403), "search.formats"), (Reply(status=429), "limiter"), ("<p>a page", "api.php")],
 )
 def test_a_search_that_cannot_work_says_what_to_do(serve, tmp_path, reply, remedy):
     with pytest.raises(CrawlError, match=remedy):
         crawl(tmp_path, seeds=SEEDS, web=True, search=serve({"*": reply}).url)
+
+
+def test_a_search_that_is_too_busy_is_asked_again(serve, tmp_path):
+    site = serve({"/": listing(*ARTICLES["Cities"])})
+    busy = {"error": {"code": "cirrussearch-too-busy-error", "info": "Search is currently too busy."}}
+    replies = iter([busy, {"query": {"pages": [{"fullurl": site.url}]}}])
+    api = serve({"*": lambda _: text(json.dumps(next(replies, {})), "application/json")})
+    assert crawl(tmp_path, seeds=["Oslo"], web=True, search=f"{api.url}/w/api.php").fetched == 1
+    assert api.paths[0] == api.paths[1]
+
+
+def test_engines_that_do_not_answer_are_named_as_the_cause(serve, tmp_path):
+    silent = {"results": [], "unresponsive_engines": [["somesearch", "CAPTCHA"]]}
+    engine = serve({"*": text(json.dumps(silent), "application/json")})
+    with pytest.raises(CrawlError, match="somesearch: CAPTCHA"):
+        Library(tmp_path).crawl(seeds=["Oslo"], web=True, search=engine.url, delay=0)
+    assert len(engine.log) == 3
+
+
+def test_a_public_wiki_gets_ten_requests_a_minute_unless_there_is_a_contact(serve_public, tmp_path):
+    def answer(seen):
+        path = f"/{len(api.log)}"
+        site.pages[path] = listing(*seeds, *(f"Town {path[1:]}-{number}" for number in range(9)))
+        return text(json.dumps({"query": {"pages": [{"fullurl": site.url + path}]}}), "application/json")
+
+    seeds = [*SEEDS, "Lima"]
+    site, api = serve_public({}), serve_public({"*": answer})
+    how = {"seeds": seeds, "web": True, "search": f"{api.url}/w/api.php"}
+
+    def stop_when_idle(*_):
+        if len(api.log) > 10 or (len(api.log) == 10 and time.monotonic() - api.log[-1].time > 2):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        crawl(tmp_path / "anonymous", progress=stop_when_idle, **how)
+    assert len(api.log) == 10
+    assert crawl(tmp_path / "named", headers={"From": "ann@example.org"}, **how).searches > 10

@@ -1,8 +1,15 @@
 import calendar
 import gzip
 import re
+import time
+from datetime import datetime
+from itertools import count
+from random import Random
+
+import pytest
 
 from suchlike.crawler import Stop
+from suchlike.crawler.parsing import says_nofollow
 from tests.crawler.sites import (
     Reply,
     archived,
@@ -52,7 +59,7 @@ def test_archives_each_page_in_scope_once_and_counts_the_rest(serve, tmp_path):
         "/local",
         "/loop",
         "/picture",
-        "/x.pdf",
+        "/x.zip",
         "/huge",
         "/bomb",
         "/nested",
@@ -66,7 +73,7 @@ def test_archives_each_page_in_scope_once_and_counts_the_rest(serve, tmp_path):
     assert (f"{site.url}/b", b"<p>packed") in archived(tmp_path / "crawl")
     assert (report.fetched, report.archived, report.stopped) == (6, 6, Stop.EXHAUSTED)
     assert not other.log
-    assert not {"/x.pdf", "/logout"} & set(site.paths)
+    assert not {"/x.zip", "/logout"} & set(site.paths)
     reasons = {
         "404": 1,
         "another site": 2,
@@ -145,7 +152,7 @@ def test_time_budget(serve, tmp_path):
     assert "/" not in site.paths
 
 
-def test_a_second_crawl_asks_conditionally_and_replaces_what_changed(serve, tmp_path):
+def test_a_second_crawl_asks_conditionally_and_replaces_what_changed(serve, tmp_path, system):
     untagged = Reply("<p>same, with no validator", headers={"ETag": None})
     site = serve(
         {"/": links("/same", "/plain", "/edited", "/dropped"), "/same": links("/behind"), "/plain": untagged}
@@ -179,3 +186,109 @@ def test_an_address_is_archived_as_it_was_requested(serve, tmp_path):
     site = serve({"/": links("/a|b?c[]={d}"), "*": "<p>x"})
     crawl(tmp_path, site.url, sitemaps=False)
     assert archived_paths(tmp_path) == ["/", "/a%7Cb?c%5B%5D=%7Bd%7D"] == site.paths[1:]
+
+
+WORDS = [first + last for first in ("ba", "ko", "mi", "su", "te") for last in ("la", "ne", "ro", "vi")]
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/{word};jsessionid={token}",
+        "/index.php?show={word}&visit={number}",
+        "/{word}?sid={token}&t=179900{number:04}",
+        "/s/{token}/{word}",
+    ],
+)
+def test_a_session_id_that_changes_does_not_use_up_the_budget(serve, tmp_path, address):
+    def page(seen):
+        word, number = next((word for word in WORDS if word in seen.path), "home"), next(visits)
+        token = f"1a2{Random(number).randbytes(8).hex()}".upper()
+        menu = (address.format(word=other, token=token, number=number) for other in WORDS)
+        return listing(f"{word} tea", f"{word}pie") + "".join(f'<a href="{href}">go</a>' for href in menu)
+
+    visits = count()
+    site = serve({"*": page})
+    report = crawl(tmp_path, site.url, delay=0.1, max_pages=200)
+    assert {word for word in WORDS for path in site.paths if word in path} == set(WORDS)
+    assert report.fetched < 120
+
+
+@pytest.mark.parametrize(("opening", "joint"), [("?f=", "&f="), ("/", "/"), ("?with=", ",")])
+def test_facets_are_left_and_what_lies_beside_them_is_not(serve, tmp_path, opening, joint):
+    def page(seen):
+        if not seen.path.startswith("/shop"):
+            number = int(seen.path.rpartition("=")[2])
+            return listing(f"Part {number}-a", f"Part {number}-b") + links(f"/part?id={number + 1}") * (
+                number < 60
+            )
+        chosen = [word for word in WORDS[:10] if word in seen.path]
+        more = (
+            seen.path + (joint if chosen else opening) + word for word in WORDS[:10] if word not in chosen
+        )
+        return listing(*WORDS[10 + len(chosen) :]) + "".join(f'<a href="{href}">filter</a>' for href in more)
+
+    site = serve({"/": links("/shop", "/part?id=1"), "*": page})
+    report = crawl(tmp_path, site.url, max_pages=300, max_depth=100)
+    assert sum(path.startswith("/part") for path in site.paths) == 60
+    assert sum(path.startswith("/shop") for path in site.paths) < 70
+    assert report.stopped == Stop.NOTHING_NEW
+
+
+def test_a_page_that_says_nofollow_is_kept_and_not_followed(serve, tmp_path):
+    site = serve(
+        {
+            "/": links("/meta", "/header", "/others"),
+            "/meta": '<META NAME="Robots" content="index,NoFollow"><a href="?page=2">Next page</a>',
+            "/header": Reply(links("/hidden"), headers={"X-Robots-Tag": "none"}),
+            "/others": Reply(links("/open"), headers={"X-Robots-Tag": "googlebot: nofollow"}),
+            "*": "<p>x",
+        }
+    )
+    assert skipped(crawl(tmp_path, site.url), "nofollow") == 2
+    # A "not modified" need not repeat the header.
+    site.pages["/header"] = links("/hidden")
+    assert crawl(tmp_path, site.url).unchanged == 5
+    assert archived_paths(tmp_path) == ["/", "/header", "/meta", "/open", "/others"]
+
+
+def test_rules_for_robots():
+    forbidding = [
+        "NONE",
+        "noindex nofollow",
+        "otherbot: noindex, suchlike: nofollow",
+        "max-snippet:-1,nofollow",
+    ]
+    forbidding.append("unavailable_after: 25 Jun 2030 15:00:00 PST, nofollow")
+    allowing = ["", "noindex, follow", "max-image-preview: none", "otherbot: noindex, nofollow"]
+    assert [rules for rules in forbidding + allowing if says_nofollow(rules)] == forbidding
+
+
+def test_feeds_and_sitemaps_on_another_host_are_read_and_their_faults_counted(serve, tmp_path):
+    site, store = serve({"*": "<p>unlinked"}), serve({})
+    rss = f"""<rss><channel><image><url>{site.url}/logo</url></image>
+        <item><link>{site.url}/a</link></item></channel></rss>"""
+    atom = f"""<feed xmlns="http://www.w3.org/2005/Atom"><link href="{site.url}/self"/>
+        <entry><link rel="edit" href="{site.url}/edit"/><link href="{site.url}/b"/></entry></feed>"""
+    maps = {
+        "/rss": text(rss, "application/rss+xml"),
+        "/atom": text(atom, "application/atom+xml"),
+        "/cut": text(sitemap("url", f"{site.url}/c", "mailto:x", f"{store.url}/own")[:-5], "text/xml"),
+        "/broken": text(b"\x1f\x8b\x08 no gzip at all", "application/gzip"),
+        "/page": "<p>Welcome",
+    }
+    store.pages |= maps | {
+        "/index": text(sitemap("sitemap", *(store.url + path for path in maps)), "text/xml")
+    }
+    site.pages["/robots.txt"] = text(f"Sitemap: {store.url}/index")
+    report = crawl(tmp_path, site.url)
+    assert archived_paths(tmp_path) == ["/", "/a", "/b", "/c"]
+    reasons = {"damaged": 2, "no web address": 1, "but not one": 1, "another site": 1}
+    assert {words: skipped(report, words) for words in reasons} == reasons
+
+
+def test_a_record_is_dated_when_its_fetch_began(serve, tmp_path):
+    asked = []
+    crawl(tmp_path, serve({"/": lambda _: asked.append(time.time()) or "<p>x"}).url)
+    records = gzip.decompress(next(tmp_path.glob("*.warc.gz")).read_bytes()).decode()
+    assert datetime.fromisoformat(re.findall(r"WARC-Date: (\S+)", records)[1]).timestamp() < asked[0]

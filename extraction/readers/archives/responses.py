@@ -92,11 +92,7 @@ class ArchivedResponse:
 
     @property
     def _is_document(self) -> bool:
-        """Servers often send one under a type that says nothing."""
-        kind = self.content_type or ""
-        return bool(
-            _DOCUMENT_TYPE.match(kind) or (_DOCUMENT_ADDRESS.search(self.url) and not is_html_type(kind))
-        )
+        return is_document(self.url, self.content_type or "")
 
     def skip(self, reason: str) -> None:
         self.source.skips.add(reason, self.origin)
@@ -177,6 +173,14 @@ class ArchivedResponse:
                 self.skip(UNDECODABLE)
                 return
         yield from typed.page(body)
+
+
+def is_document(url: str, content_type: str) -> bool:
+    """Whether a response is a PDF or Word file. Servers often send one under a type that says nothing."""
+    return bool(
+        _DOCUMENT_TYPE.match(content_type)
+        or (_DOCUMENT_ADDRESS.search(url) and not is_html_type(content_type))
+    )
 
 
 def seconds(timestamp: str) -> float | None:

@@ -4,16 +4,18 @@ The framing is read here because warcio refuses a file that is gzipped as a whol
 headers nor decoded bodies, and passes over a cut in silence. The tests compare the two.
 """
 
+import io
 import os
 import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import IO
 
-from suchlike.extraction.inputs import Page
-from suchlike.extraction.limits import HEADER_BYTES, MEGABYTE
+from suchlike.extraction.inputs import Page, Part, ReadOptions, Skips
+from suchlike.extraction.limits import HEADER_BYTES, MEGABYTE, Allowance
 from suchlike.extraction.readers.archives.responses import (
     CUT_OFF,
     PARTIAL,
@@ -65,6 +67,24 @@ def read(source: InputFile) -> Iterator[Page]:
     except UNPACKING_ERRORS:
         source.skips.add(CUT_OFF, place)
     yield from held
+
+
+def read_record(record: bytes, skips: Skips) -> list[Page]:
+    """What `read` will find in a record once it is in a gzipped file, whose path the origin still lacks."""
+    source = InputFile(
+        stream=io.BytesIO(record),
+        head=b"",
+        name="",
+        origin="",
+        url=None,
+        was_found=False,
+        part=Part(Path()),
+        depth=1,
+        options=ReadOptions(),
+        skips=skips,
+        allowance=Allowance.for_size(len(record)),
+    )
+    return list(read(source))
 
 
 def _is_posted(headers: dict[str, str], block: BoundedStream) -> bool:
