@@ -13,15 +13,13 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.methods.paths import MpEse
 from suchlike.expansion.ranker import Entity, Query, Sources
-from suchlike.store.index import open_snapshot
-from suchlike.store.manifest import read_manifest
 
 
 def load_graph(triples: Path) -> KnowledgeGraph:
     """The arrays stay mapped after their temporary library is gone."""
     library = Library.temporary()
     library.add(triples)
-    graph = open_snapshot(library.path, read_manifest(library.path)).sources.graph
+    graph = library.indexed().graph
     assert graph is not None
     return graph
 

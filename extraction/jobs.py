@@ -99,7 +99,7 @@ def copy_rows(segment: Path, files: dict[str, Rows], parent: Path) -> tuple[Outc
             writer.add_document(document)
         writer.copy_texts(segment, np.flatnonzero(pages).tolist())
         start = 0
-        for batch in read_triples([segment] if triples.any() else []):
+        for batch in read_triples(segment) if triples.any() else ():
             wanted = np.flatnonzero(triples[start : start + batch.num_rows])
             writer.add_triples(batch.take(wanted).cast(TRIPLES))
             start += batch.num_rows

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.records import Document, ExtractedList, Fields, Markup
 from suchlike.extraction.snippet_table import SNIPPETS
 from suchlike.extraction.web_address import all_without_secrets, without_secrets
@@ -195,18 +197,43 @@ class SegmentWriter:
 
 def read_table(segment: Path, name: str, columns: Sequence[str] | None = None) -> pa.Table:
     file = pq.ParquetFile(segment / f"{name}.parquet")
+    return _read(file, name, range(file.num_row_groups), columns)
+
+
+def read_row_groups(segment: Path, name: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+    """At least one, so that the columns are known."""
+    file = pq.ParquetFile(segment / f"{name}.parquet")
+    for group in range(max(file.num_row_groups, 1)):
+        yield _read(file, name, range(group, min(group + 1, file.num_row_groups)), columns)
+
+
+def _read(file: pq.ParquetFile, name: str, groups: range, columns: Sequence[str] | None) -> pa.Table:
+    # Work is spread over processes, and each of Arrow's threads would keep memory of its own.
     if name == "triples" or file.schema_arrow.names == _SCHEMAS[name].names:
-        return file.read(columns)
-    return pa.table({column: _from_format_1(file, column) for column in columns or _SCHEMAS[name].names})
+        return file.read_row_groups(groups, columns, use_threads=False)
+    rows = file.read_row_groups(groups, columns and [*{*columns, "origin"} & {*file.schema_arrow.names}])
+    return pa.table({column: _from_format_1(rows, column) for column in columns or _SCHEMAS[name].names})
 
 
-def _from_format_1(file: pq.ParquetFile, column: str) -> pa.Array:
+def page_sizes(segment: Path, count: int) -> tuple[Array, Array]:
+    """For each of its `count` pages: about how many items its lists have, and how many snippets."""
+    file = pq.ParquetFile(segment / "lists.parquet")
+    lists = np.bincount(file.read(["page"], use_threads=False)["page"].to_numpy(), minlength=count)
+    column = file.schema_arrow.get_field_index("items")
+    items = sum(
+        file.metadata.row_group(group).column(column).num_values for group in range(file.num_row_groups)
+    )
+    snippets = np.bincount(read_snippets(segment, ["page"])["page"].to_numpy(), minlength=count)
+    return lists * items // max(file.metadata.num_rows, 1), snippets
+
+
+def _from_format_1(rows: pa.Table, column: str) -> pa.Array:
     """Those segments hold addresses as they were found, and lack a few columns."""
     if column == "is_renewable":
-        return pc.invert(pc.match_substring_regex(file.read(["origin"])["origin"], _SAVED_IN_A_BROWSER))
+        return pc.invert(pc.match_substring_regex(rows["origin"], _SAVED_IN_A_BROWSER))
     if column in ("longer", "aliases"):
-        return pa.repeat(pa.scalar([], _OTHER_NAMES), file.metadata.num_rows)
-    values = file.read([column])[column].combine_chunks()
+        return pa.repeat(pa.scalar([], _OTHER_NAMES), len(rows))
+    values = rows[column].combine_chunks()
     if column in ("items", "links"):
         return pa.ListArray.from_arrays(values.offsets, _without_secrets(values.values, column))
     return _without_secrets(values, column) if values.type == pa.string() else values
@@ -224,7 +251,7 @@ def read_snippets(segment: Path, columns: Sequence[str] | None = None) -> pa.Tab
     """A segment of the user's own lists has none, and nor has one of format 1."""
     if not (path := segment / "snippets.parquet").exists():
         return SNIPPETS.empty_table().select(columns or SNIPPETS.names)
-    return pq.ParquetFile(path).read(columns)
+    return pq.ParquetFile(path).read(columns, use_threads=False)
 
 
 def read_prose(segment: Path) -> Iterator[pa.RecordBatch]:
@@ -252,11 +279,16 @@ def _is_format_1(segment: Path) -> bool:
     return "is_renewable" not in pq.read_schema(segment / "pages.parquet").names
 
 
-def read_triples(segments: Iterable[Path]) -> Iterator[pa.RecordBatch]:
-    for segment in segments:
-        file = pq.ParquetFile(segment / "triples.parquet", read_dictionary=TRIPLES.names)
-        for group in range(file.num_row_groups):
-            yield from file.read_row_group(group).to_batches()
+def read_triples(segment: Path, groups: Iterable[int] | None = None) -> Iterator[pa.RecordBatch]:
+    file = pq.ParquetFile(segment / "triples.parquet", read_dictionary=TRIPLES.names)
+    for group in range(file.num_row_groups) if groups is None else groups:
+        yield from file.read_row_group(group, use_threads=False).to_batches()
+
+
+def triple_groups(segment: Path) -> list[int]:
+    """How many triples each row group has."""
+    about = pq.read_metadata(segment / "triples.parquet")
+    return [about.row_group(group).num_rows for group in range(about.num_row_groups)]
 
 
 def read_documents(segment: Path) -> Iterator[Document]:

@@ -23,8 +23,8 @@ from suchlike.reports import AddReport, CheckReport, Info, OnProgress, SourceInf
 from suchlike.results import Result
 from suchlike.sets import NamedSet, named_set
 from suchlike.store.files import folder_size
-from suchlike.store.index import Snapshot, open_snapshot
-from suchlike.store.manifest import INDEX_VERSION, MANIFEST, read_manifest, segment_errors
+from suchlike.store.manifest import read_manifest, segment_errors
+from suchlike.store.snapshot import Snapshot, manifest_stamp, open_snapshot
 
 if TYPE_CHECKING:
     from rdflib import Graph
@@ -46,7 +46,7 @@ class Library:
         self.path = (
             Path(path or os.environ.get("SUCHLIKE_LIBRARY") or "suchlike-library").expanduser().resolve()
         )
-        self._opened: tuple[object, Snapshot, Expander] | None = None
+        self._opened: tuple[Snapshot, Expander] | None = None
 
     def __repr__(self) -> str:
         return f"Library({str(self.path)!r})"
@@ -167,11 +167,11 @@ class Library:
             progress or quiet,
             decided,
         )
-        return self._open()[2].expand(request)
+        return self._open(request.progress)[1].expand(request)
 
     def sets(self, words: str = "", *, top: int = 100) -> list[NamedSet]:
         """The chief classes that the library holds, best first; or those with `words` in their name."""
-        return list(self._open()[2].catalogue.sets(words, top))
+        return list(self._open()[1].catalogue.sets(words, top))
 
     def set(self, key: str) -> NamedSet:
         """The list, site set, type or branch with this key."""
@@ -206,7 +206,7 @@ class Library:
     def info(self) -> Info:
         from suchlike.store.migration import lacks_site_sets
 
-        snapshot = self._open()[1]
+        snapshot = self._open()[0]
         manifest, lists, graph = snapshot.manifest, snapshot.sources.lists, snapshot.sources.graph
         sources = tuple(
             SourceInfo(
@@ -253,23 +253,12 @@ class Library:
 
     def indexed(self) -> Sources:
         """The entity–list graph and the knowledge graph as they now stand, for a ranker of your own."""
-        return self._open()[1].sources
+        return self._open()[0].sources
 
-    def _open(self) -> tuple[object, Snapshot, Expander]:
-        try:
-            status = (self.path / MANIFEST).stat()
-            stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
-        except OSError:
-            stamp = None
+    def _open(self, progress: OnProgress = quiet) -> tuple[Snapshot, Expander]:
         opened = self._opened
-        if opened is None or opened[0] != stamp:
-            manifest = read_manifest(self.path)
-            if manifest.index.version != INDEX_VERSION:
-                from suchlike.store.upkeep import refresh_index
-
-                refresh_index(self.path, quiet)
-                return self._open()
-            snapshot = open_snapshot(self.path, manifest)
-            _log.debug("Opened %s, of format %d.", self.path, manifest.format)
-            opened = self._opened = (stamp, snapshot, Expander(snapshot.sources))
+        if opened is None or opened[0].stamp != manifest_stamp(self.path):
+            snapshot = open_snapshot(self.path, progress)
+            _log.debug("Opened %s, of format %d.", self.path, snapshot.manifest.format)
+            opened = self._opened = (snapshot, Expander(snapshot.sources))
         return opened

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import tempfile
-from contextlib import closing
+from contextlib import closing, contextmanager
 from html import escape
 from io import BytesIO
 from pathlib import Path
@@ -13,8 +13,11 @@ from warcio.warcwriter import WARCWriter
 
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.ranker import Entity, Query
+from suchlike.extraction.index.layer_file import open_layers
 from suchlike.extraction.index.lists import build_list_layer
-from suchlike.extraction.index.statistics import build_statistics
+from suchlike.extraction.index.lists.statistics import build_statistics
+from suchlike.extraction.index.pages import segment_hashes
+from suchlike.extraction.index.partitions import Workspace
 from suchlike.extraction.jobs import new_folder
 from suchlike.extraction.records import Document, ExtractedList
 from suchlike.extraction.segments import SegmentWriter
@@ -42,11 +45,27 @@ def write_segment(parent, documents):
     return folder
 
 
+@contextmanager
+def workspace(**settings):
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Workspace(Path(folder), **settings)
+
+
+def list_layer(work, segments, below, live):
+    return build_list_layer(
+        work, segments, [""] * len(segments), below, segment_hashes(one.name for one in live)
+    )
+
+
+def list_graph(work, layers, live):
+    statistics = build_statistics(work, layers, segment_hashes(one.name for one in live))
+    return ListGraph(open_layers(layers), *open_layers([statistics]))
+
+
 def graph_of_documents(documents):
-    with tempfile.TemporaryDirectory() as scratch:
-        segments = [write_segment(Path(scratch), documents)]
-        layers = [build_list_layer(segments, [], segments)]
-        return ListGraph(layers, build_statistics(layers, segments))
+    with workspace() as work:
+        segments = [write_segment(work.parent, documents)]
+        return list_graph(work, [list_layer(work, segments, [], segments)], segments)
 
 
 def graph_of_lists(lists):

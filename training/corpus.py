@@ -2,9 +2,11 @@
 
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +20,10 @@ from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.names import name_keys
 from suchlike.extraction.index.graph import build_graph_layer
-from suchlike.extraction.segments import read_triples
+from suchlike.extraction.index.layer_file import open_layers
+from suchlike.extraction.index.partitions import Workspace
+from suchlike.extraction.jobs import write_triples
+from suchlike.extraction.segments import TRIPLES, read_triples
 from suchlike.store.manifest import SEGMENTS, read_manifest
 
 _OTHER_PAGES = [0, 0, 0, 1, 3, 10, 30]
@@ -46,14 +51,20 @@ def thinned_graph(library: Library, removed: float, chance: np.random.Generator)
     segments = [library.path / SEGMENTS / segment.id for segment in read_manifest(library.path).segments]
 
     def batches() -> Iterator[pa.RecordBatch]:
-        for batch in read_triples(segments):
+        for batch in chain.from_iterable(map(read_triples, segments)):
             taxonomy = pc.ends_with(batch["predicate"].cast(pa.string()), "subClassOf")
             stays = pc.or_(batch["language"].is_valid(), taxonomy).to_numpy(zero_copy_only=False)
             yield batch.filter(stays | (chance.random(len(batch)) >= removed))
 
-    layer = build_graph_layer(batches(), [], ["en"])
-    assert layer is not None
-    return KnowledgeGraph([layer])
+    return graph_of_triples(batches())
+
+
+def graph_of_triples(batches: Iterable[pa.RecordBatch]) -> KnowledgeGraph:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        segment = write_triples((batch.cast(TRIPLES) for batch in batches), Path(folder)).folder
+        layer = build_graph_layer(Workspace(Path(folder)), [segment], [], ["en"])
+        assert layer is not None
+        return KnowledgeGraph(open_layers([layer]))
 
 
 class Excerpts:

@@ -13,9 +13,8 @@ from suchlike.expansion.auto.model import Belief
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.ranker import Entity, Sources
-from suchlike.extraction.index.graph import build_graph_layer
 from suchlike.extraction.segments import TRIPLES
-from training.corpus import unpack_package
+from training.corpus import graph_of_triples, unpack_package
 from training.episodes import Example, Teacher
 from training.generated import made_up_names
 
@@ -181,9 +180,7 @@ def huge_hierarchy(chance: np.random.Generator) -> Sources:
     upper = np.append(parents[1:], by_parent[chance.integers(first, beyond)])
     subjects, objects = (pa.array([f"term_{term}" for term in terms.tolist()]) for terms in (lower, upper))
     columns = [subjects, pa.repeat("rdfs:subClassOf", len(lower)), objects, pa.nulls(len(lower), pa.string())]
-    layer = build_graph_layer([pa.record_batch(columns, schema=TRIPLES)], [], ["en"])
-    assert layer is not None
-    return Sources(graph=KnowledgeGraph([layer]))
+    return Sources(graph=graph_of_triples([pa.record_batch(columns, schema=TRIPLES)]))
 
 
 def _tree(size: int, roots: int, chance: np.random.Generator, shape: str | None = None) -> list[int]:

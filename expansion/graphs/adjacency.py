@@ -1,6 +1,6 @@
 """Sparse rows, kept in layers so that a small addition leaves the large arrays as they are.
 
-An index is a sequence of layers: a base and perhaps a delta. A layer is a flat mapping of named arrays,
+An index is a sequence of layers: a base and perhaps a few deltas. A layer is a flat mapping of named arrays,
 in memory or memory-mapped. Ids are shared: a later layer numbers its new things after the earlier ones,
 and may add entries to any row.
 """
@@ -43,7 +43,10 @@ def stable_order(ids: Array) -> Array:
 
 
 class Adjacency:
-    """Compressed sparse rows whose entries have named columns."""
+    """Compressed sparse rows whose entries have named columns.
+
+    A layer with few filled rows lists them in `rows`, and has offsets for those alone.
+    """
 
     def __init__(self, layers: Sequence[Layer], name: str) -> None:
         self._layers = layers
@@ -70,15 +73,19 @@ class Adjacency:
         parts = []
         for layer in self._layers:
             offsets = layer[f"{self._name}.offsets"]
-            last = len(offsets) - 1
-            parts.append(
-                layer[f"{self._name}.{column}"][offsets[min(row, last)] : offsets[min(row + 1, last)]]
-            )
+            if (filled := layer.get(f"{self._name}.rows")) is None:
+                start, end = min(row, len(offsets) - 1), min(row + 1, len(offsets) - 1)
+            else:
+                start, end = filled.searchsorted((row, row + 1))
+            parts.append(layer[f"{self._name}.{column}"][offsets[start] : offsets[end]])
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def _extent(self, layer: Layer, rows: Array) -> tuple[Array, Array]:
-        # Clipping makes a row that is newer than the layer an empty one.
         offsets = layer[f"{self._name}.offsets"]
+        if (filled := layer.get(f"{self._name}.rows")) is not None:
+            starts = offsets[filled.searchsorted(rows)]
+            return starts, offsets[filled.searchsorted(rows, side="right")] - starts
+        # Clipping makes a row that is newer than the layer an empty one.
         starts = offsets.take(rows, mode="clip")
         return starts, offsets.take(rows + 1, mode="clip") - starts
 

@@ -39,7 +39,7 @@ class ListGraph:
         The last is how often a site set holds the member, up to 255; in a printed list, 1.
         """
         self.holders = Adjacency(layers, "holders")
-        """A row per entity, with the columns `list` and `link`."""
+        """A row per entity, with the columns `list`, `link` and `spelling`."""
         self.contents = Column(layers, "list.content")
         """A hash of each list's set of entities."""
         self.weights = statistics["list.weight"]

@@ -61,10 +61,15 @@ class Vocabulary:
         return lengths
 
     def first_bytes(self, ids: Array) -> Array:
-        firsts = np.zeros(len(ids), np.uint8)
-        for places, starts, _, text in self._bounds(ids):
-            firsts[places] = text.take(starts, mode="clip")
-        return firsts
+        return self.bytes_at(ids, 0)
+
+    def bytes_at(self, ids: Array, place: int) -> Array:
+        """Zero for a string that is too short."""
+        found = np.zeros(len(ids), np.uint8)
+        for places, starts, ends, text in self._bounds(ids):
+            reaches = starts + place < ends
+            found[places[reaches]] = text[starts[reaches] + place]
+        return found
 
     def find(self, texts: Iterable[str]) -> Array:
         """The id of each text, or `MISSING`."""

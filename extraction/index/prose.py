@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.arrays import to_mask
-from suchlike.extraction.index.pages import live_pages, page_arrays
+from suchlike.extraction.index.pages import PAGE_COLUMNS, live_pages, page_arrays
 from suchlike.extraction.index.strings import hash_strings
 from suchlike.extraction.prose.sentences import split_sentences
 from suchlike.extraction.segments import read_prose, read_table
@@ -21,7 +21,6 @@ from suchlike.extraction.segments import read_prose, read_table
 _BATCH_CHARACTERS = 1_500_000
 # In bytes. Text without line breaks is sampled, and shared among batches, by the sentence.
 _LONGEST_PARAGRAPH = 20_000
-_PAGE_COLUMNS = ("origin", "url", "captured", "title", "next_url", "is_renewable")
 _REMEMBERED_PARAGRAPHS = 4_000_000
 
 
@@ -37,7 +36,7 @@ class Prose:
     def __init__(self, segments: Sequence[Path], waiting: Collection[Path] = ()) -> None:
         """Of the segments that are `waiting`, web pages are left out too."""
         self._segments, self._waiting = segments, waiting
-        tables = [read_table(segment, "pages", _PAGE_COLUMNS) for segment in segments]
+        tables = [read_table(segment, "pages", PAGE_COLUMNS) for segment in segments]
         self.first_pages = np.cumsum([0, *map(len, tables)]).tolist()
         self.pages = pa.concat_tables(tables)
         self.is_live = live_pages([page_arrays(self.pages, np.zeros(len(self.pages)))], np.zeros(1))

@@ -12,7 +12,7 @@ from typing import Any
 from xxhash import xxh3_64
 
 from suchlike.extraction.inputs import ReadError, ReadOptions, Skips
-from suchlike.extraction.jobs import Outcome, ReadJob, write_triples
+from suchlike.extraction.jobs import Outcome, ReadJob, run_job, write_triples
 from suchlike.extraction.readers import find_files
 from suchlike.extraction.web_address import without_secrets
 from suchlike.reports import AddReport, LossError, OnProgress, Problem, Progress, list_skips
@@ -29,9 +29,13 @@ from suchlike.store.planning import Ledger, ReadPlan, job_size
 from suchlike.store.replacement import check_loss
 from suchlike.store.text import TextPlan, encoder_name
 from suchlike.store.transaction import commit, writing
-from suchlike.store.workers import run_jobs, worker_count
+from suchlike.store.workers import Workers
 
 logger = logging.getLogger(__name__)
+
+_INDEXED_LATER = (
+    "This joins a much larger site or text. The next query will index that again, and take longer."
+)
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,8 @@ class Addition:
             Encoder(encoder)
         self._root = root
         self._settings = settings
+        self._workers = Workers(settings.workers, settings.cluster)
+        self._added: list[Segment] = []
         self._report = AddReport()
         self._skips = Skips()
         self._plans: dict[str, ReadPlan] = {}
@@ -114,7 +120,8 @@ class Addition:
     def run(self) -> AddReport:
         report = self._report
         if self._plans or self._graphs or not report.failed:
-            with writing(self._root, self._settings.progress, create=True) as manifest:
+            # The workers must have stopped when the leftovers are swept.
+            with writing(self._root, self._settings.progress, create=True) as manifest, self._workers:
                 self._write(manifest)
         report.skipped = list_skips(self._skips)
         if report.failed and not (report.added or report.replaced or report.unchanged):
@@ -142,8 +149,15 @@ class Addition:
         if self._settings.encoder:
             updated = replace(updated, encoder=encoder_name(self._settings.encoder))
         self._report.notes += TextPlan.of(updated).notes(self._plans)
-        if updated != manifest:
-            commit(self._root, updated, self._settings.progress)
+        if updated == manifest:
+            return
+        # The query that catches up must need no cluster and no encoder, and new settings take effect now.
+        may_wait = replace(updated, sources=manifest.sources) == manifest
+        may_wait &= not (self._settings.cluster or updated.encoder)
+        if commit(
+            self._root, updated, self._settings.progress, self._workers, self._added * may_wait
+        ).is_behind:
+            self._report.notes.append(_INDEXED_LATER)
 
     def _replace(
         self, sources: dict[str, StoredSource], new: StoredSource | None, pages_asked: int | None = None
@@ -175,15 +189,15 @@ class Addition:
     def _read_files(self) -> dict[str, list[tuple[ReadJob, Outcome]]]:
         settings, plans = self._settings, self._plans.values()
         total = sum(plan.size(part) for plan in plans for part in plan.unread)
-        workers = worker_count(total, settings.workers, settings.cluster)
+        workers = self._workers.count(total)
         work = [(plan, job) for plan in plans for job in plan.jobs(job_size(total, workers))]
         work.sort(key=lambda entry: -sum(map(entry[0].size, entry[1].parts)))
         finished: dict[str, list[tuple[ReadJob, Outcome]]] = {name: [] for name in self._plans}
         logger.info("Reading %d bytes as %d jobs, with %d workers", total, len(work), workers)
         done = 0
         settings.progress(Progress("Reading", done, total))
-        jobs = [job for _, job in work]
-        for number, outcome in run_jobs(jobs, self._root / SEGMENTS, workers, settings.cluster):
+        jobs = [(job, self._root / SEGMENTS) for _, job in work]
+        for number, outcome in self._workers.run(run_job, jobs, total):
             plan, job = work[number]
             finished[plan.source.name].append((job, outcome))
             done += sum(map(plan.size, job.parts))
@@ -227,6 +241,7 @@ class Addition:
         self._report.failed.append(Problem(place, message))
 
     def _count(self, segment: Segment) -> Segment:
+        self._added.append(segment)
         self._report.pages += segment.pages
         self._report.lists += segment.lists
         self._report.triples += segment.triples

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,7 +14,7 @@ from suchlike.store.files import replace_file
 
 FORMAT = 2
 # The index is derived, so a library whose index has another version is simply indexed again.
-INDEX_VERSION = 7
+INDEX_VERSION = 8
 MANIFEST = "suchlike.json"
 SPARE_MANIFEST = "suchlike.spare.json"
 SEGMENTS = "segments"
@@ -79,7 +80,8 @@ class StoredSource:
 @dataclass(frozen=True)
 class IndexLayer:
     id: str
-    segments: list[Segment]
+    segments: dict[str, int]
+    """The id of each, and its size on disk."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,12 @@ class Index:
     statistics: str | None = None
     graph: list[IndexLayer] = field(default_factory=list)
     text: TextLayer | None = None
+    is_behind: bool = False
+    """It lacks the latest additions, and must be brought up to date before it answers."""
+
+    @property
+    def is_current(self) -> bool:
+        return self.version == INDEX_VERSION and not self.is_behind
 
 
 @dataclass(frozen=True)
@@ -122,7 +130,7 @@ class Manifest:
 
 def read_manifest(root: Path, name: str = MANIFEST) -> Manifest:
     try:
-        return _parse(root, json.loads((root / name).read_bytes()))
+        return _parse(root, (root / name).read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         if (root / SPARE_MANIFEST).exists():
             raise DamagedError(root, f"{name} is missing") from None
@@ -138,13 +146,16 @@ def read_manifest(root: Path, name: str = MANIFEST) -> Manifest:
 
 def write_manifest(root: Path, manifest: Manifest) -> None:
     """Leaves a copy alone that is right already."""
-    content = json.dumps(asdict(manifest), indent=1).encode()
+    content = json.dumps(manifest, default=vars).encode()
     for path in (root / MANIFEST, root / SPARE_MANIFEST):
         if not path.exists() or path.read_bytes() != content:
             replace_file(path, content)
 
 
-def _parse(root: Path, stored: dict[str, Any]) -> Manifest:
+@lru_cache(1)
+def _parse(root: Path, content: bytes) -> Manifest:
+    """A writer reads the manifest several times, and that of a thousand sources is slow to parse."""
+    stored = json.loads(content)
     if stored["format"] > FORMAT:
         raise LibraryError(
             f"The library at {root} has format {stored['format']}, from a newer Suchlike; this one reads "
@@ -157,11 +168,9 @@ def _parse(root: Path, stored: dict[str, Any]) -> Manifest:
     settings = {name: stored[name] for name in ("all_text", "encoder") if name in stored}
     if index["version"] != INDEX_VERSION:
         return Manifest(FORMAT, stored["languages"], sources, Index(index["version"]), **settings)
-    lists, graph = (
-        [IndexLayer(**_with_segments(layer)) for layer in index[kind]] for kind in ("lists", "graph")
-    )
+    lists, graph = ([IndexLayer(**layer) for layer in index[kind]] for kind in ("lists", "graph"))
     text = TextLayer(**index["text"]) if index.get("text") else None
-    current = Index(INDEX_VERSION, lists, index["statistics"], graph, text)
+    current = Index(INDEX_VERSION, lists, index["statistics"], graph, text, index["is_behind"])
     return Manifest(FORMAT, stored["languages"], sources, current, **settings)
 
 

@@ -1,7 +1,8 @@
 """One writer at a time; nothing shows until the manifest is replaced; leftovers go."""
 
+import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -9,19 +10,22 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from suchlike.reports import OnProgress, Progress
-from suchlike.store.index import update_index
+from suchlike.store.indexing import IndexUpdate
 from suchlike.store.manifest import (
     INDEX,
     INDEX_VERSION,
     MANIFEST,
     SEGMENTS,
     SPARE_MANIFEST,
+    Index,
     LibraryError,
     Manifest,
+    Segment,
     read_manifest,
     segment_errors,
     write_manifest,
 )
+from suchlike.store.workers import Workers
 
 _WAIT_SECONDS = 600
 
@@ -72,7 +76,14 @@ def locked(root: Path, progress: OnProgress) -> Iterator[None]:
         yield
 
 
-def commit(root: Path, manifest: Manifest, progress: OnProgress) -> None:
+def commit(
+    root: Path,
+    manifest: Manifest,
+    progress: OnProgress,
+    workers: Workers | None = None,
+    added: Sequence[Segment] = (),
+) -> Index:
+    """Where the index would cost far more than the segments that were `added`, it is left behind."""
     if read_manifest(root).index.version != INDEX_VERSION:
         from suchlike.store.migration import with_site_sets
 
@@ -82,9 +93,10 @@ def commit(root: Path, manifest: Manifest, progress: OnProgress) -> None:
             )
     progress(Progress("Indexing", 0, None))
     manifest = replace(manifest, sources=sorted(manifest.sources, key=lambda source: source.name))
-    with segment_errors(root):
-        index = update_index(root, manifest, progress)
+    with segment_errors(root), Workers() as local:
+        index = IndexUpdate(root, manifest, workers or local, progress, added).run()
     write_manifest(root, replace(manifest, index=index))
+    return index
 
 
 @contextmanager
@@ -113,6 +125,6 @@ def _sweep(root: Path) -> None:
         (SEGMENTS, {segment.id for segment in manifest.segments}),
         (INDEX, manifest.index_folders),
     ):
-        for folder in (root / name).glob("*"):
-            if folder.name not in wanted:
-                shutil.rmtree(folder, ignore_errors=True)
+        # A path for each of thousands of segments would cost more than a small addition does.
+        for unwanted in set(os.listdir(root / name) if (root / name).is_dir() else ()).difference(wanted):  # noqa: PTH208
+            shutil.rmtree(root / name / unwanted, ignore_errors=True)

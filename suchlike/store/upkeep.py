@@ -16,7 +16,6 @@ from suchlike.store.files import find_damage
 from suchlike.store.manifest import (
     CRAWLS,
     INDEX,
-    INDEX_VERSION,
     LEDGER,
     MANIFEST,
     SEGMENTS,
@@ -137,7 +136,7 @@ def _part_of(name: str, verb: str, folder: StoredSource) -> str:
 
 def refresh_index(root: Path, progress: OnProgress) -> None:
     with writing(root, progress) as manifest:
-        if manifest.index.version != INDEX_VERSION:
+        if not manifest.index.is_current:
             commit(root, manifest, progress)
 
 
@@ -169,7 +168,7 @@ def check_library(root: Path, rebuild: bool, progress: OnProgress) -> CheckRepor
         ]
         if report.problems:
             report.problems += damaged
-        elif damaged or rebuild:
+        elif damaged or rebuild or not manifest.index.is_current:
             commit(root, replace(manifest, index=Index()), progress)
             report.repaired += [
                 Problem(path, f"{damage}; rebuilt from the segments.") for path, damage in damaged

@@ -1,44 +1,65 @@
-"""Runs extraction jobs in this process, on every core, or on a Dask cluster."""
+"""Runs tasks in this process, on every core, or on a Dask cluster."""
 
 import os
 import signal
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
 
-from suchlike.extraction.jobs import Outcome, ReadJob, run_job
 from suchlike.store.manifest import LibraryError
 
-# Below this, starting worker processes takes longer than the work.
+T = TypeVar("T")
+
+# Below this many bytes of input, starting worker processes takes longer than the work.
 _SMALLEST_SHARED_WORK = 6 << 20
 _CLUSTER_WORKERS = 64
 
 
-def worker_count(work_bytes: int, asked: int | None, cluster: str | None) -> int:
-    if cluster:
-        return _CLUSTER_WORKERS
-    if asked or work_bytes < _SMALLEST_SHARED_WORK:
-        return asked or 1
-    from loky import cpu_count
+class Workers(ExitStack):
+    """A context. Its processes start when they are first worth it, and serve until it ends."""
 
-    return int(cpu_count())
+    def __init__(self, asked: int | None = None, cluster: str | None = None) -> None:
+        super().__init__()
+        self._asked, self._cluster = asked, cluster
+        self._executor: Any = None
 
+    def count(self, work_bytes: int) -> int:
+        if self._cluster:
+            return _CLUSTER_WORKERS
+        if self._asked or work_bytes < _SMALLEST_SHARED_WORK:
+            return self._asked or 1
+        from loky import cpu_count
 
-def run_jobs(
-    jobs: Sequence[ReadJob], parent: Path, workers: int, cluster: str | None
-) -> Iterator[tuple[int, Outcome]]:
-    """Each job's number and outcome, as they finish."""
-    if cluster is None and min(workers, len(jobs)) <= 1:
-        yield from enumerate(run_job(job, parent) for job in jobs)
-        return
-    with _pool(min(workers, len(jobs))) if cluster is None else cluster_executor(cluster) as executor:
-        numbers = {executor.submit(run_job, job, parent): number for number, job in enumerate(jobs)}
+        return int(cpu_count())
+
+    def run(
+        self, task: Callable[..., T], arguments: Sequence[tuple[Any, ...]], work_bytes: int
+    ) -> Iterator[tuple[int, T]]:
+        """For each of the arguments, its number and the task's result, as they finish."""
+        count = self.count(work_bytes)
+        if self._cluster is None and min(count, len(arguments)) <= 1:
+            yield from enumerate(_tidily(task, *given) for given in arguments)
+            return
+        if self._executor is None:
+            self._executor = self.enter_context(
+                cluster_executor(self._cluster) if self._cluster else _pool(count)
+            )
+        numbers = {self._executor.submit(_tidily, task, *given): n for n, given in enumerate(arguments)}
         for future in as_completed(numbers):
-            yield numbers[future], future.result()
+            yield numbers.pop(future), future.result()
+
+
+def _tidily(task: Callable[..., T], *arguments: Any) -> T:
+    """Arrow keeps the memory that it frees, and numpy cannot use that."""
+    import pyarrow as pa
+
+    try:
+        return task(*arguments)
+    finally:
+        pa.default_memory_pool().release_unused()
 
 
 @contextmanager

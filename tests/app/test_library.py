@@ -54,20 +54,9 @@ def test_a_changed_source_replaces_the_old_one(library, pages):
     assert library.expand(["Apple", "Tram"]).seeds[1].status == "missing"
 
 
-def test_an_unrelated_addition_keeps_the_base_and_a_new_file_is_read_alone(tmp_path):
-    folder = write_pages(tmp_path / "many", **{f"p{n}": [f"{name} {n}" for name in FRUIT] for n in range(40)})
-    library = Library(tmp_path / "library")
-    library.add(folder)
-    base = manifest(library)["index"]["lists"][0]
-    library.add(write_pages(tmp_path / "apart", extra=["Apple 3", "Pear 3", "Quince"]))
-    assert manifest(library)["index"]["lists"][:-1] == [base]
-    layered = library.expand(["Apple 3", "Pear 3"]).ranking
-    library.check(rebuild=True)
-    assert len(manifest(library)["index"]["lists"]) == 1
-    assert "Quince" in names(layered)
-    assert names(library.expand(["Apple 3", "Pear 3"]).ranking) == names(layered)
-    write_pages(folder, extra=FRUIT)
-    assert library.add(folder).pages == 1
+def test_a_new_file_in_a_folder_is_read_alone(library, pages):
+    write_pages(pages, extra=FRUIT)
+    assert library.add(pages).pages == 1
 
 
 def test_a_newer_capture_wins_in_either_order_and_the_older_returns_when_it_goes(tmp_path):

@@ -11,7 +11,10 @@ from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Entity, Query, Sources
 from suchlike.extraction.index.graph import build_graph_layer
+from suchlike.extraction.index.layer_file import open_layers
+from suchlike.extraction.jobs import write_triples
 from suchlike.extraction.segments import TRIPLES
+from tests.samples import workspace
 
 
 def batch(triples):
@@ -20,14 +23,23 @@ def batch(triples):
     return pa.RecordBatch.from_pylist([dict(zip(TRIPLES.names, row, strict=True)) for row in rows], TRIPLES)
 
 
-def graph_of(*layers_of_triples, languages=("en",)):
+def layers_of(*layers_of_triples, languages=("en",), **settings):
     """As in a library, all is built anew when a layer cannot be laid on the others."""
-    layers, everything = [], []
-    for triples in layers_of_triples:
-        everything += triples
-        layer = build_graph_layer([batch(triples)], layers, languages)
-        layers = [*layers, layer] if layer else [build_graph_layer([batch(everything)], [], languages)]
-    return KnowledgeGraph(layers)
+    with workspace(**settings) as work:
+        layers, segments = [], []
+        for triples in layers_of_triples:
+            # Small row groups, so that a small task has only some of the triples.
+            rows, step = batch(triples), work.task_rows
+            batches = [rows.slice(start, step) for start in range(0, len(rows), step)]
+            new = [write_triples(batches, work.parent).folder] if triples else []
+            segments += new
+            layer = build_graph_layer(work, new, layers, languages)
+            layers = [*layers, layer] if layer else [build_graph_layer(work, segments, [], languages)]
+        return open_layers(layers)
+
+
+def graph_of(*layers_of_triples, **settings):
+    return KnowledgeGraph(layers_of(*layers_of_triples, **settings))
 
 
 def demo_triples():

@@ -3,11 +3,13 @@
 import math
 import random
 from itertools import pairwise
+from unittest import mock
 
 import pytest
 
 from suchlike import Library, SuchlikeError
 from suchlike.expansion.registry import METHODS
+from suchlike.store import indexing
 from tests.samples import FRUIT, VEHICLES, names, page, write_pages
 
 SEEDS = FRUIT[:3]
@@ -59,7 +61,8 @@ def piecemeal(files, tmp_path_factory):
     """The same files in another order, the last as a delta."""
     library, late = Library(tmp_path_factory.mktemp("piecemeal")), ("graph1.nt", "pies.html")
     library.add(random.Random(0).sample([file for file in files if file.name not in late], len(files) - 2))
-    library.add([file for file in files if file.name in late])
+    with mock.patch.object(indexing, "_GROWTH", 1):
+        library.add([file for file in files if file.name in late])
     assert len(list((library.path / "index").iterdir())) == 5
     return library
 

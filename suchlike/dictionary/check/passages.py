@@ -12,12 +12,12 @@ import pyarrow.compute as pc
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.arrays import to_mask
 from suchlike.extraction.inputs import Part, ReadError, ReadOptions, Skips
-from suchlike.extraction.jobs import ReadJob
+from suchlike.extraction.jobs import ReadJob, run_job
 from suchlike.extraction.readers import find_files
 from suchlike.extraction.segments import read_prose, read_snippets, read_table
 from suchlike.extraction.snippet_table import Role
 from suchlike.reports import OnProgress, Problem, Progress
-from suchlike.store.workers import run_jobs, worker_count
+from suchlike.store.workers import Workers
 
 _BATCH_BYTES = 1 << 20
 _JOB_BYTES = 8 << 20
@@ -83,9 +83,12 @@ def read_files(
         for (in_folder, _), share in shares
     ]
     outcomes = {}
-    for number, outcome in run_jobs(jobs, folder, worker_count(int(sizes.max(initial=0)), None, None), None):
-        outcomes[number] = outcome
-        progress(Progress("Reading", len(outcomes), len(jobs)))
+    with Workers() as workers:
+        for number, outcome in workers.run(
+            run_job, [(job, folder) for job in jobs], int(sizes.max(initial=0))
+        ):
+            outcomes[number] = outcome
+            progress(Progress("Reading", len(outcomes), len(jobs)))
     segments, failed = [], []
     for _, outcome in sorted(outcomes.items()):
         skips.update(outcome.skips)

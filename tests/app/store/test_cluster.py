@@ -5,15 +5,20 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
+from functools import partial
+from itertools import count
 
 import pytest
 
 from suchlike import Library, SuchlikeError
-from suchlike.store import adding
+from suchlike.extraction.index.partitions import Scratch
+from suchlike.store import adding, indexing
 from tests.crawler.sites import listing, serving
 from tests.samples import FRUIT, VEHICLES, names, write_pages
 
 pytest.importorskip("distributed")
+WORDS = [f"orchard{number}" for number in range(100)]
 DASK = [sys.executable, "-m", "dask"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -40,24 +45,36 @@ def cluster(tmp_path, monkeypatch):
             process.wait()
 
 
-def test_a_library_built_while_a_worker_dies_answers_as_a_local_one(cluster, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("stage", "tasks_before"), [("Reading", 4), ("Indexing", 10)])
+def test_a_library_built_while_a_worker_dies_answers_as_a_local_one(
+    cluster, tmp_path, monkeypatch, stage, tasks_before
+):
     address, (victim, _) = cluster
     lists = {f"p{n}": [*FRUIT[n % 3 : n % 5 + 3], *(f"{name} {n}" for name in VEHICLES)] for n in range(40)}
     pages = write_pages(tmp_path / "pages", **lists)
+    (pages / "grows.nt").write_text(
+        "".join(
+            f"<http://x.test/{a}> <http://x.test/near> <http://x.test/{b}> .\n" for a in WORDS for b in FRUIT
+        )
+    )
     local, remote = Library(tmp_path / "local"), Library(tmp_path / "remote")
     local.add(pages)
     monkeypatch.setattr(adding, "job_size", lambda total, workers: 1)
+    monkeypatch.setattr(indexing, "Workspace", partial(indexing.Workspace, task_rows=150))
+    # This process must leave every partition to the workers.
+    monkeypatch.setattr(Scratch, "received", None)
+    steps = count()
 
     def kill_midway(progress):
-        if progress.stage == "Reading" and progress.done > progress.total / 10:
+        if progress.stage == stage and next(steps) == tasks_before:
             os.kill(victim.pid, signal.SIGKILL)
 
     remote.add(pages, cluster=address, progress=kill_midway)
 
     assert victim.wait() == -signal.SIGKILL
-    assert remote.info().sources == local.info().sources
+    assert replace(remote.info(), path="", bytes=0) == replace(local.info(), path="", bytes=0)
     assert remote.expand(FRUIT[:2]).ranking == local.expand(FRUIT[:2]).ranking
-    assert len(list(remote.path.glob("segments/*"))) == 40
+    assert len(list(remote.path.glob("index/*"))) == len(list(local.path.glob("index/*")))
 
 
 def test_a_crawl_is_split_by_site(cluster, tmp_path):

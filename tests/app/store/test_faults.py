@@ -21,14 +21,14 @@ from tests.samples import FRUIT, VEHICLES, names, run, write_pages
 # Runs the command once for each file operation that it makes, killing it there. Forking saves the imports.
 KILL_AT_EVERY_STEP = """
 import itertools, os, shutil, signal, sys
-import suchlike.store.adding, suchlike.store.index, suchlike.store.upkeep, suchlike.extraction.html
+import suchlike.store.adding, suchlike.store.upkeep, suchlike.extraction.html
 start, work, method, source = sys.argv[1:]
 for step in itertools.count():
     shutil.copytree(start, f"{work}/{step}")
     if not os.fork():
         steps = itertools.count()
         def watch(event, arguments):
-            writes = event == "open" and "w" in str(arguments[1]) and "npy" not in str(arguments[0])
+            writes = event == "open" and "w" in str(arguments[1]) and "index/" not in str(arguments[0])
             if writes or event in ("os.rename", "os.mkdir", "os.rmdir"):
                 if next(steps) == step:
                     os.kill(os.getpid(), signal.SIGKILL)
@@ -133,7 +133,7 @@ def test_queries_during_writes_see_one_state_or_the_other(library, fruit):
 
 
 @pytest.mark.parametrize("harm", [os.remove, lambda path: path.write_bytes(path.read_bytes()[:-9])])
-@pytest.mark.parametrize("pattern", ["index/*/members.entity.npy", "index/*/checksums.json", "suchlike.json"])
+@pytest.mark.parametrize("pattern", ["index/*/arrays.bin", "suchlike.json"])
 def test_check_mends_the_index_and_the_manifest(library, fruit, pattern, harm):
     shutil.rmtree(fruit)
     harm(next(library.path.glob(pattern)))

@@ -1,7 +1,6 @@
 """The array code for conditions, against a walk over plain sets."""
 
 import numpy as np
-import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,9 +13,7 @@ from suchlike.expansion.auto.proposers.graph.conditions import (
     is_listable,
     meeting,
 )
-from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
-from suchlike.extraction.index.graph import build_graph_layer
-from suchlike.extraction.segments import TRIPLES
+from tests.expansion.graphs import graph_of
 
 TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 SUBCLASS = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
@@ -49,8 +46,7 @@ def meets(graph, triples, node, first, second, end):
 @given(facts, typing)
 def test_conditions_and_their_members(facts, typing):
     triples = sorted(facts | typing)
-    batch = pa.record_batch([*zip(*triples, strict=True), [None] * len(triples)], schema=TRIPLES)
-    graph = KnowledgeGraph([build_graph_layer([batch], [], ["en"])])
+    graph = graph_of(triples)
     nodes, seed = np.arange(len(graph))[::-1], graph.nodes.find([min(facts)[0]])
     conditions = conditions_of(graph, seed).conditions
     expected = np.array(

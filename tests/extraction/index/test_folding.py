@@ -4,8 +4,7 @@ import numpy as np
 import pyoxigraph
 import pytest
 
-from suchlike.extraction.index.graph import build_graph_layer
-from tests.expansion.graphs import batch, graph_of, nodes, senses
+from tests.expansion.graphs import graph_of, layers_of, nodes, senses
 
 PREFIXES = """
 @prefix : <http://example.org/> .
@@ -212,5 +211,7 @@ def test_so_are_those_of_its_older_dumps():
 
 
 def test_plain_triples_are_still_laid_on_an_ontology():
-    base = build_graph_layer([batch(triples(f":heart rdfs:subClassOf {PART_OF_BODY} ."))], [], ["en"])
-    assert build_graph_layer([batch(triples(":heart :near :lung ."))], [base], ["en"]) is not None
+    assert (
+        len(layers_of(triples(f":heart rdfs:subClassOf {PART_OF_BODY} ."), triples(":heart :near :lung .")))
+        == 2
+    )

@@ -1,14 +1,12 @@
+from unittest import mock
+
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from suchlike.expansion.graphs.knowledge_graph import GraphCounts, KnowledgeGraph
-from suchlike.extraction.index import strings
-from suchlike.extraction.index.graph import build_graph_layer
-from suchlike.extraction.segments import TRIPLES
-from tests.expansion.graphs import batch, demo_triples, graph_of
+from suchlike.extraction.index import graph as building
+from tests.expansion.graphs import demo_triples, graph_of, layers_of
 
 TERMS = st.sampled_from(["a", "b", "c_(x)", "c", "Q1", "_:n", "http://example.org/a"])
 LINKS = st.tuples(TERMS, st.sampled_from(["p", "q", "rdf:type", "rdfs:subClassOf", "owl:sameAs"]), TERMS)
@@ -96,19 +94,25 @@ def test_facts_are_distinct_and_can_be_followed_both_ways(old, new):
 
 def test_a_delta_holds_only_what_is_new():
     triples = demo_triples()
-    base = build_graph_layer([batch(triples)], [], ["en"])
-    delta = build_graph_layer([batch([*triples, "a p b"])], [base], ["en"])
+    _, delta = layers_of(triples, [*triples, "a p b"])
     assert KnowledgeGraph([delta]).counts() == GraphCounts(2, 1, 1, 0, 0, 0)
+    assert max(map(len, delta.values())) < 10
 
 
-def test_dictionary_encoded_batches_give_the_same_graph(tmp_path, monkeypatch):
+def test_many_partitions_give_the_same_graph_as_one():
     triples = demo_triples()
-    expected = answers(graph_of(triples))
-    monkeypatch.setattr(strings, "_LEAST_BACKLOG", 10)
-    pq.write_table(pa.table(batch(triples)), tmp_path / "triples.parquet", row_group_size=100)
-    batches = pq.ParquetFile(tmp_path / "triples.parquet", read_dictionary=TRIPLES.names).iter_batches(30)
-    assert answers(KnowledgeGraph([build_graph_layer(batches, [], ["en"])])) == expected
+    assert answers(graph_of(triples[::2], triples[1::3], triples, task_rows=200)) == answers(
+        graph_of(triples)
+    )
 
 
-def test_no_batches_make_an_empty_graph():
-    assert not any(KnowledgeGraph([build_graph_layer([], [], ["en"])]).counts())
+@settings(max_examples=30)
+@given(INDIRECT_TRIPLES, SOME_TRIPLES)
+def test_folding_in_partitions_equals_folding_all_at_once(indirect, plain):
+    parted = graph_of(indirect + plain, task_rows=6)
+    with mock.patch.object(building, "is_roundabout", lambda statements: statements.roles >= 0):
+        assert answers(parted) == answers(graph_of(indirect + plain))
+
+
+def test_no_triples_make_an_empty_graph():
+    assert not any(graph_of([]).counts())

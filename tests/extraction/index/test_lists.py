@@ -1,15 +1,19 @@
-import tempfile
-from pathlib import Path
-
 import numpy as np
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from suchlike.expansion.graphs.list_graph import ListGraph
-from suchlike.extraction.index.lists import build_list_layer
-from suchlike.extraction.index.statistics import build_statistics
 from suchlike.extraction.records import Document
-from tests.samples import FRUIT, VEHICLES, graph_of_documents, graph_of_lists, named_list, write_segment
+from tests.samples import (
+    FRUIT,
+    VEHICLES,
+    graph_of_documents,
+    graph_of_lists,
+    list_graph,
+    list_layer,
+    named_list,
+    workspace,
+    write_segment,
+)
 
 
 def contents(graph):
@@ -86,21 +90,21 @@ documents = st.builds(
 )
 
 
-@given(st.lists(st.lists(documents, min_size=1, max_size=3), min_size=3, max_size=3), st.booleans())
-def test_base_and_delta_equal_a_rebuild(batches, drop_one):
+@settings(max_examples=25)
+@given(st.lists(st.lists(documents, min_size=1, max_size=3), min_size=4, max_size=4), st.booleans())
+def test_layers_of_many_partitions_equal_a_rebuild_in_one(batches, drop_one):
     for number, document in enumerate(document for batch in batches for document in batch):
         document.origin = f"page-{number}"
-    with tempfile.TemporaryDirectory() as scratch:
-        segments = [write_segment(Path(scratch), batch) for batch in batches]
+    with workspace(task_rows=15) as work, workspace() as roomy:
+        segments = [write_segment(work.parent, batch) for batch in batches]
         live = segments[drop_one:]
-        base = build_list_layer(segments[:2], [], segments[:2])
-        delta = build_list_layer(segments[2:], [base], live)
-        whole = build_list_layer(live[::-1], [], live)
-    if delta is None:
-        assert len(base["listing.links"]) or len(whole["listing.links"])
-        return
-    layered, rebuilt = (
-        ListGraph(layers, build_statistics(layers, live)) for layers in ([base, delta], [whole])
-    )
+        layers = [list_layer(work, segments[:2], [], segments[:2])]
+        for end in (3, 4):
+            so_far = segments[drop_one:end]
+            delta = list_layer(work, so_far[-1:], layers, so_far)
+            assert delta or any(document.next_url for batch in batches for document in batch)
+            layers = [*layers, delta] if delta else [list_layer(work, so_far, [], so_far)]
+        layered = list_graph(work, layers, live)
+        rebuilt = list_graph(roomy, [list_layer(roomy, live[::-1], [], live)], live)
     assert contents(layered) == contents(rebuilt)
     assert entities(layered) == entities(rebuilt)

@@ -19,6 +19,7 @@ from suchlike.extraction.index.sites.family import NamedRows
 from suchlike.extraction.index.sites.rows import SiteRows
 from suchlike.extraction.index.sites.titles import page_names, without_shared_words
 from suchlike.extraction.inputs import Page, ReadOptions
+from suchlike.store import indexing
 from tests.extraction.html.test_snippets import soups
 from tests.samples import FRUIT, VEHICLES, write_warc
 
@@ -154,7 +155,8 @@ def test_sites_stay_apart_however_they_are_added(tmp_path, monkeypatch):
     assert described(library_of(tmp_path / "in-batches", sites)) == together
 
 
-def test_base_and_delta_equal_a_rebuild_and_a_changed_site_is_gathered_again(tmp_path):
+def test_base_and_delta_equal_a_rebuild_and_a_changed_site_is_gathered_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(indexing, "_GROWTH", 1)
     large = write_site(
         tmp_path / "large", {f"{word}.html": f"<h1>{word}</h1>{items([word, *CAPITALS])}" for word in WORDS}
     )

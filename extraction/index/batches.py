@@ -1,0 +1,120 @@
+"""Hands the rows of segments to tasks by batches of pages, wherever those pages are stored."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from suchlike.expansion.graphs.adjacency import Array, stable_order
+from suchlike.expansion.graphs.id_sets import distinct, pack, places_in, unpack
+from suchlike.extraction.index.partitions import Scratch, Workspace, runs_of
+from suchlike.extraction.segments import read_row_groups
+
+# A segment that serves more batches is read once and scattered, or all might read all.
+_MOST_READERS = 2
+_FILES_PER_SENDER = 100_000
+_NO_BATCH = -1
+
+
+class PagedTable(NamedTuple):
+    """One table of the segments of a layer, whose pages are numbered end to end."""
+
+    name: str
+    columns: list[str] | None
+    segments: Sequence[Path]
+    first_pages: Array
+    """Of each segment, and then the number of all."""
+    sizes: Array
+    """About how many rows or items each page has."""
+
+
+@dataclass
+class PageBatch:
+    scratch: Scratch
+    table: str
+    columns: list[str] | None
+    number: int
+    pages: Array
+    segments: list[tuple[Path, int]]
+    """Those that it reads itself, with the number of the first page of each."""
+
+    def read(self) -> pa.Table:
+        """The rows in the order of the pages. Their `page` is the position in `pages`."""
+        stored = (_rows(self.table, self.columns, *segment) for segment in self.segments)
+        scattered = map(pa.table, self.scratch.received(self.table, self.number))
+        parts = [self._own(part) for some in (*stored, scattered) for part in some]
+        parts.sort(key=lambda part: part["page"][:1].to_pylist())
+        rows = pa.concat_tables(parts)
+        page = rows["page"].to_numpy()
+        return rows if np.all(page[1:] >= page[:-1]) else rows.take(stable_order(page))
+
+    def _own(self, rows: pa.Table) -> pa.Table:
+        pages, place = np.unique(rows["page"].to_numpy(), return_inverse=True)
+        page = places_in(self.pages, pages).astype(np.int32)[place]
+        rows = rows.set_column(0, "page", pa.array(page))
+        return rows if page.min(initial=0) >= 0 else rows.filter(page >= 0)
+
+
+def regroup(
+    work: Workspace, scratch: Scratch, table: PagedTable, batches: Sequence[Array]
+) -> list[PageBatch]:
+    found = [
+        PageBatch(scratch, table.name, table.columns, number, pages, [])
+        for number, pages in enumerate(batches)
+    ]
+    batch_of = np.full(table.first_pages[-1], _NO_BATCH, np.int32)
+    for batch in found:
+        batch_of[batch.pages] = batch.number
+    wanted = np.flatnonzero(batch_of != _NO_BATCH)
+    holder = np.searchsorted(table.first_pages, wanted, side="right") - 1
+    segments, readers = unpack(distinct(pack(holder, batch_of[wanted])))
+    is_shared = np.bincount(segments, minlength=len(table.segments)) > _MOST_READERS
+    for segment, reader in zip(segments.tolist(), readers.tolist(), strict=True):
+        if not is_shared[segment]:
+            found[reader].segments.append((table.segments[segment], int(table.first_pages[segment])))
+
+    shared, firsts = np.flatnonzero(is_shared), table.first_pages.tolist()
+    sizes = np.bincount(holder, table.sizes[wanted], len(is_shared))[shared]
+    groups = (
+        [(table.segments[n], firsts[n], batch_of[firsts[n] : firsts[n + 1]]) for n in shared[run].tolist()]
+        for run in runs_of(sizes, work.task_rows)
+    )
+    about = scratch, table.name, table.columns, len(batches), work.task_rows
+    work.run(_scatter, [(*about, sender, group) for sender, group in enumerate(groups) if group])
+    return found
+
+
+def _scatter(
+    scratch: Scratch,
+    table: str,
+    columns: list[str] | None,
+    batch_count: int,
+    most_rows: int,
+    sender: int,
+    segments: list[tuple[Path, int, Array]],
+) -> None:
+    held: list[tuple[pa.Table, Array]] = []
+    file = sender * _FILES_PER_SENDER
+
+    def send() -> None:
+        nonlocal file
+        parts, receivers = zip(*held, strict=True)
+        scratch.scatter(table, file, pa.concat_tables(parts), np.concatenate(receivers), batch_count)
+        held.clear()
+        file += 1
+
+    for segment, first_page, batch_of in segments:
+        for rows in _rows(table, columns, segment, first_page):
+            if sum(len(part) for part, _ in held) >= most_rows / 2:
+                send()
+            batch = batch_of[rows["page"].to_numpy() - first_page]
+            held.append((rows.filter(batch != _NO_BATCH), batch[batch != _NO_BATCH]))
+    send()
+
+
+def _rows(table: str, columns: list[str] | None, segment: Path, first_page: int) -> Iterator[pa.Table]:
+    for rows in read_row_groups(segment, table, columns):
+        yield rows.set_column(0, "page", pa.array(rows["page"].to_numpy() + np.int32(first_page)))

@@ -1,0 +1,119 @@
+"""One layer of the entity–list graph. `expansion.graphs.list_graph` says what each array means.
+
+Lists, site sets and strings pass through partitions. Only the table of the pages is ever whole in memory.
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from suchlike.expansion.graphs.adjacency import Array, Column, Layer, stable_order
+from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.extraction.index.batches import PageBatch, PagedTable, regroup
+from suchlike.extraction.index.layer_file import open_layers
+from suchlike.extraction.index.lists.listings import first_pages, next_page_links
+from suchlike.extraction.index.lists.reading import LIST_COLUMNS, ListReader
+from suchlike.extraction.index.lists.storing import ListStore
+from suchlike.extraction.index.pages import PAGE_COLUMNS, live_pages, page_arrays, segment_hashes
+from suchlike.extraction.index.partitions import Scratch, Workspace, runs_of
+from suchlike.extraction.index.sites.realms import place_of, realm_batches
+from suchlike.extraction.index.strings import hash_strings
+from suchlike.extraction.segments import page_sizes, read_table
+
+_SEGMENTS_PER_TASK = 64
+
+
+def build_list_layer(
+    work: Workspace, segments: Sequence[Path], sources: Sequence[str], below: Sequence[Path], live: Array
+) -> Path | None:
+    """The layer for `segments`, on top of `below`. `live` has the hash of every segment that still counts.
+
+    `sources` has the path that was added for each segment; where it is empty, each folder is a realm. None
+    if a listing or realm in `below` has gained or lost a page, and so must be gathered again.
+    """
+    starts = range(0, len(segments), _SEGMENTS_PER_TASK)
+    shares = [slice(start, start + _SEGMENTS_PER_TASK) for start in starts]
+    tables, counts = zip(*work.run(_read_pages, [(segments[at], sources[at]) for at in shares]), strict=True)
+    pages = pa.concat_tables(tables).combine_chunks()
+    arrays = {name: pages[name].to_numpy() for name in pages.column_names if name.startswith("page.")}
+    if not _relate_pages(open_layers(below), arrays, live):
+        return None
+
+    bounds = np.cumsum([0, *np.concatenate(counts)])
+    items, snippets = (pages[name].to_numpy() for name in ("items", "snippets"))
+    with work.scratch(int(items.sum() + snippets.sum())) as scratch:
+        store = ListStore(scratch, below)
+        reader = ListReader(store)
+        links = arrays["listing.links"] - store.first_page
+        printed = _printed_batches(
+            work, scratch, PagedTable("lists", LIST_COLUMNS, segments, bounds, items), links
+        )
+        table = PagedTable("snippets", None, segments, bounds, snippets)
+        sites = regroup(work, scratch, table, realm_batches(pages, arrays["page.realm"]))
+
+        tasks = [(reader.read_site_sets, len(printed) + batch.number, batch) for batch in sites]
+        tasks += [(reader.read_printed, batch.number, batch) for batch in printed]
+        about = pages.select(["origin", "url", "title", "realm", "address", "page.origin"])
+        about = about.append_column("next", pa.array(_next_pages(links, len(pages))))
+        set_counts = work.run(_call, [(*task, about.take(task[-1].pages)) for task in tasks])
+        del tables, pages, about
+        scratch.discard("lists", "snippets")
+
+        store.build(work, [0] * len(printed) + set_counts[: len(sites)])
+        order = np.argsort(np.concatenate([batch.pages for batch in printed]))
+        for name in ("page.address", "page.title"):
+            arrays[name] = np.concatenate(list(scratch.pieces("sender", name)))[order]
+        return work.store({**arrays, **store.arrays()})
+
+
+def _call(task: Callable[..., int], *arguments: object) -> int:
+    return task(*arguments)
+
+
+def _read_pages(segments: Sequence[Path], sources: Sequence[str]) -> tuple[pa.Table, list[int]]:
+    """Their pages end to end, and how many each segment has."""
+    tables = [read_table(segment, "pages", PAGE_COLUMNS) for segment in segments]
+    counts, pages = list(map(len, tables)), pa.concat_tables(tables)
+    roots = (root for root, count in zip(sources, counts, strict=True) for _ in range(count))
+    places = list(map(place_of, pages["url"].to_pylist(), pages["origin"].to_pylist(), roots))
+    realms, addresses = (pa.array([place[part] for place in places], pa.large_string()) for part in range(2))
+    items, snippets = map(np.concatenate, zip(*map(page_sizes, segments, counts), strict=True))
+    columns = {name: pages[name].cast(pa.large_string()) for name in ("origin", "url", "title")}
+    columns |= {"realm": realms, "address": addresses, "items": items, "snippets": snippets}
+    columns |= page_arrays(pages, np.repeat(segment_hashes(segment.name for segment in segments), counts))
+    return pa.table(columns | {"page.realm": hash_strings(realms) * (snippets > 0)}), counts
+
+
+def _relate_pages(below: Sequence[Layer], arrays: dict[str, Array], live: Array) -> bool:
+    """Adds the listings, and leaves old captures out of their realms. False if that concerns `below`."""
+    first_page = len(Column(below, "page.url"))
+    is_live = live_pages([*below, arrays], live)
+    links = next_page_links([*below, arrays], is_live)
+    settled = links.min(axis=1) < first_page
+    arrays["listing.links"] = links[~settled]
+    arrays["page.realm"] = realms = arrays["page.realm"] * is_live[first_page:]
+    if not below:
+        return True
+    old_realms = Column(below, "page.realm").whole()
+    return (
+        np.array_equal(links[settled], Column(below, "listing.links").whole())
+        and bool(is_live[:first_page][old_realms != 0].all())
+        and not np.isin(old_realms, realms[realms != 0]).any()
+    )
+
+
+def _printed_batches(work: Workspace, scratch: Scratch, lists: PagedTable, links: Array) -> list[PageBatch]:
+    """Every page is in one, with all the others of its listing."""
+    leader = first_pages(links, len(lists.sizes))
+    order = stable_order(leader)
+    runs = runs_of(np.bincount(leader, lists.sizes + 1, len(leader)), work.task_rows)
+    batches = np.split(order, np.searchsorted(leader[order], [run[0] for run in runs[1:]]))
+    return regroup(work, scratch, lists, [np.sort(batch) for batch in batches if len(batch)])
+
+
+def _next_pages(links: Array, count: int) -> Array:
+    following = np.full(count, MISSING)
+    following[links[:, 0]] = links[:, 1]
+    return following

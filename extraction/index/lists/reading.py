@@ -1,0 +1,174 @@
+"""The first step of a list layer: a batch of pages gives lists of numbers, and offers their strings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.site_sets import TRAITS
+from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.names import name_keys
+from suchlike.extraction.index.batches import PageBatch
+from suchlike.extraction.index.lists.listings import join_listings
+from suchlike.extraction.index.lists.members import Members
+from suchlike.extraction.index.lists.storing import ListStore
+from suchlike.extraction.index.sites.finder import find_site_sets
+from suchlike.extraction.index.strings import distinct_hashes, hash_strings
+
+LIST_COLUMNS = [
+    "page",
+    "kind",
+    "weight",
+    "heading",
+    "column",
+    "template",
+    "items",
+    "links",
+    "longer",
+    "aliases",
+]
+_PAIRS = pa.list_(pa.struct([("key", pa.string()), ("value", pa.string())]))
+_NO_TEXTS = pa.array([], pa.large_string())
+_NO_PAIRS = pa.table({"text": _NO_TEXTS, "name": _NO_TEXTS, "row": np.empty(0, np.int64)})
+_KEYS_AT_ONCE = 1 << 16
+_HALF = np.uint64(32)
+
+
+@dataclass
+class _Names:
+    """The items and links of a batch. `members` counts them from zero, until all batches have been read."""
+
+    members: Members
+    spelling_hashes: Array
+    entity_hashes: Array
+    link_hashes: Array
+
+    def contents(self) -> Array:
+        return self.members.sums(self.entity_hashes[self.members.entity])
+
+    def entities(self, names: pa.ChunkedArray) -> Array:
+        hashes = hash_strings(_keys(names))
+        places = np.searchsorted(self.entity_hashes, hashes)
+        return np.where(np.append(self.entity_hashes, np.uint64(0))[places] == hashes, places, MISSING)
+
+
+@dataclass
+class ListReader:
+    """Both ways of reading give the number of site sets. `pages` has a row for each page of the batch."""
+
+    store: ListStore
+
+    def read_printed(self, sender: int, batch: PageBatch, pages: pa.Table) -> int:
+        lists = batch.read()
+        sizes = pc.list_value_length(lists["items"]).to_numpy().astype(np.int64)
+        items, links = (_encoded(pc.list_flatten(lists[name])) for name in ("items", "links"))
+        names = self._offer_names(sender, sizes, items, links, np.ones(len(items), np.uint8))
+        aliases, longer = _pairs(lists["aliases"]), _pairs(lists["longer"])
+        lists = lists.drop_columns(["items", "links", "aliases", "longer"])
+        following = pages["next"].to_numpy()
+        if len(starts := np.flatnonzero(following != MISSING)):
+            turns = np.column_stack((starts, np.searchsorted(batch.pages, following[starts])))
+            rows, became, names.members = join_listings(
+                lists, names.members, names.contents(), turns, pages["page.origin"].to_numpy()
+            )
+            lists, aliases = lists.take(rows), aliases.set_column(2, "row", pa.array(became[aliases["row"]]))
+        texts = {"page.address": pc.coalesce(pages["url"], pages["origin"]), "page.title": pages["title"]}
+        self._keep(sender, batch, names, lists, texts, aliases, longer, np.empty(0, TRAITS))
+        return 0
+
+    def read_site_sets(self, sender: int, batch: PageBatch, pages: pa.Table) -> int:
+        addresses, realms = pages["address"].to_pylist(), pages["realm"].to_pylist()
+        sets = find_site_sets(batch.read(), addresses, realms, pages["url"].combine_chunks())
+        names = self._offer_names(sender, sets.sizes.astype(np.int64), sets.items, sets.links, sets.repeats)
+        texts = {"site_set.scope": sets.about["scope"]}
+        self._keep(sender, batch, names, sets.about, texts, _NO_PAIRS, sets.longer, sets.traits)
+        # Mentions go by the hash of a name's key, as another layer may hold the entity.
+        self.store.send_mentions(sender, hash_strings(_keys(sets.mentions["name"])), sets.mentions["count"])
+        return len(sets.sizes)
+
+    def _offer_names(
+        self, sender: int, sizes: Array, items: pa.DictionaryArray, links: pa.DictionaryArray, repeats: Array
+    ) -> _Names:
+        keys = _keys(items.dictionary)
+        key_hashes, link_hashes = hash_strings(keys), hash_strings(links.dictionary)
+        entity_hashes, places, entity = distinct_hashes(key_hashes)
+        # A spelling's hash starts as its entity's, so that the two lie in one partition.
+        spelling_hashes = key_hashes >> _HALF << _HALF | hash_strings(items.dictionary) >> _HALF
+        self.store.offer("spelling", sender, items.dictionary, spelling_hashes)
+        self.store.offer("entity", sender, keys.take(places), entity_hashes)
+        self.store.offer("link", sender, links.dictionary, link_hashes)
+        spelling, link = items.indices.to_numpy(), links.indices.fill_null(MISSING).to_numpy()
+        members = Members(sizes, spelling, entity[spelling], link, repeats.astype(np.uint8))
+        return _Names(members, spelling_hashes, entity_hashes, link_hashes)
+
+    def _keep(
+        self,
+        sender: int,
+        batch: PageBatch,
+        names: _Names,
+        lists: pa.Table,
+        texts: dict[str, pa.ChunkedArray],
+        aliases: pa.Table,
+        longer: pa.Table,
+        traits: Array,
+    ) -> None:
+        names.members = names.members.without_repeats()
+        # Lists that agree in every spelling, link and place are stored once; the statistics do the rest.
+        contents, exact = (
+            names.contents(),
+            names.members.exact_hashes(names.spelling_hashes, names.link_hashes),
+        )
+        kept = distinct_hashes(exact)[1]
+        kept = kept[np.argsort(contents[kept])]
+        arrays = {f"members.{name}": values for name, values in vars(names.members.of_lists(kept)).items()}
+        arrays |= {"variant.content": contents[kept], "variant.exact": exact[kept], "site_set.traits": traits}
+        arrays |= {
+            "occurrence.content": contents,
+            "occurrence.exact": exact,
+            "occurrence.page": (batch.pages[lists["page"].to_numpy()] + self.store.first_page).astype(
+                np.int32
+            ),
+            "occurrence.weight": lists["weight"].to_numpy().astype(np.float32),
+        }
+
+        none = pa.chunked_array([_NO_TEXTS])
+        texts = dict.fromkeys(["page.address", "page.title", "site_set.scope"], none) | texts
+        texts |= {f"occurrence.{name}": lists[name] for name in ("heading", "column", "kind")}
+        encoded = _encoded(*texts.values())
+        self.store.offer("text", sender, encoded.dictionary)
+        codes = np.split(
+            encoded.indices.fill_null(MISSING).to_numpy(), np.cumsum(list(map(len, texts.values())))
+        )
+        arrays |= zip(texts, codes, strict=False)
+
+        # Other names go by the hash of their key, as they need not be entities.
+        self.store.offer("alias_text", sender, aliases["text"].combine_chunks())
+        arrays["alias.row"] = aliases["row"].to_numpy()
+        arrays["longer.hashes"] = np.concatenate(
+            [hash_strings(_keys(one["text"])) for one in (aliases, longer)]
+        )
+        arrays["longer.entity"] = np.concatenate([names.entities(one["name"]) for one in (aliases, longer)])
+        self.store.keep(sender, arrays)
+
+
+def _encoded(*columns: pa.ChunkedArray) -> pa.DictionaryArray:
+    chunks = [chunk.cast(pa.large_string()) for column in columns for chunk in column.chunks]
+    return pc.dictionary_encode(pa.chunked_array([_NO_TEXTS, *chunks])).combine_chunks()
+
+
+def _keys(names: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """In batches, as Python's strings are several times the size of Arrow's."""
+    batches = (names.slice(start, _KEYS_AT_ONCE).to_pylist() for start in range(0, len(names), _KEYS_AT_ONCE))
+    return pa.concat_arrays(
+        [_NO_TEXTS, *(pa.array(name_keys(batch), pa.large_string()) for batch in batches)]
+    )
+
+
+def _pairs(maps: pa.ChunkedArray) -> pa.Table:
+    """Each text with its name, and the row of its list."""
+    nested = maps.cast(_PAIRS)
+    texts, names = pc.list_flatten(nested).flatten()
+    rows = np.repeat(np.arange(len(nested)), pc.list_value_length(nested).to_numpy())
+    return pa.table({"text": texts, "name": names, "row": rows})

@@ -1,0 +1,194 @@
+"""Brings the layers of the index in line with the segments."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, TypeVar
+
+from suchlike.extraction.index.pages import segment_hashes
+from suchlike.extraction.index.partitions import Workspace
+from suchlike.reports import OnProgress, Progress
+from suchlike.store.files import folder_size, seal
+from suchlike.store.manifest import (
+    INDEX,
+    INDEX_VERSION,
+    SEGMENTS,
+    Index,
+    IndexLayer,
+    Manifest,
+    Segment,
+    TextLayer,
+)
+from suchlike.store.snapshot import load_layers
+from suchlike.store.text import TextPlan
+from suchlike.store.workers import Workers
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+# A layer stays while it is this many times as large as all above it, so an addition costs little on average.
+_GROWTH = 8
+# A query reads every layer.
+_MOST_LAYERS = 4
+# So many bytes of segments or prose are indexed in a moment.
+_QUICK = 1 << 19
+
+_Build = Callable[[list[str], list[Path]], Path | None]
+
+
+class _TooCostlyError(Exception):
+    pass
+
+
+class IndexUpdate:
+    """`manifest` has the new sources, and whichever layers of the old index may be built upon.
+
+    One more page changes all the sets of its site, and one more text the meaning of every word. If that work
+    is far more than the `added` segments, it is left to the next reader, once for a whole run of additions.
+    """
+
+    def __init__(
+        self,
+        root: Path,
+        manifest: Manifest,
+        workers: Workers,
+        progress: OnProgress,
+        added: Sequence[Segment] = (),
+        parent: Path | None = None,
+    ) -> None:
+        self._root, self._manifest, self._old = root, manifest, manifest.index
+        self._workers, self._progress, self._parent = workers, progress, parent or root / INDEX
+        self._known_sizes = {
+            name: size for layer in self._old.lists + self._old.graph for name, size in layer.segments.items()
+        }
+        size = sum(self._sizes(added).values()) + sum(segment.prose for segment in added)
+        self._affordable = max(_QUICK, _GROWTH * size) if added else None
+        self._tasks_done = 0
+
+    def run(self) -> Index:
+        text = TextPlan.of(self._manifest)
+        is_text_current = self._old.text is not None and self._old.text.recipe == text.recipe
+        try:
+            self._afford(0 if is_text_current else text.size)
+            self._afford(sum(self._known_sizes.values()) if self._old.is_behind else 0)
+            (lists, statistics), graph = self._update_lists(), self._update_graph()
+        except _TooCostlyError:
+            return replace(self._old, version=INDEX_VERSION, is_behind=True)
+        return Index(
+            INDEX_VERSION, lists, statistics, graph, self._old.text if is_text_current else self._text(text)
+        )
+
+    def _afford(self, size: int) -> None:
+        if self._affordable is not None and size > self._affordable:
+            raise _TooCostlyError
+
+    def _update_lists(self) -> tuple[list[IndexLayer], str | None]:
+        paged = [segment for segment in self._manifest.segments if segment.pages]
+        if not any(segment.lists or segment.snippets for segment in paged):
+            return [], None
+        from suchlike.extraction.index.lists import build_list_layer
+        from suchlike.extraction.index.lists.statistics import build_statistics
+
+        sizes = self._sizes(paged)
+        sources = {one.id: source.name for source in self._manifest.sources for one in source.segments}
+        live = segment_hashes(sizes)
+
+        def build(names: list[str], below: list[Path]) -> Path | None:
+            work, roots = self._workspace(sizes[name] for name in names), [sources[name] for name in names]
+            return build_list_layer(work, self._segment_folders(names), roots, below, live)
+
+        layers = self._update_layers(self._old.lists, sizes, build)
+        if layers is self._old.lists:
+            return layers, self._old.statistics
+        return layers, self._seal(
+            build_statistics(self._workspace(sizes.values()), self._folders(layers), live)
+        )
+
+    def _update_graph(self) -> list[IndexLayer]:
+        sizes = self._sizes(segment for segment in self._manifest.segments if segment.triples)
+        if not sizes:
+            return []
+        from suchlike.extraction.index.graph import build_graph_layer
+
+        def build(names: list[str], below: list[Path]) -> Path | None:
+            work = self._workspace(sizes[name] for name in names)
+            return build_graph_layer(work, self._segment_folders(names), below, self._manifest.languages)
+
+        # The statistics can mask replaced lists, but nothing masks facts.
+        intact = list(takewhile(lambda layer: layer.segments.keys() <= sizes.keys(), self._old.graph))
+        return self._update_layers(intact, sizes, build)
+
+    def _update_layers(self, old: list[IndexLayer], live: dict[str, int], build: _Build) -> list[IndexLayer]:
+        """As many of the old layers as can stay, and one for the rest."""
+        if live.keys() == {name for layer in old for name in layer.segments}:
+            return old
+        rests = [live]
+        for layer in old[: _MOST_LAYERS - 1]:
+            rest = {name: size for name, size in rests[-1].items() if name not in layer.segments}
+            gone = sum(size for name, size in layer.segments.items() if name not in live)
+            if not rest or _GROWTH * (sum(rest.values()) + gone) > sum(layer.segments.values()):
+                break
+            rests.append(rest)
+        while True:
+            rest, below = rests.pop(), old[: len(rests)]
+            logger.info("Building a layer from %d segments, on top of %d others", len(rest), len(below))
+            if folder := build(list(rest), self._folders(below)):
+                return [*below, IndexLayer(self._seal(folder), rest)]
+            self._afford(sum(rests[-1].values()))
+
+    def _text(self, plan: TextPlan) -> TextLayer | None:
+        if not plan.size:
+            return None
+        from suchlike.extraction.index.prose import Prose
+        from suchlike.extraction.index.text import FULL, LIGHT, build_text_layer
+        from suchlike.extraction.prose.encoder import Encoder
+
+        old, encoder = self._old.text, self._manifest.encoder
+        waiting = {segment.folder(self._root) for source in plan.waiting for segment in source.segments}
+        layer = build_text_layer(
+            Prose([segment.folder(self._root) for segment in plan.segments], waiting),
+            plan.size,
+            LIGHT if plan.is_light else FULL,
+            Encoder(encoder) if encoder else None,
+            load_layers(self._root, [old.id])[0] if old and encoder and old.encoder == encoder else None,
+            lambda *step: self._progress(Progress(*step)),
+        )
+        return (
+            TextLayer(self._seal(Workspace(self._parent).store(layer)), plan.recipe, encoder)
+            if layer
+            else None
+        )
+
+    def _workspace(self, sizes: Iterable[int]) -> Workspace:
+        size = sum(sizes)
+
+        def run(task: Callable[..., T], arguments: Sequence[tuple[Any, ...]]) -> list[T]:
+            results = {}
+            for number, result in self._workers.run(task, arguments, size):
+                results[number] = result
+                self._tasks_done += 1
+                self._progress(Progress("Indexing", self._tasks_done, None))
+            return [results[number] for number in range(len(arguments))]
+
+        return Workspace(self._parent, run)
+
+    def _sizes(self, segments: Iterable[Segment]) -> dict[str, int]:
+        return {
+            one.id: self._known_sizes.get(one.id) or folder_size(one.folder(self._root)) for one in segments
+        }
+
+    def _segment_folders(self, names: Iterable[str]) -> list[Path]:
+        return [self._root / SEGMENTS / name for name in names]
+
+    def _folders(self, layers: Sequence[IndexLayer]) -> list[Path]:
+        # A damaged layer is named here, and not by whichever task meets it.
+        load_layers(self._root, [layer.id for layer in layers])
+        return [self._root / INDEX / layer.id for layer in layers]
+
+    def _seal(self, folder: Path) -> str:
+        """The layer's id, which is its whole path if it lies outside the library."""
+        seal(folder)
+        return folder.name if folder.parent == self._root / INDEX else str(folder)

@@ -1,0 +1,109 @@
+"""Runs of small additions, and the files of the index."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from suchlike import Library
+from suchlike.store import indexing
+from suchlike.store.manifest import read_manifest
+from tests.samples import FRUIT, names, write_pages
+
+SEEDS = ["Apple", "Pear"]
+
+
+def orchard(folder, number):
+    return write_pages(folder, **{f"Farm {number}": [*FRUIT[: number % 4 + 2], f"Plum {number}", "Fig"]})
+
+
+def index_of(library):
+    return read_manifest(library.path).index
+
+
+def test_additions_leave_large_layers_alone_and_answer_as_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(indexing, "_GROWTH", 2)
+    library, built, depths = Library(tmp_path / "library"), {}, set()
+    folders = [orchard(tmp_path / f"site{number}", number) for number in range(24)]
+    for folder in folders:
+        library.add(folder)
+        built |= {layer.id: len(layer.segments) for layer in index_of(library).lists}
+        depths.add(len(index_of(library).lists))
+    assert max(depths) in (3, 4)
+    assert sum(built.values()) < 5 * len(folders)
+    whole = Library(tmp_path / "whole")
+    whole.add(folders)
+    assert len(index_of(library).lists) > 1
+    assert library.expand(SEEDS).ranking == whole.expand(SEEDS).ranking
+
+
+@pytest.fixture
+def behind(tmp_path, monkeypatch):
+    """A site that has gained two pages, each added by itself."""
+    monkeypatch.setattr(indexing, "_QUICK", 0)
+    library = Library(tmp_path / "library")
+    for number in range(12):
+        library.add(orchard(tmp_path / "site", number) / f"Farm {number}.html")
+        library.info()
+    for number in (12, 13):
+        report = library.add(orchard(tmp_path / "site", number) / f"Farm {number}.html")
+        assert "next query" in report.notes[0]
+    assert index_of(library).is_behind
+    return library
+
+
+def answer_of_one_addition(tmp_path):
+    whole = Library(tmp_path / "whole")
+    whole.add(tmp_path / "site")
+    return whole.expand(["Farm 1", "Farm 2"]).ranking
+
+
+def test_the_first_query_after_a_site_has_grown_gathers_its_sets_again(behind, tmp_path):
+    ranking = Library(behind.path).expand(["Farm 1", "Farm 2"]).ranking
+    assert "Farm 13" in names(ranking)
+    assert ranking == answer_of_one_addition(tmp_path)
+    assert not index_of(behind).is_behind
+
+
+def test_so_does_one_that_may_not_write_to_the_library(behind, tmp_path, monkeypatch):
+    before = sorted(behind.path.rglob("*"))
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "access", lambda path, mode: False)
+        ranking = Library(behind.path).expand(["Farm 1", "Farm 2"]).ranking
+    assert ranking == answer_of_one_addition(tmp_path)
+    assert sorted(behind.path.rglob("*")) == before
+
+
+def test_removing_never_waits(behind, tmp_path):
+    behind.remove(tmp_path / "site/Farm 3.html")
+    assert not index_of(behind).is_behind
+    assert not any(b"Plum 3" in path.read_bytes() for path in behind.path.glob("index/*/*"))
+
+
+def test_a_first_text_is_indexed_at_once_however_well_it_packs(tmp_path, monkeypatch):
+    monkeypatch.setattr(indexing, "_QUICK", 0)
+    text = tmp_path / "notes.txt"
+    text.write_text(
+        "We grow apples, pears and plums on the hill behind the old barn, as we always did.\n\n" * 5000
+    )
+    library = Library(tmp_path / "library")
+    library.add(text)
+    assert not index_of(library).is_behind
+
+
+FEW_FILES = """
+import resource, sys, suchlike
+from suchlike.data import SAMPLES
+resource.setrlimit(resource.RLIMIT_NOFILE, (48, 48))
+library, results = suchlike.Library(sys.argv[1]), []
+for source in (SAMPLES, *sys.argv[2:]):
+    library.add(source)
+    results.append(library.expand(["Spain", "Italy"]))
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the limit is set through `resource`")
+def test_results_of_several_states_hold_few_files_open(tmp_path):
+    more = [orchard(tmp_path / f"site{number}", number) for number in range(2)]
+    assert subprocess.run([sys.executable, "-c", FEW_FILES, tmp_path / "library", *more]).returncode == 0
