@@ -195,12 +195,16 @@ class Library:
 
         return evaluate(self, read_gold(Path(gold)), as_list(methods), source, options, progress or quiet)
 
-    def documents(self) -> Iterator[Document]:
-        """Every stored page or file with its lists and records, as extracted: duplicates included."""
+    def documents(self, source: str | None = None) -> Iterator[Document]:
+        """Every stored page or file with its lists and records, as extracted: duplicates included.
+
+        `source` keeps to one of those in `info`, by its name.
+        """
         from suchlike.extraction.segments import read_documents
 
         with segment_errors(self.path, OSError):
-            for segment in read_manifest(self.path).segments:
+            sources = (one for one in read_manifest(self.path).sources if source in (None, one.name))
+            for segment in (segment for one in sources for segment in one.segments):
                 yield from read_documents(segment.folder(self.path)) if segment.pages else ()
 
     def info(self) -> Info:

@@ -171,18 +171,14 @@ class Draft:
                 self.put(entry)
         return list(decided.values())
 
-    def revise(self, old: Entry, new: Entry, merge: bool = False) -> None:
-        """Store a changed name, aliases or IRI. Two entries of one thing are refused, or merged."""
+    def revise(self, old: Entry, new: Entry) -> None:
+        """Store a changed name, aliases or IRI. Two entries of one thing are refused."""
         index, fresh = self.base.index, [key for key in new.keys if key not in old.keys]
         rivals = [other for key in fresh for other in index.under("name", key) if not (other.iri and new.iri)]
         if new.iri and new.iri != old.iri:
             rivals += index.under("identifier", new.iri)
-        if others := list(dict.fromkeys(other for other in rivals if other.id != old.id)):
-            if not merge:
-                raise TakenError(others[0])
-            self.merge(new.with_names(new.name, [old.name], ()), others)
-            self.description = f"Merged {listing([old, *others])} into {new.name}"
-            return
+        if other := next((other for other in rivals if other.id != old.id), None):
+            raise TakenError(other)
         self.put(new)
         if new.name != old.name:
             self.description = f"Renamed {old.name} to {new.name}"

@@ -220,12 +220,12 @@ class Dictionary:
         iri: str | None = None,
         no_iri: bool = False,
         seen: Mention | None = None,
-        merge: bool = False,
+        merge_into: str | None = None,
     ) -> Change | None:
         """Change these things of an entry in one step, and no others.
 
         `seen` is the entry as the user saw it. A name or IRI that has changed since is not overwritten.
-        Another entry's name or IRI is a `TakenError`, unless `merge` folds that entry into this one.
+        Another entry's name or IRI is a `TakenError`, unless `merge_into` makes this entry part of that one.
         """
         if iri and no_iri:
             raise DictionaryError("An entry has an IRI or none. Ask for only one of the two.")
@@ -237,7 +237,11 @@ class Dictionary:
                 old.require_unchanged(seen, ["iri"])
                 new = with_iri(old, iri, self.library)
             name = old.name if new_name is None else new_name
-            draft.revise(old, new.with_names(name, as_list(add_aliases), as_list(remove_aliases)), merge)
+            new = new.with_names(name, as_list(add_aliases), as_list(remove_aliases))
+            if merge_into is None:
+                draft.revise(old, new)
+            else:
+                draft.merge(draft.base.entry(merge_into), [new.with_names(old.name, [new.name], ())])
         return draft.change
 
     def merge(self, name: str, others: str | Iterable[str]) -> Change | None:

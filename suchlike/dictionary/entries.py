@@ -1,5 +1,6 @@
 """A dictionary's entries, and when two mentions are of the same one."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +16,8 @@ from suchlike.plain_text import printable
 Status = Literal["seed", "accepted", "rejected", "skipped"]
 
 _ID_DIGITS = 10
+# A file that was sent from the web page lay here only while it was read.
+_UPLOAD_FOLDER = re.compile(r"^(?!https?:).*[\\/]uploads[\\/]upload-[0-9a-f-]+[\\/]")
 
 
 class DictionaryError(SuchlikeError):
@@ -101,7 +104,7 @@ class Entry:
 
     def tidied(self) -> "Entry":
         """As it may be stored and shown."""
-        tidy: dict[str, Any] = {"origin": without_secrets(self.origin)}
+        tidy: dict[str, Any] = {"origin": _UPLOAD_FOLDER.sub("", without_secrets(self.origin))}
         if self.iris:
             tidy["iri"] = self.iri and without_secrets(self.iri)
             tidy["same_as"] = tuple(map(without_secrets, self.same_as))

@@ -28,8 +28,8 @@ def check(
     """Each member's mentions: the flagged ones first, and then by frequency."""
     findings = workspace.findings(workspace.dictionary(name))
     return FindingsView(
-        summary=findings.summary,
-        notes=list(map(str, findings.skipped)),
+        summary=workspace.reword(findings.summary),
+        notes=[workspace.reword(str(skipped)) for skipped in findings.skipped],
         total=len(findings.entries),
         entries=list(findings.entries[offset : offset + limit]),
     )

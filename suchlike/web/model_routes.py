@@ -9,7 +9,7 @@ from suchlike.dictionary.changes import Change
 from suchlike.language_model.settings import LONGEST_DESCRIPTION
 from suchlike.reports import OnProgress
 from suchlike.web.schemas import ChangeView, RequestBody
-from suchlike.web.tasks import Task
+from suchlike.web.tasks import Ending, Task
 from suchlike.web.workspace import CurrentWorkspace
 
 router = APIRouter(tags=["model"])
@@ -47,12 +47,13 @@ def ask_model(workspace: CurrentWorkspace, name: str, body: ModelRequest) -> Tas
     """Start a review. Its decisions replace the model's earlier ones."""
     dictionary, model = workspace.dictionary(name), workspace.model
     if model is None:
-        raise HTTPException(409, "This server has no language model. Start it with --model NAME.")
+        raise HTTPException(409, "This server has no language model. It is given one when it is started.")
 
-    def work(progress: OnProgress) -> list[str]:
-        return dictionary.ask_model(
+    def work(progress: OnProgress) -> Ending:
+        reviewed = dictionary.ask_model(
             model, about=body.about, progress=progress, open_sibling=workspace.sibling
-        ).lines()
+        )
+        return Ending(reviewed.lines())
 
     return workspace.model_tasks.start(f"Reviewing {dictionary.label}", work, _STOPPED)
 

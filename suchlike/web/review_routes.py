@@ -1,5 +1,6 @@
 """The part of the API that keeps dictionaries, and ranks and explains what is undecided."""
 
+from itertools import islice
 from typing import Annotated
 from urllib.parse import quote
 
@@ -7,12 +8,14 @@ from fastapi import APIRouter, HTTPException, Query, Response
 
 from suchlike.dictionary.changes import Change
 from suchlike.dictionary.editing import Dictionary
-from suchlike.dictionary.entries import DictionaryError
+from suchlike.dictionary.entries import DictionaryError, Entry
 from suchlike.dictionary.exports import find_format
+from suchlike.dictionary.lookup import Lookup
 from suchlike.dictionary.review import seed_reports
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import Evidence
-from suchlike.expansion.linking.seeds import Sense
+from suchlike.expansion.graphs.iris import is_iri
+from suchlike.expansion.names import name_key
 from suchlike.web import schemas
 from suchlike.web.schemas import (
     CandidateView,
@@ -23,9 +26,12 @@ from suchlike.web.schemas import (
     Expansion,
     SeedView,
 )
+from suchlike.web.typed_names import names_in
 from suchlike.web.workspace import SUFFIX, CurrentWorkspace
 
 _MOST_NAMES = 2_000
+_MOST_SEEDS = 200
+_MOST_SPELT = 20
 
 dictionaries = APIRouter(prefix="/dictionaries", tags=["dictionaries"])
 # An edit answers with its change, or null if it made none.
@@ -53,8 +59,27 @@ def _summary(name: str, dictionary: Dictionary) -> DictionarySummary:
 
 
 @dictionaries.get("")
-def list_dictionaries(workspace: CurrentWorkspace) -> list[DictionarySummary]:
-    return [_summary(name, workspace.dictionary(name)) for name in workspace.names()]
+def list_dictionaries(
+    workspace: CurrentWorkspace,
+    label: str = "",
+    reading: str = "",
+    holding: Annotated[list[str] | None, Query()] = None,
+) -> list[DictionarySummary]:
+    """All; or only those with this label or reading, or with most of the names in `holding` as members."""
+
+    def is_alike(summary: DictionarySummary) -> bool:
+        if summary.problem:
+            return False
+        index, names = workspace.dictionary(summary.name).read().index, holding or []
+        held = sum(any(entry.is_member for entry in index.matches(Entry(name))) for name in names)
+        return (
+            2 * held > len(names) or name_key(summary.label) == name_key(label) or summary.reading == reading
+        )
+
+    summaries = [_summary(name, workspace.dictionary(name)) for name in workspace.names()]
+    for summary in summaries:
+        summary.problem = summary.problem and workspace.reword(summary.problem)
+    return list(filter(is_alike, summaries)) if label or reading or holding else summaries
 
 
 @dictionaries.post("", status_code=201)
@@ -67,6 +92,11 @@ def new(workspace: CurrentWorkspace, body: schemas.NewDictionaryRequest) -> Dict
 def show(workspace: CurrentWorkspace, name: str) -> schemas.DictionaryView:
     dictionary = workspace.dictionary(name)
     return schemas.DictionaryView(entries=dictionary.entries, **dict(_summary(name, dictionary)))
+
+
+@dictionaries.delete("/{name}", status_code=204)
+def delete(workspace: CurrentWorkspace, name: str) -> None:
+    workspace.dictionary(name).delete()
 
 
 @dictionaries.patch("/{name}", response_model=_Edited)
@@ -104,36 +134,6 @@ def undo(workspace: CurrentWorkspace, name: str, body: schemas.UndoRequest) -> C
     return workspace.dictionary(name).undo(body.change)
 
 
-@dictionaries.patch("/{name}/entries/{entry}", response_model=_Edited)
-def edit(workspace: CurrentWorkspace, name: str, entry: str, body: schemas.EditRequest) -> Change | None:
-    dictionary = workspace.dictionary(name)
-    if body.name is not None and body.model_fields_set <= {"name", "aliases"}:
-        return dictionary.rename(entry, body.name, body.aliases)
-    if body.aliases is not None:
-        raise DictionaryError("`aliases` goes with `name` alone. Use `add_aliases` and `remove_aliases`.")
-    changes = body.model_dump(include={"add_aliases", "remove_aliases", "iri", "no_iri"})
-    return dictionary.edit(entry, new_name=body.name, seen=body.seen, **changes)
-
-
-@dictionaries.get("/{name}/entries/{entry}/senses")
-def senses(workspace: CurrentWorkspace, name: str, entry: str) -> tuple[Sense, ...]:
-    """The things in the graph that bear the entry's name."""
-    return workspace.dictionary(name).senses(entry)
-
-
-@dictionaries.post("/{name}/entries/{entry}/merge", response_model=_Edited)
-def merge(workspace: CurrentWorkspace, name: str, entry: str, body: schemas.MergeRequest) -> Change | None:
-    return workspace.dictionary(name).merge(entry, body.others)
-
-
-@dictionaries.delete("/{name}/entries/{entry}", response_model=_Edited)
-def remove(
-    workspace: CurrentWorkspace, name: str, entry: str, seen: schemas.SeenEntry | None = None
-) -> Change | None:
-    """An entry that is no longer as it was seen is a conflict."""
-    return workspace.dictionary(name).remove(entry, seen=seen)
-
-
 @dictionaries.get("/{name}/export", response_class=Response)
 def export(
     workspace: CurrentWorkspace, name: str, format: str = "txt", without_flagged: bool = False
@@ -152,12 +152,34 @@ def suggest(workspace: CurrentWorkspace, prefix: Annotated[str, Query(max_length
     return workspace.library.suggest(prefix, 8)
 
 
+@ranking.post("/names")
+def names(workspace: CurrentWorkspace, body: schemas.NamesRequest) -> list[schemas.TypedName]:
+    """The names in typed or pasted lines, and near spellings of the first few that the library lacks."""
+    lookup = Lookup.of(workspace.library)
+
+    def is_known(name: str) -> bool:
+        return lookup.term(Entry(name, iri=name if is_iri(name) else None)) is not None
+
+    found = names_in(body.lines, is_known)
+    unknown = tuple(name for name in found if not is_known(name))
+    doubts = dict.fromkeys(unknown, tuple[str, ...]())
+    for seed in lookup.seeds(unknown[:_MOST_SPELT]):
+        doubts[seed.text] = seed.suggestions
+        if seed.status != "missing":
+            del doubts[seed.text]
+    return [
+        schemas.TypedName(name=name, is_known=name not in doubts, suggestions=doubts.get(name, ()))
+        for name in found
+    ]
+
+
 @ranking.get("/sets")
 def sets(
     workspace: CurrentWorkspace, words: str = "", top: Annotated[int, Query(ge=1, le=1000)] = 100
 ) -> list[schemas.SetView]:
     """The library's chief sets, or those with the words in their name."""
-    return list(map(schemas.SetView.model_validate, workspace.library.sets(words, top=top)))
+    views = map(schemas.SetView.model_validate, workspace.library.sets(words, top=top))
+    return [view.model_copy(update={"origin": workspace.reword(view.origin)}) for view in views]
 
 
 @ranking.post("/expand")
@@ -167,8 +189,9 @@ def expand(workspace: CurrentWorkspace, query: ExpandRequest) -> Expansion:
     try:
         offered, problem = workspace.review(query, contents), None
     except QueryError as error:
-        offered, problem = None, str(error)
-    seeds = [*contents.seeds, *(entry for entry in workspace.unsaved(query) if entry.status == "seed")]
+        offered, problem = None, workspace.reword(str(error))
+    stored = islice(contents.index.with_status("seed"), _MOST_SEEDS)
+    seeds = [*stored, *(entry for entry in workspace.unsaved(query) if entry.status == "seed")]
     views = [
         SeedView(id=entry.id or None, entry=entry, seed=seed, remark=seed.remark())
         for entry, seed in zip(seeds, seed_reports(workspace.library, seeds, offered), strict=True)
@@ -187,7 +210,7 @@ def expand(workspace: CurrentWorkspace, query: ExpandRequest) -> Expansion:
         dictionary=about,
         label=offered.result.label,
         readings=offered.result.readings,
-        notes=offered.notes,
+        notes=tuple(map(workspace.reword, offered.notes)),
         set_size=len(offered.members),
         candidates=list(map(CandidateView.model_validate, offered.ranking)),
         question=CandidateView.model_validate(offered.question) if offered.question else None,

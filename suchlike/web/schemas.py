@@ -6,6 +6,7 @@ from suchlike.dictionary.entries import Entry, Status
 from suchlike.expansion.linking.seeds import Seed
 from suchlike.expansion.ranker import Reading
 from suchlike.reports import Info
+from suchlike.web.uploads import Namesakes, Tables
 
 _MOST_ROWS = 10_000
 _LONGEST_TEXT = 10_000
@@ -83,6 +84,7 @@ class EditRequest(RequestBody):
     remove_aliases: list[str] = []
     iri: str | None = None
     no_iri: bool = False
+    merge_into: str | None = Field(default=None, description="Then merge it into the entry with this id.")
     seen: SeenEntry | None = Field(default=None, description="A name or IRI changed since is a conflict.")
 
 
@@ -107,6 +109,18 @@ class CrawlRequest(RequestBody):
     seeds: list[str] = []
     max_pages: int = Field(default=200, ge=1)
     accept_loss: bool = False
+
+
+class AddRequest(RequestBody):
+    namesakes: Namesakes = Field(
+        default="keep",
+        description="For a file with an earlier upload's name that is no correction of it.",
+    )
+    tables: Tables = Field(default=None, description="What a table holds, for one that could be either.")
+
+
+class NamesRequest(RequestBody):
+    lines: list[str]
 
 
 class RemovalRequest(RequestBody):
@@ -164,6 +178,17 @@ class DictionarySummary(BaseModel):
 
 class DictionaryView(DictionarySummary):
     entries: tuple[Entry, ...]
+
+
+class TypedName(BaseModel):
+    name: str
+    is_known: bool
+    suggestions: tuple[str, ...]
+
+
+class EntryPage(BaseModel):
+    entries: list[Entry]
+    has_more: bool
 
 
 class SeedView(BaseModel):

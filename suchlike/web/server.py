@@ -21,9 +21,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from suchlike import __version__
 from suchlike.dictionary.entries import ConflictError
 from suchlike.expansion.errors import SuchlikeError
-from suchlike.plain_text import printable
 from suchlike.store.transaction import create_library
-from suchlike.web import check_routes, library_routes, model_routes, review_routes
+from suchlike.web import check_routes, entry_routes, library_routes, model_routes, review_routes
 from suchlike.web.workspace import Workspace
 
 _TOKEN = re.compile(r"[\w.~+/=-]{16,}", re.ASCII)
@@ -53,6 +52,7 @@ def make_app(workspace: Workspace, token: str | None = None) -> FastAPI:
     for router in (
         review_routes.ranking,
         review_routes.dictionaries,
+        entry_routes.router,
         check_routes.router,
         library_routes.router,
         model_routes.router,
@@ -123,7 +123,7 @@ async def _explain(request: Request, error: Exception) -> JSONResponse:
         status, cause = 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
     elif isinstance(error, OSError):
         status, cause = 507, f"The server could not use its disk: {error.strerror}."
-    return JSONResponse({"detail": printable(cause)}, status)
+    return JSONResponse({"detail": request.app.state.workspace.reword(cause)}, status)
 
 
 def is_loopback(host: str) -> bool:
@@ -191,7 +191,10 @@ def _oversize(scope: Scope) -> tuple[int, str] | None:
     size = int(headers.get("content-length", 0))
     if scope["method"] == "PUT" and scope["path"].startswith("/api/uploads/"):
         if size > UPLOAD_BYTES:
-            return 413, f"A file may have {UPLOAD_BYTES >> 30} GB at most. Add this one with `suchlike add`."
+            return (
+                413,
+                f"A file may have {UPLOAD_BYTES >> 30} GB at most. Split it into smaller ones.",
+            )
     elif size > REQUEST_BYTES:
         return 413, f"A request may have {REQUEST_BYTES >> 20} MB at most. Send fewer names at a time."
     return None

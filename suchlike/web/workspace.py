@@ -26,6 +26,7 @@ from suchlike.plain_text import printable
 from suchlike.results import Candidate, WholeSet
 from suchlike.web.schemas import DecisionRequest, EntityRef, ExpandRequest
 from suchlike.web.tasks import Tasks
+from suchlike.web.wording import for_page
 
 SUFFIX = ".dict"
 _OPEN_DICTIONARIES = 64
@@ -43,8 +44,8 @@ class Workspace:
         self.library = library
         self.folder = folder.expanduser().resolve()
         self.demo = demo
-        self.tasks = Tasks()
-        self.model, self.model_tasks = model, Tasks("model")
+        self.tasks = Tasks("library", self.reword)
+        self.model, self.model_tasks = model, Tasks("model", self.reword)
         self._open = lru_cache(_OPEN_DICTIONARIES)(lambda path: Dictionary(path, library))
         # Evidence and answers refer to the ranking that the page was just given.
         self._review = lru_cache(_REMEMBERED_REVIEWS)(self._rank)
@@ -53,6 +54,10 @@ class Workspace:
         self._showing = Lock()
         # More rankings at once would be no faster, and each thread keeps the memory that it once used.
         self._rankers = ThreadPoolExecutor(_RANKING_THREADS)
+
+    def reword(self, message: str) -> str:
+        """Every message of the library passes here on its way to the page."""
+        return for_page(message, (self.library.path, self.folder))
 
     def names(self) -> list[str]:
         names = (path.name.removesuffix(SUFFIX) for path in self.folder.glob(f"*{SUFFIX}"))

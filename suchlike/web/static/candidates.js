@@ -102,10 +102,13 @@ export function moveSelection(step) {
   if (next) select(next);
 }
 
+export function revealSelection() {
+  list.querySelector("[aria-current] .name")?.scrollIntoView({ block: "nearest" });
+}
+
 on("selection", () => {
-  const button = markSelection();
-  button.focus({ preventScroll: true });
-  button.scrollIntoView({ block: "nearest" });
+  markSelection().focus({ preventScroll: true });
+  revealSelection();
 });
 
 on("view", () => {

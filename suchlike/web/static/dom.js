@@ -1,5 +1,7 @@
 // Every element is made here, and every text becomes a text node: nothing is ever parsed as markup.
 
+const PAUSE_MS = 200;
+
 export const byId = (id) => document.getElementById(id);
 
 function furnish(node, attributes, children) {
@@ -43,7 +45,8 @@ export const scoreText = (score) => (score >= 0.01 ? score.toFixed(2) : score.to
 export function place(address) {
   if (!/^https?:\/\//i.test(address)) {
     const isPath = /^([a-z]:)?[\\/]/i.test(address);
-    return h("span", { class: "place", title: address }, isPath ? address.split(/[\\/]/).pop() : address);
+    const name = isPath ? address.split(/[\\/]/).pop() : address;
+    return h("span", { class: "place", title: name }, name);
   }
   const attributes = {
     class: "place",
@@ -60,3 +63,15 @@ export const empty = (title, text, ...actions) =>
 
 /** The second click of a double click would fall on a name that the user has not yet seen. */
 export const singleClick = (action) => (event) => event.detail <= 1 && action();
+
+/** Once the typing pauses, `find` is called, and `show` is given what it found, unless the typing has gone on. */
+export function whenTyped(field, find, show = () => {}) {
+  let typing;
+  field.addEventListener("input", () => {
+    clearTimeout(typing);
+    const turn = (typing = setTimeout(async () => {
+      const found = await find();
+      if (turn === typing) show(found);
+    }, PAUSE_MS));
+  });
+}

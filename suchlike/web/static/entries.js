@@ -1,112 +1,23 @@
 // The tabs, and what has been decided: adding, renaming, merging and taking back by hand.
 
-import { api } from "./api.js";
-import { byId, empty, fill, h, iconButton, number, place } from "./dom.js";
-import { closeSheet, openSheet, sheetForm } from "./messages.js";
-import { senseChoices } from "./seeds.js";
-import { decide, dictionaryPath, edit, on, seen, showTab, state } from "./session.js";
+import { byId, empty, fill, h, iconButton, number, place, whenTyped } from "./dom.js";
+import { openEditor } from "./entry_editor.js";
+import { pastedColumn } from "./names.js";
+import { addByHand, decide, edit, on, showEntries, showMoreEntries, showTab, state } from "./session.js";
 
 const TABS = {
   suggested: { title: "Suggested", count: (view) => view.set_size },
-  accepted: {
-    title: "Accepted",
-    count: (view) => view.dictionary?.members ?? 0,
-    statuses: ["seed", "accepted"],
-  },
-  rejected: { title: "Rejected", count: (view) => view.dictionary?.rejected ?? 0, statuses: ["rejected"] },
-  skipped: { title: "Skipped", count: (view) => view.dictionary?.skipped ?? 0, statuses: ["skipped"] },
+  accepted: { title: "Accepted", count: (view) => view.dictionary?.members ?? 0 },
+  rejected: { title: "Rejected", count: (view) => view.dictionary?.rejected ?? 0 },
+  skipped: { title: "Skipped", count: (view) => view.dictionary?.skipped ?? 0 },
   model: { title: "By the model", count: (view) => view.dictionary?.by_model ?? 0 },
 };
 const RARE_TABS = ["skipped", "model"];
+const FEWEST_TO_SEARCH = 12;
+const words = byId("entry-words");
+const byHand = byId("by-hand");
 
-const isIn = (tab) => (entry) => (tab === "model" ? entry.model : TABS[tab].statuses.includes(entry.status));
-const entriesOf = (tab) => (state.view.dictionary ? state.entries.filter(isIn(tab)) : []);
-const isMember = ({ status }) => TABS.accepted.statuses.includes(status);
-
-function mergeForm(entry) {
-  const others = entriesOf(state.tab).filter(({ id }) => id !== entry.id);
-  const options = [
-    h("option", { value: "" }, "Choose an entry"),
-    others.map(({ id, name }) => h("option", { value: id }, name)),
-  ];
-  const choice = h(
-    "label",
-    { class: "wide" },
-    "The same as another entry?",
-    h("select", { name: "into", required: true }, options),
-  );
-  const merge = ({ into }) => edit("POST", ["entries", into, "merge"], { others: [entry.id] });
-  return (
-    others.length > 0 &&
-    sheetForm(merge, h("div", { class: "fields apart" }, choice, h("button", {}, "Merge into it")))
-  );
-}
-
-/** The things of this name in the graph, any other IRI, or none. */
-function iriField(entry) {
-  const attributes = { name: "iri", value: entry.iri ?? "", placeholder: "None", spellcheck: "false" };
-  const field = h("input", attributes);
-  const choices = h("div", { class: "choices grid senses" });
-  function choose(iri) {
-    field.value = iri ?? "";
-    field.dispatchEvent(new Event("input"));
-  }
-  const show = (senses) => fill(choices, senses.length > 0 && senseChoices(senses, field.value || null, choose));
-  api("GET", dictionaryPath("entries", entry.id, "senses")).then(
-    (senses) => {
-      field.addEventListener("input", () => show(senses));
-      show(senses);
-    },
-    (error) => fill(choices, h("p", { class: "muted" }, error.message)),
-  );
-  field.addEventListener("input", () => (field.dataset.isTouched = true));
-  return [field, [h("label", {}, "IRI: which thing it is", field), choices]];
-}
-
-/** Only what the user changed is sent, so that what another tab changed meanwhile stays. */
-function changesTo(entry, { name, aliases, iri }, isIriTouched) {
-  const lines = aliases.split("\n").flatMap((line) => line.trim() || []);
-  return {
-    seen: seen(entry),
-    add_aliases: lines.filter((alias) => !entry.aliases.includes(alias)),
-    remove_aliases: entry.aliases.filter((alias) => !lines.includes(alias)),
-    ...(name.trim() !== entry.name && { name }),
-    ...(isIriTouched && { iri: iri.trim() || null, no_iri: !iri.trim() }),
-  };
-}
-
-function openEditor(entry) {
-  const [iriInput, iriChoice] = iriField(entry);
-  const save = (fields) =>
-    edit("PATCH", ["entries", entry.id], changesTo(entry, fields, "isTouched" in iriInput.dataset));
-  const forget = async () => (await edit("DELETE", ["entries", entry.id], seen(entry))) && closeSheet();
-  openSheet(
-    `Edit ${entry.name}`,
-    sheetForm(
-      save,
-      h(
-        "label",
-        {},
-        "Preferred name",
-        h("input", { name: "name", value: entry.name, required: true, autofocus: true }),
-      ),
-      h(
-        "label",
-        {},
-        "Aliases, one on each line",
-        h("textarea", { name: "aliases", rows: 3 }, entry.aliases.join("\n")),
-      ),
-      iriChoice,
-      h(
-        "div",
-        { class: "actions" },
-        h("button", { class: "primary" }, "Save"),
-        h("button", { type: "button", class: "quiet", onclick: forget }, "Remove the entry"),
-      ),
-    ),
-    mergeForm(entry),
-  );
-}
+const isMember = ({ status }) => ["seed", "accepted"].includes(status);
 
 function row(entry) {
   const { name, aliases, iri, origin, status, model } = entry;
@@ -128,22 +39,18 @@ function row(entry) {
   );
 }
 
-function addForm(status) {
-  async function onsubmit(event) {
-    event.preventDefault();
-    await decide(status, { names: [{ name: event.target.elements.name.value }] });
-    byId("decided").querySelector("input")?.focus();
-  }
-  const label = status === "accepted" ? "Add a name by hand" : "Reject a name by hand";
-  const field = h("input", {
-    class: "wide",
-    name: "name",
-    "aria-label": label,
-    placeholder: label,
-    required: true,
-  });
-  return h("form", { class: "fields", autocomplete: "off", onsubmit }, field, h("button", {}, "Add"));
+/** What could not be saved stays in the box. */
+async function add(text) {
+  const field = byHand.elements.name;
+  if ((await addByHand(state.tab, text)) && field.value === text) field.value = "";
 }
+
+byHand.addEventListener("submit", (event) => {
+  event.preventDefault();
+  add(byHand.elements.name.value);
+});
+byHand.addEventListener("paste", pastedColumn(add));
+whenTyped(words, () => showEntries(words.value));
 
 function siblings() {
   const chosen = state.view.dictionary?.siblings ?? [];
@@ -172,16 +79,27 @@ function takeBack() {
   return h("div", { class: "fields" }, hint, all);
 }
 
-function decided(tab) {
-  const entries = entriesOf(tab);
-  return [
-    !RARE_TABS.includes(tab) && addForm(tab),
+function nothing(tab) {
+  if (state.words) return empty("No entry has such a name", "Try a part of a name or of an alias.");
+  const title = tab === "model" ? "Nothing by the model" : `Nothing ${tab} yet`;
+  return empty(title, "Your answers are saved as you give them.");
+}
+
+/** The boxes stay in place, so that nothing typed is lost to a redrawing. */
+function showDecided(tab) {
+  const { entries, has_more } = state.entries;
+  const label = tab === "accepted" ? "Add a name by hand" : "Reject a name by hand";
+  Object.assign(byHand.elements.name, { ariaLabel: label, placeholder: label });
+  byHand.hidden = RARE_TABS.includes(tab);
+  words.hidden = !state.words && TABS[tab].count(state.view) < FEWEST_TO_SEARCH;
+  if (document.activeElement !== words) words.value = state.words;
+  fill(
+    byId("entries"),
     tab === "model" && entries.length > 0 && takeBack(),
     tab === "rejected" && siblings(),
-    entries.length
-      ? h("ul", {}, entries.map(row))
-      : empty(tab === "model" ? "Nothing by the model" : `Nothing ${tab} yet`, "Your answers are saved as you give them."),
-  ];
+    entries.length ? h("ul", {}, entries.map(row)) : nothing(tab),
+    has_more && h("button", { onclick: showMoreEntries }, "Show more"),
+  );
 }
 
 function tabButton([tab, { title, count }]) {
@@ -205,6 +123,7 @@ on("view", () => {
   fill(byId("tabs"), Object.entries(TABS).map(tabButton));
   if (hadFocus) byId(`tab-${tab}`).focus();
   byId("suggested").hidden = tab !== "suggested";
-  fill(byId("decided"), tab !== "suggested" && decided(tab)).hidden = tab === "suggested";
+  byId("decided").hidden = tab === "suggested";
+  if (tab !== "suggested") showDecided(tab);
   byId("decided").setAttribute("aria-labelledby", `tab-${tab}`);
 });

@@ -162,3 +162,6 @@ async function show() {
 
 on("view", show);
 on("selection", show);
+
+// On a narrow screen the panel lies over the foot of the list, which must keep clear of it.
+new ResizeObserver(() => document.body.style.setProperty("--panel-height", `${panel.offsetHeight}px`)).observe(panel);

@@ -2,15 +2,29 @@
 
 import { byId, capitalised, counted, fill, h, icon, number, percent, singleClick } from "./dom.js";
 import { openSheet, sheetForm } from "./messages.js";
-import { acceptAll, chooseReading, chosenReading, edit, on, state, title, undo, undoable } from "./session.js";
+import {
+  acceptAll,
+  addressOf,
+  chooseReading,
+  chosenReading,
+  described,
+  earlierDictionaries,
+  edit,
+  on,
+  state,
+  title,
+  undo,
+  undoable,
+} from "./session.js";
 import { openSet } from "./whole_set.js";
 
-function summary({ dictionary, label, problem, seeds, set_size: size }) {
+function summary({ dictionary, label, problem, readings: rivals, seeds, set_size: size }) {
   const likeness = label && label.toLowerCase() !== title().toLowerCase() && `Looks like: ${label}.`;
+  const next = rivals.length ? "choose a reading, or export" : "check and export";
   if (dictionary)
     return [
       `${counted(dictionary.members, "entry", "entries")} saved in ${dictionary.name}.dict. `,
-      likeness,
+      size === 0 && !problem ? `No likely name is left: ${next}.` : likeness,
     ];
   const hint =
     seeds.length > 0 && seeds.length < 3
@@ -27,10 +41,11 @@ function reading({ key, label, probability, size, examples }, place) {
     "aria-pressed": String(isChosen),
     onclick: () => chooseReading(isChosen ? null : key),
   };
+  const unnamed = examples.length ? `${examples[0]} and suchlike` : "Only the names so far";
   const name = h(
     "strong",
     {},
-    h("bdi", {}, capitalised(label) || `Reading ${place + 1}`),
+    h("bdi", {}, capitalised(label) || unnamed),
     h("small", {}, probability < 0.01 ? "<1%" : percent(probability)),
   );
   const whole = h(
@@ -38,7 +53,7 @@ function reading({ key, label, probability, size, examples }, place) {
     { class: "quiet", "aria-label": `Accept or reject all of reading ${place + 1}`, onclick: () => openSet(key) },
     "All…",
   );
-  const about = h("span", {}, `${number(size)}: ${examples.join(", ")}`);
+  const about = h("span", {}, `${number(size)}: ${examples.join(", ") || "all decided"}`);
   return h("div", { class: "reading" }, h("button", attributes, name, about), whole);
 }
 
@@ -61,8 +76,17 @@ on("view", () => {
   );
   fill(byId("accept-all"), icon("yes"), `Accept ${number(view.set_size)} above the cut`).hidden =
     !view.set_size;
+  byId("open-export").classList.toggle("primary", !view.set_size && Boolean(view.dictionary));
   const change = undoable();
   Object.assign(byId("undo"), { disabled: !change, title: change ? `Undo: ${change.description} (U)` : "" });
+});
+
+on("view", async () => {
+  const { view } = state;
+  const [earlier] = view && !view.dictionary ? await earlierDictionaries().catch(() => []) : [];
+  if (view !== state.view) return;
+  const open = earlier && h("a", { class: "button", href: addressOf({ dictionary: earlier.name }) }, "Open it");
+  fill(byId("earlier"), earlier && `You already have ${described(earlier)}.`, open).hidden = !earlier;
 });
 
 byId("accept-all").addEventListener(

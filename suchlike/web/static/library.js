@@ -1,18 +1,28 @@
-// The library's dialog: what it holds, uploads, crawls, and the progress of each.
+// The library's dialog: what it holds, uploads and crawls.
 
 import { api, pathOf } from "./api.js";
-import { byId, counted, fill, h, iconButton, number, percent, place } from "./dom.js";
-import { openSheet, sheetForm, toast } from "./messages.js";
-import { COMMA } from "./seeds.js";
-import { on, reload, state } from "./session.js";
+import { byId, counted, fill, h, iconButton, number, place } from "./dom.js";
+import { openSheet, sheetForm } from "./messages.js";
+import { namesIn } from "./names.js";
+import { on, refreshOverview, state } from "./session.js";
+import { rejoinTask, run, showFailure, showProgress } from "./tasks.js";
 
-const POLL_MS = 300;
 const dialog = byId("library");
+
+/** Another tab may have been at work. If the server is away, the next action will say so. */
+function catchUp() {
+  refreshOverview().catch(() => null);
+  rejoinTask();
+}
 
 export function openLibrary() {
   if (dialog.open) return;
-  byId("crawl-form").elements.seeds.value = state.view?.seeds.map(({ seed }) => seed.text).join(", ") ?? "";
+  const quoted = ({ seed }) => (seed.text.includes(",") ? `“${seed.text}”` : seed.text);
+  byId("crawl-form").elements.seeds.value = state.view?.seeds.map(quoted).join(", ") ?? "";
+  byId("library-news").hidden = true;
   dialog.showModal();
+  dialog.scrollTop = 0;
+  catchUp();
 }
 
 export function holdings({ pages, lists, facts, terms, graph_entities: things }) {
@@ -21,76 +31,33 @@ export function holdings({ pages, lists, facts, terms, graph_entities: things })
     terms && `${counted(terms, "term")} in text`,
     things && `${counted(facts, "fact")} about ${counted(things, "thing")}`,
   ];
-  return parts.filter(Boolean).join(" and ");
+  return new Intl.ListFormat("en-GB").format(parts.filter(Boolean));
 }
 
-function stopTask({ target }) {
-  fill(target, "Stopping").disabled = true;
-  api("DELETE", "task").catch((error) => toast(error.message, true));
-}
-
-function showTask({ title, state: phase, stage, done, total, detail, lines }, canStop = false) {
-  const isRunning = phase === "running";
-  byId("additions").disabled = isRunning;
-  byId("task-badge").hidden = !isRunning;
-  const box = Object.assign(byId("task"), { hidden: false, className: phase === "refused" ? "failed" : phase });
-  if (!isRunning)
-    return fill(
-      box,
-      lines.map((line) => h("p", {}, line)),
-    );
-  const amount = stage === "Crawling" ? counted(done, "page") : total && percent(done / total);
-  const stop = box.querySelector("button") ?? h("button", { onclick: stopTask }, "Stop");
-  const report = [
-    h("strong", {}, title),
-    h("progress", { "aria-label": stage, max: total || null, value: total ? done : null }),
-    h("p", { class: "muted" }, [stage, amount, detail].filter(Boolean).join(" · ")),
-  ];
-  // The button stays in place, or a click that spans two reports would be lost.
-  return stop.isConnected ? fill(box.firstChild, report) : fill(box, h("div", {}, report), canStop && stop);
-}
-
-/** Follow the task that `start` resolves to. `accept` starts it again, should it refuse a large loss. */
-async function run(start, accept) {
-  try {
-    let task = await start();
-    while (task.state === "running") {
-      showTask(task, true);
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      task = await api("GET", "task");
-    }
-    await reload();
-    showTask(task);
-    if (task.state === "refused" && accept)
-      byId("task").append(h("button", { class: "danger", onclick: () => run(accept) }, "Accept the loss"));
-    if (!dialog.open) toast(task.lines[0], ["failed", "refused"].includes(task.state));
-  } catch (error) {
-    showTask({ state: "failed", lines: [error.message] });
-  }
-}
-
-async function upload(files) {
+/** Resolves to the batch. A file that cannot be sent is reported, and the others go on. */
+async function sendFiles(files) {
   const batch = await api("POST", "uploads");
   const total = files.reduce((sum, file) => sum + file.size, 0);
-  let done = 0;
+  let [done, failed] = [0, 0];
   for (const file of files) {
-    showTask({
-      title: "Adding files",
-      state: "running",
-      stage: "Sending",
-      done,
-      total: done && total,
-      detail: file.name,
+    showProgress({ title: "Adding files", stage: "Sending", done, total: done && total, detail: file.name });
+    await api("PUT", pathOf("uploads", batch, file.name), file).catch((error) => {
+      if (++failed === files.length) throw new Error(`${file.name}: ${error.message}`);
+      showFailure(`${file.name}: ${error.message}`);
     });
-    await api("PUT", pathOf("uploads", batch, file.name), file);
     done += file.size;
   }
-  return api("POST", pathOf("uploads", batch));
+  return batch;
+}
+
+function upload(files) {
+  const add = (batch) => api("POST", pathOf("uploads", batch), { namesakes: "ask" });
+  run(`Adding ${files.length === 1 ? files[0].name : counted(files.length, "file")}`, add, () => sendFiles(files));
 }
 
 function confirmRemoval(name) {
   function remove() {
-    run(() => api("POST", "removals", { source: name }));
+    run("Removing a source", () => api("POST", "removals", { source: name }));
     return true;
   }
   const warning = h("p", {}, "Its lists and facts leave the library. Your dictionaries stay as they are.");
@@ -127,25 +94,21 @@ on("view", () => {
 });
 
 byId("open-library").addEventListener("click", openLibrary);
+byId("library-news").lastElementChild.addEventListener("click", openLibrary);
+addEventListener("focus", () => state.overview && catchUp());
 
 byId("crawl-form").addEventListener("submit", (event) => {
   event.preventDefault();
   const { url, seeds, pages } = Object.fromEntries(new FormData(event.target));
-  const names = seeds
-    .split(COMMA)
-    .map((name) => name.trim())
-    .filter(Boolean);
-  const crawl = { urls: [url.trim()], seeds: names, max_pages: Number(pages) };
-  run(
-    () => api("POST", "crawls", crawl),
-    () => api("POST", "crawls", { ...crawl, accept_loss: true }),
-  );
+  const crawl = (names) =>
+    api("POST", "crawls", { urls: [url.trim()], seeds: names.map(({ name }) => name), max_pages: Number(pages) });
+  run(`Crawling ${url.trim()}`, crawl, () => namesIn(seeds));
 });
 
 byId("files").addEventListener("change", ({ target }) => {
   const files = [...target.files];
   target.value = "";
-  if (files.length) run(() => upload(files));
+  if (files.length) upload(files);
 });
 
 addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
@@ -154,18 +117,7 @@ addEventListener("drop", (event) => {
   if (files.length === 0) return;
   event.preventDefault();
   openLibrary();
-  if (byId("additions").disabled) return;
-  const chosen = [...files];
-  if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
-    showTask({
-      state: "failed",
-      lines: ["A folder cannot be sent. Choose the files in it, or make a ZIP of it."],
-    });
-  } else run(() => upload(chosen));
+  if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory))
+    showFailure("A folder cannot be sent. Choose the files in it, or make a ZIP of it.");
+  else upload([...files]);
 });
-
-/** A crawl goes on when the page is closed, and is followed again when it is opened. */
-export async function rejoinTask() {
-  const task = await api("GET", "task").catch(() => null);
-  if (task?.state === "running") run(() => task);
-}

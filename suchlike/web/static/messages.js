@@ -1,6 +1,6 @@
-// Passing messages, and the one dialog that asks for things.
+// Passing messages, and the dialogs that ask for things.
 
-import { byId, fill, h } from "./dom.js";
+import { byId, fill, h, singleClick } from "./dom.js";
 
 const TOAST_MS = 3500;
 const ERROR_MS = 9000;
@@ -32,6 +32,28 @@ export function sheetForm(submit, ...content) {
     if (await submit(Object.fromEntries(new FormData(event.target)))) closeSheet();
   }
   return h("form", { onsubmit, autocomplete: "off" }, content);
+}
+
+/** The user closed a question, and so called off the action that had asked it. */
+export class Cancelled extends Error {}
+
+/** Resolves to the value of the chosen one of the `choices`, each `[label, value]`. */
+export async function ask(title, text, choices) {
+  const dialog = byId("question");
+  const buttons = choices.map(([label], place) =>
+    h("button", { class: "choice", autofocus: place === 0, onclick: singleClick(() => dialog.close(place)) }, label),
+  );
+  fill(byId("question-title"), title);
+  fill(byId("question-body"), text, h("div", { class: "choices" }, buttons));
+  dialog.returnValue = "";
+  // It is the user who is waited for now.
+  const wasBusy = document.body.ariaBusy;
+  document.body.ariaBusy = null;
+  dialog.showModal();
+  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+  document.body.ariaBusy = wasBusy;
+  if (dialog.returnValue === "") throw new Cancelled();
+  return choices[dialog.returnValue][1];
 }
 
 for (const button of document.querySelectorAll("[data-close]")) {

@@ -1,17 +1,20 @@
 // The examples: their chips, the box that completes names, and the choice among a name's senses.
 
 import { api } from "./api.js";
-import { byId, fill, h, icon, iconButton } from "./dom.js";
+import { byId, fill, h, icon, iconButton, number } from "./dom.js";
 import { closeSheet, openSheet } from "./messages.js";
-import { changeSeeds, changeSense, on, state } from "./session.js";
+import { pastedColumn } from "./names.js";
+import { addSeeds, changeSeeds, changeSense, on, state } from "./session.js";
 
-export const COMMA = /[,;，、；]/;
+const UP_TO_LAST_COMMA = /^.*[,;，、；]/;
+const CHIPS_AT_FIRST = 5;
 const NO_SENSE = { iri: null, name: "None of these", description: "Keep it as a plain name" };
 const input = byId("seed-input");
 const menu = byId("completions");
 let completions = [];
 let active = -1;
-let finished = [];
+let finished = "";
+let showsAll = false;
 
 const named = (name) => ({ name, iri: null });
 const suggest = (prefix) => api("GET", `suggest?${new URLSearchParams({ prefix })}`).catch(() => []);
@@ -24,36 +27,29 @@ function showCompletions(names, position = -1) {
       role: "option",
       "aria-selected": String(place === active),
     };
-    return h("li", { ...attributes, onclick: () => add([...finished, name]) }, name);
+    return h("li", { ...attributes, onclick: () => complete(name) }, name);
   });
   fill(menu, options).hidden = names.length === 0;
   input.setAttribute("aria-expanded", String(names.length > 0));
   input.setAttribute("aria-activedescendant", options[active]?.id ?? "");
 }
 
-function add(names) {
+/** What could not be added comes back into the box. */
+async function add(text) {
+  const typed = input.value;
   input.value = "";
   showCompletions([]);
-  const seeds = names
-    .map((name) => name.trim())
-    .filter(Boolean)
-    .map(named);
-  if (seeds.length) changeSeeds(seeds);
+  if (text.trim() && !(await addSeeds(text))) input.value ||= typed;
 }
 
-/** Commas part names, unless the whole is a known name such as "Washington, D.C." */
-async function split(text) {
-  const names = text.split(COMMA);
-  const isKnown = async () => (await suggest(text)).some((name) => name.toLowerCase() === text.toLowerCase());
-  return names.length === 1 || text.includes("://") || (await isKnown()) ? [text] : names;
-}
+const complete = (name) => add(`${finished} “${name}”`);
 
 input.addEventListener("input", async () => {
   const typed = input.value;
-  let [before, names] = [[], await suggest(typed)];
-  if (names.length === 0 && COMMA.test(typed)) {
-    before = typed.split(COMMA);
-    names = await suggest(before.pop());
+  let [before, names] = ["", await suggest(typed)];
+  if (names.length === 0 && UP_TO_LAST_COMMA.test(typed)) {
+    [before] = UP_TO_LAST_COMMA.exec(typed);
+    names = await suggest(typed.slice(before.length));
   }
   if (input.value !== typed || document.activeElement !== input) return;
   finished = before;
@@ -74,15 +70,7 @@ input.addEventListener("keydown", (event) => {
   }
 });
 
-input.addEventListener("paste", (event) => {
-  const lines = event.clipboardData
-    .getData("text")
-    .trim()
-    .split(/[\r\n\t]+/);
-  if (lines.length < 2) return;
-  event.preventDefault();
-  add(lines);
-});
+input.addEventListener("paste", pastedColumn(add));
 
 /** While the box has the focus, Y and N are letters and not answers. */
 function showHint() {
@@ -97,9 +85,10 @@ input.addEventListener("blur", showHint);
 input.addEventListener("blur", () => showCompletions([]));
 menu.addEventListener("mousedown", (event) => event.preventDefault());
 
-byId("seed-form").addEventListener("submit", async (event) => {
+byId("seed-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  add(active >= 0 ? [...finished, completions[active]] : await split(input.value.trim()));
+  if (active >= 0) complete(completions[active]);
+  else add(input.value);
 });
 
 /** A button for each thing of one name, and one for none of them, whose IRI is null. */
@@ -121,7 +110,7 @@ function chooseSense(view) {
 
 function chip(view) {
   const { seed } = view;
-  const name = view.entry.no_iri ? seed.text : (seed.name ?? seed.text);
+  const name = view.id !== null || view.entry.no_iri ? seed.text : (seed.name ?? seed.text);
   const choose = { type: "button", class: "sense", title: `Choose another sense of ${seed.text}` };
   return h(
     "li",
@@ -147,9 +136,22 @@ function remark(view) {
   );
 }
 
-on("view", () => {
+/** Of many examples only a few are shown at first, and those that need a look come before the others. */
+function showSeeds() {
   const seeds = state.view?.seeds ?? [];
-  fill(byId("seeds"), seeds.map(chip));
-  fill(byId("seed-remarks"), seeds.map(remark));
+  const isMany = seeds.length > CHIPS_AT_FIRST + 1;
+  const isSound = ({ seed }) => seed.status !== "missing" && !seed.doubtful;
+  const first = seeds.toSorted((one, other) => isSound(one) - isSound(other)).slice(0, CHIPS_AT_FIRST);
+  const shown = isMany && !showsAll ? seeds.filter((view) => first.includes(view)) : seeds;
+  function onclick() {
+    showsAll = !showsAll;
+    showSeeds();
+  }
+  const rest = showsAll ? "Show fewer" : `${number(seeds.length - shown.length)} more`;
+  const toggle = h("li", {}, h("button", { type: "button", class: "quiet", onclick }, rest));
+  fill(byId("seeds"), shown.map(chip), isMany && toggle);
+  fill(byId("seed-remarks"), shown.map(remark));
   showHint();
-});
+}
+
+on("view", showSeeds);

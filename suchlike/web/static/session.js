@@ -1,20 +1,25 @@
 // What the page is showing, and every action that changes it. The address holds the query.
 
 import { api, pathOf } from "./api.js";
-import { capitalised } from "./dom.js";
-import { toast } from "./messages.js";
+import { capitalised, counted, h } from "./dom.js";
+import { ask, Cancelled, toast } from "./messages.js";
+import { namesIn, withSpellingsSettled } from "./names.js";
 
 const ROWS = 150;
 const MOST_ROWS = 10000;
 const LONGEST_TITLE = 40;
 const NO_IRI = "none";
+const NO_ENTRIES = { entries: [], has_more: false };
+const SEEDS_TO_RECOGNISE = 20;
 
 export const state = {
   overview: null,
   dictionaries: [],
   query: null,
   view: null,
-  entries: [],
+  entries: NO_ENTRIES,
+  words: "",
+  entryRows: ROWS,
   failure: null,
   selected: null,
   tab: "suggested",
@@ -64,6 +69,7 @@ function queryOf(address) {
 
 let queue = Promise.resolve();
 let waiting = 0;
+let failures = 0;
 
 /** Actions run one after another, so that the page never shows an older answer over a newer one. */
 function enqueue(action) {
@@ -73,10 +79,19 @@ function enqueue(action) {
     .then(action)
     .then(
       () => true,
-      (error) => toast(error.message, true),
+      (error) => {
+        failures += 1;
+        if (!(error instanceof Cancelled)) toast(error.message, true);
+      },
     )
     .finally(() => --waiting || document.body.removeAttribute("aria-busy"));
   return queue;
+}
+
+/** A key means whatever is selected when its turn comes. After a failure that is not what the user expected. */
+export function inTurn(action) {
+  const failuresBefore = failures;
+  return enqueue(() => failures === failuresBefore && state.view && state.tab === "suggested" && action());
 }
 
 async function load(wanted = null) {
@@ -95,12 +110,16 @@ async function load(wanted = null) {
   emit("view");
 }
 
+export function findEntries(filter, tab = state.tab) {
+  const parameters = new URLSearchParams({ ...filter, ...(tab && { kind: tab }) });
+  return api("GET", `${dictionaryPath("entries")}?${parameters}`);
+}
+
 async function loadEntries() {
-  if (state.tab === "suggested") return;
-  [{ entries: state.entries }, state.dictionaries] = await Promise.all([
-    state.query.dictionary === null ? { entries: [] } : api("GET", dictionaryPath()),
-    api("GET", "dictionaries"),
-  ]);
+  const { entryRows: limit, query, tab, words } = state;
+  if (tab === "suggested") return;
+  state.entries = query.dictionary === null ? NO_ENTRIES : await findEntries({ words, limit });
+  if (tab === "rejected") state.dictionaries = await api("GET", "dictionaries");
 }
 
 function amend(changes, method = "replaceState") {
@@ -110,7 +129,7 @@ function amend(changes, method = "replaceState") {
 
 export const followAddress = () =>
   enqueue(() => {
-    const fresh = { tab: "suggested", ownChanges: [], undoing: null, overview: null };
+    const fresh = { tab: "suggested", words: "", ownChanges: [], undoing: null, overview: null };
     Object.assign(state, fresh, { query: queryOf(location.hash) });
     return load();
   });
@@ -129,27 +148,63 @@ export const showMore = () =>
     return load(state.selected);
   });
 
-export const showTab = (tab) =>
+const showDecided = (changes) =>
   enqueue(async () => {
-    state.tab = tab;
+    Object.assign(state, { entryRows: ROWS }, changes);
     await loadEntries();
     emit("view");
   });
+
+export const showTab = (tab) => showDecided({ tab, words: "" });
+export const showEntries = (words) => showDecided({ words });
+export const showMoreEntries = () => showDecided({ entryRows: Math.min(2 * state.entryRows, MOST_ROWS) });
+
+/** Another tab or process may have changed the library. */
+export async function refreshOverview() {
+  const [before, overview] = [state.overview, await api("GET", "overview")];
+  if (JSON.stringify(before?.library.sources) !== JSON.stringify(overview.library.sources)) await reload();
+}
 
 export function select(candidate) {
   state.selected = candidate;
   emit("selection");
 }
 
-/** The first decision makes the dictionary. */
+/** The dictionaries that seem to be of this same set. */
+export function earlierDictionaries() {
+  const parameters = new URLSearchParams({ label: title(), reading: state.query.reading ?? "" });
+  for (const { name } of state.query.seeds.slice(0, SEEDS_TO_RECOGNISE)) parameters.append("holding", name);
+  return api("GET", `dictionaries?${parameters}`);
+}
+
+export const described = ({ label, members }) => `“${label}” (${counted(members, "entry", "entries")})`;
+
+async function settleSeeds() {
+  const missing = state.view.seeds.filter(({ entry, seed }) => seed.status === "missing" && !entry.no_iri);
+  const doubts = missing.map(({ seed }) => ({ name: seed.text, suggestions: seed.suggestions }));
+  if (doubts.length === 0) return;
+  amend({ seeds: await withSpellingsSettled(state.query.seeds, doubts) });
+  await load(state.selected);
+  if (!state.view) throw new Cancelled();
+}
+
+/** The first decision makes the dictionary, unless the user would rather go on with an earlier one. */
 async function keep() {
   if (state.query.dictionary !== null) return;
-  const { seeds, reading } = state.query;
-  const { name } = await api("POST", "dictionaries", { label: title(), seeds, reading });
+  await settleSeeds();
+  const [{ seeds, reading }, earlier] = [state.query, await earlierDictionaries()];
+  const choices = [...earlier.map((one) => [`Go on with ${described(one)}`, one.name]), ["Start a new one", null]];
+  const text = h("p", {}, "Where should your examples and answers go?");
+  let name = earlier.length ? await ask("You have a dictionary like this", text, choices) : null;
+  if (name === null) {
+    let label = title();
+    for (let number = 2; earlier.some((one) => one.label === label); number++) label = `${title()} ${number}`;
+    ({ name } = await api("POST", "dictionaries", { label, seeds, reading }));
+  } else await api("POST", pathOf("dictionaries", name, "decisions"), { status: "accepted", names: seeds });
   amend({ dictionary: name, seeds: [], reading: null });
 }
 
-async function send(method, parts, body) {
+export async function send(method, parts, body) {
   await keep();
   const change = await api(method, dictionaryPath(...parts), body);
   if (change) state.ownChanges.push(change);
@@ -163,16 +218,17 @@ async function sendDecision(status, what) {
 }
 
 /** Make the edit, and show the outcome even if it fails halfway. */
-function editing(action, wanted = null) {
-  return enqueue(async () => {
-    try {
-      await action();
-    } finally {
-      if (state.view) await load(wanted);
-    }
-  });
+async function showing(action, wanted = null) {
+  try {
+    await action();
+  } catch (error) {
+    if (state.view) await load(state.selected);
+    throw error;
+  }
+  if (state.view) await load(wanted);
 }
 
+export const editing = (action, wanted) => enqueue(() => showing(action, wanted));
 export const edit = (method, parts, body) => editing(() => send(method, parts, body), state.selected);
 export const decide = (status, what) => editing(() => sendDecision(status, what));
 /** `view` is what was on the screen: by now the server may have other names above the cut. */
@@ -182,14 +238,37 @@ export const answerSet = (status, whole) => decide(status, { whole_set: whole.id
 export const saveSeeds = () => editing(keep, state.selected);
 
 /** An answer to the question leads to the next question; one given in the list leads to the next row. */
-export function answer(status, candidate = state.selected) {
-  if (waiting || !candidate) return;
-  const { candidates, id: shown, question } = state.view;
+function answering(status, candidate, { candidates, id: shown, question }) {
+  if (!candidate) return null;
   const next = same(candidate, question)
     ? null
     : candidates[candidates.findIndex((row) => same(row, candidate)) + 1];
-  editing(() => sendDecision(status, { names: [thing(candidate)], shown }), next);
+  return showing(() => sendDecision(status, { names: [thing(candidate)], shown }), next);
 }
+
+/** A click means the name that was on the screen. */
+export function answer(status, candidate = state.selected) {
+  const { view } = state;
+  enqueue(() => answering(status, candidate, view));
+}
+
+export const answerByKey = (status) => inTurn(() => answering(status, state.selected, state.view));
+
+/** The names typed into a box. The user is asked about each that `isDoubtful`. */
+async function typedNames(text, isDoubtful) {
+  const names = await namesIn(text);
+  return withSpellingsSettled(
+    names.map(({ name }) => ({ name })),
+    names.filter(isDoubtful),
+  );
+}
+
+/** A name that the library lacks is no surprise here, unless it has one that is nearly the same. */
+export const addByHand = (status, text) =>
+  editing(async () => {
+    const names = await typedNames(text, ({ suggestions }) => status === "accepted" && suggestions.length > 0);
+    await sendDecision(status, { names });
+  });
 
 /** Own changes come first, so that undoing never surprises someone who works on the same file. */
 export const undoable = () => state.undoing ?? state.ownChanges.at(-1) ?? state.view?.dictionary?.latest;
@@ -224,16 +303,24 @@ function amendSeeds(added, old) {
   amend({ seeds: [...distinct.values()], reading }, "pushState");
 }
 
+async function replaceSeeds(added, old) {
+  try {
+    if (state.query.dictionary === null) return amendSeeds(added, old);
+    if (old) await send("DELETE", ["entries", old.id], seen(old.entry));
+    if (added.length) await sendDecision("seed", { names: added });
+  } finally {
+    await load();
+  }
+}
+
 /** Add seeds, take one away (`old`, from the view), or both. */
-export const changeSeeds = (added, old = null) =>
+export const changeSeeds = (added, old = null) => enqueue(() => replaceSeeds(added, old));
+
+/** A dictionary saves its seeds at once. Until there is one, a doubt can wait for the first answer. */
+export const addSeeds = (text) =>
   enqueue(async () => {
-    try {
-      if (state.query.dictionary === null) return amendSeeds(added, old);
-      if (old) await send("DELETE", ["entries", old.id], seen(old.entry));
-      if (added.length) await sendDecision("seed", { names: added });
-    } finally {
-      await load();
-    }
+    const seeds = await typedNames(text, ({ is_known }) => !is_known && state.query.dictionary !== null);
+    if (seeds.length) await replaceSeeds(seeds, null);
   });
 
 /** Say which thing a seed is. With a null `iri`, it is none of those in the graph. */
@@ -242,3 +329,11 @@ export function changeSense(old, iri) {
   if (old.id === null) return changeSeeds([{ name: old.seed.text, ...sense }], old);
   return edit("PATCH", ["entries", old.id], { ...sense, seen: seen(old.entry) });
 }
+
+export const deleteDictionary = (summary) =>
+  enqueue(async () => {
+    const text = h("p", {}, `${summary.name}.dict goes with all its answers. This cannot be undone.`);
+    if (!(await ask(`Delete ${described(summary)}?`, text, [["Keep it", false], ["Delete it", true]]))) return;
+    await api("DELETE", pathOf("dictionaries", summary.name)).finally(load);
+    toast(`Deleted ${summary.label}`);
+  });

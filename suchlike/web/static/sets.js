@@ -1,14 +1,12 @@
 // The start page's offer of the sets that the library holds.
 
 import { api } from "./api.js";
-import { byId, fill, h, number } from "./dom.js";
+import { byId, fill, h, number, whenTyped } from "./dom.js";
 import { addressOf, isStarting, on, state } from "./session.js";
 
 const AT_FIRST = 12;
-const PAUSE_MS = 200;
 const words = byId("sets-words");
 let latest = 0;
-let typing;
 
 const card = ({ key, name, size, examples, origin }) =>
   h(
@@ -38,10 +36,7 @@ async function find() {
   else draw(sets, AT_FIRST);
 }
 
-words.addEventListener("input", () => {
-  clearTimeout(typing);
-  typing = setTimeout(find, PAUSE_MS);
-});
+whenTyped(words, find);
 
 on("view", () => {
   if (isStarting() && state.overview?.library.sources.length) find();

@@ -1,8 +1,8 @@
 // The start page: examples to try, the dictionaries so far, and what to do about an empty library.
 
-import { byId, counted, empty, fill, h } from "./dom.js";
+import { byId, counted, empty, fill, h, iconButton } from "./dom.js";
 import { holdings, openLibrary } from "./library.js";
-import { addressOf, isStarting, on, state } from "./session.js";
+import { addressOf, deleteDictionary, isStarting, on, state } from "./session.js";
 
 const SAMPLE_QUERIES = [
   ["Spain", "Italy", "Norway"],
@@ -18,14 +18,16 @@ function sample(names) {
   );
 }
 
-function dictionary({ name, label, members, problem }) {
+function dictionary(summary) {
+  const { name, label, members, problem } = summary;
   if (problem) return h("div", { class: "choice broken" }, h("strong", {}, label), h("span", {}, problem));
   const size = `${counted(members, "entry", "entries")} · ${name}.dict`;
+  const address = { class: "button choice", href: addressOf({ dictionary: name }) };
   return h(
-    "a",
-    { class: "button choice", href: addressOf({ dictionary: name }) },
-    h("strong", {}, label),
-    h("span", {}, size),
+    "div",
+    { class: "dictionary" },
+    h("a", address, h("strong", {}, label), h("span", {}, size)),
+    iconButton("no", `Delete ${label}`, () => deleteDictionary(summary)),
   );
 }
 
@@ -39,7 +41,7 @@ function library({ library: info }) {
 
 on("view", () => {
   const { overview, dictionaries } = state;
-  if (!isStarting() || !overview) return;
+  if (!isStarting() || !overview) return fill(byId("start"));
   fill(
     byId("start"),
     overview.demo && h("p", { class: "samples" }, "Try", SAMPLE_QUERIES.map(sample)),

@@ -55,11 +55,12 @@ on("view", async () => {
   Object.assign(setQuestion, { hidden: !whole, inert: false });
   if (!whole) return;
   const all = h("button", { class: "link", onclick: () => showNames(whole) }, "See all");
+  const examples = spread(whole.names).join(", ") + (whole.size > EXAMPLES ? ", … " : " ");
   const hide = () => (setQuestion.inert = true);
   fill(
     setQuestion,
     h("h3", {}, `Or all ${number(whole.size)} in “`, h("bdi", {}, whole.title), "”?"),
-    h("p", { class: "muted" }, spread(whole.names).join(", "), whole.size > EXAMPLES ? ", … " : " ", all),
+    h("p", { class: "muted" }, h("span", {}, examples), all),
     h("div", { class: "set-answers" }, answers(whole, hide)),
   );
 });

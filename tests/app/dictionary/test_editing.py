@@ -70,8 +70,8 @@ def test_taking_another_entrys_name_is_refused_or_merges_them(plain):
         plain.edit("Bosch", new_name="makita")
     assert refusal.value.other == entry(plain, "Makita")
     before = plain.entries
-    plain.edit("Bosch", new_name="Makita", add_aliases=["RB"], merge=True)
-    assert [one.names for one in plain.entries] == [("DeWalt",), ("Makita", "RB", "Bosch")]
+    plain.edit("Bosch", new_name="Makita", add_aliases=["RB"], merge_into=refusal.value.other.id)
+    assert [one.names for one in plain.entries] == [("DeWalt",), ("Makita", "Bosch", "RB")]
     plain.undo()
     assert plain.entries == before
 

@@ -36,3 +36,8 @@ def give(page, examples):
 def key(page, name):
     page.keyboard.press(name)
     settle(page)
+
+
+def open_editor(page, name):
+    page.get_by_role("tab", name="Accepted").click()
+    press(page, f"Edit {name}")

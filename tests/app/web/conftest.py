@@ -2,8 +2,9 @@ import shutil
 
 import pytest
 
-from suchlike import Library
+from suchlike import Dictionary, Library
 from tests.app.dictionary.conftest import shop  # noqa: F401
+from tests.app.dictionary.shop import SEEDS
 from tests.app.web.servers import serving
 
 
@@ -37,11 +38,31 @@ def browser():
         yield driver.chromium.launch(executable_path=program)
 
 
-@pytest.fixture
-def page(browser):
+def _page_without_errors(browser, **screen):
     errors = []
-    with browser.new_context() as context:
+    with browser.new_context(**screen) as context:
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(error))
         yield page
     assert errors == []
+
+
+@pytest.fixture
+def page(browser):
+    yield from _page_without_errors(browser)
+
+
+@pytest.fixture
+def phone(browser):
+    screen = {"width": 360, "height": 640}
+    yield from _page_without_errors(browser, viewport=screen, is_mobile=True, has_touch=True)
+
+
+@pytest.fixture
+def tools(page, api, folder, library):
+    """A dictionary that is open in the page."""
+    from tests.app.web.browsing import visit
+
+    made = Dictionary.new(folder / "tools.dict", SEEDS, library=library)
+    visit(page, api, "dictionary=tools")
+    return made

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from threading import Event
 
 import pytest
@@ -22,11 +23,11 @@ def offered(api, **query):
     return [row["name"] for row in api.post("expand", json=query).json()["candidates"]]
 
 
-def upload(api, files):
+def upload(api, files, **options):
     batch = api.post("uploads").json()
     for name, content in files.items():
         api.put(f"uploads/{batch}/{name}", content=content).raise_for_status()
-    api.post(f"uploads/{batch}").raise_for_status()
+    api.post(f"uploads/{batch}", json=options or None).raise_for_status()
     return finished_task(api)
 
 
@@ -148,6 +149,37 @@ def test_uploads_of_one_name_do_not_replace_each_other(api, library):
 def test_an_unreadable_upload_is_named(api):
     task = upload(api, {"photo.png": b"\x89PNG\r\n\x1a\n\0\0"})
     assert task["state"] == "failed" and task["lines"][0].startswith("photo.png: ")
+
+
+def test_saved_pages_of_one_upload_are_one_site(api, library):
+    before = library.info().site_sets
+    site = {f"{name}.html": f"<main><h1>{name}</h1><p>Moons: {len(name)}</p></main>" for name in PLANETS}
+    upload(api, site)
+    assert library.info().site_sets > before and "Neptune" in offered(api, seeds=things(PLANETS[:3]))
+
+
+@pytest.mark.parametrize(("answer", "sources"), [("Replace", ["g.nt"]), ("Keep both", ["g (2).nt", "g.nt"])])
+def test_a_namesake_that_is_no_plain_correction_waits_for_an_answer(api, library, answer, sources):
+    upload(api, {"g.nt": "<a:x> <a:p> <a:y> .\n"})
+    (question,) = upload(api, {"g.nt": "<a:x> <a:p> <a:z> .\n"}, namesakes="ask")["questions"]
+    api.post(f"choices/{question['choices'][answer]}").raise_for_status()
+    assert finished_task(api)["state"] == "done" and not list((library.path / "uploads").iterdir())
+    assert sorted(Path(one.name).name for one in library.info().sources if ".nt" in one.name) == sources
+    assert api.post(f"choices/{question['choices'][answer]}").status_code == 404
+
+
+def test_entries_are_found_a_page_at_a_time(api, tools):
+    tools.accept([f"Drill {number:03}" for number in range(400)] + ["Ill"])
+    tools.alias("Bosch", "Stiller")
+    tools.reject("Mill")
+
+    def found(**filters):
+        answer = api.get("dictionaries/tools/entries", params=filters).json()
+        return [entry["name"] for entry in answer["entries"]], answer["has_more"]
+
+    assert found(kind="accepted", words="ILL", limit=3) == (["Ill", "Bosch", "Drill 000"], True)
+    assert found(kind="rejected", words="ill") == (["Mill"], False)
+    assert found(named="mill") == (["Mill"], False) and found(named="Stiller") == ([], False)
 
 
 def test_one_task_runs_at_a_time_and_can_be_stopped():

@@ -7,20 +7,8 @@ import pytest
 from suchlike import Dictionary, Library
 from tests.app.dictionary import shop
 from tests.app.dictionary.shop import BRANDS, SEEDS, THING, names
-from tests.app.web.browsing import expect, give, press, settle, visit
+from tests.app.web.browsing import expect, give, open_editor, press, settle, visit
 from tests.app.web.servers import serving
-
-
-@pytest.fixture
-def tools(page, api, folder, library):
-    made = Dictionary.new(folder / "tools.dict", SEEDS, library=library)
-    visit(page, api, "dictionary=tools")
-    return made
-
-
-def open_editor(page, name):
-    page.get_by_role("tab", name="Accepted").click()
-    press(page, f"Edit {name}")
 
 
 def test_an_edit_form_keeps_what_another_tab_did(page, api, tools):
