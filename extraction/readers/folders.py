@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from unicodedata import normalize
 
 from suchlike.extraction.inputs import Part, ReadError, Skips
 from suchlike.extraction.readers.failures import explained
@@ -13,7 +14,7 @@ from suchlike.extraction.web_address import without_secrets
 ADDRESS_MAP = "urls.tsv"
 
 _LIBRARY_MANIFEST = "suchlike.json"
-_HIDDEN = re.compile(r"\..*|__MACOSX|~\$.*|Thumbs\.db|desktop\.ini", re.DOTALL)
+_HIDDEN = re.compile(r"\..*|__MACOSX|~\$.*|Thumbs\.db|desktop\.ini|\$RECYCLE\.BIN", re.DOTALL | re.IGNORECASE)
 _NOTES = re.compile(
     r"(read_?me|licen[cs]e|copying|notice|change(log|s)|contributing|code_of_conduct)([-_.][\w-]+)?\.(md|txt)"
     r"|(robots|requirements)\.txt",
@@ -57,7 +58,7 @@ def find_files(path: Path, skips: Skips, url_map: Path | None = None) -> list[Pa
     if is_folder:
         given = url_map and _absolute(url_map)
         files = [file for file in files if file.name != ADDRESS_MAP and _absolute(file) != given]
-    return [Part(file, url=addresses.get(_absolute(file)), in_folder=is_folder) for file in files]
+    return [Part(file, url=addresses.get(_composed(file)), in_folder=is_folder) for file in files]
 
 
 def is_markdown_site(names: Iterable[str]) -> bool:
@@ -110,7 +111,12 @@ def _addresses(file: Path, folders: list[Path]) -> dict[Path, str]:
         named = parse_addresses(file.read_bytes())
     if not named:
         raise ReadError("No line of it is a path, a tab and an address; write it in that form.")
-    return {_absolute(folder / name): url for folder in folders for name, url in named.items()}
+    return {_composed(folder / name): url for folder in folders for name, url in named.items()}
+
+
+def _composed(path: Path) -> Path:
+    """macOS parts the accents in a file's name from their letters, and a map that is typed does not."""
+    return Path(normalize("NFC", str(_absolute(path))))
 
 
 def _absolute(path: Path) -> Path:
@@ -145,7 +151,8 @@ def _reason_to_pass(path: Path) -> str | None:
     try:
         if not path.is_dir():
             return None if path.is_file() else "broken links, pipes and devices"
-        if path.is_symlink() and path.parent.resolve().is_relative_to(path.resolve()):
+        # Through a symbolic link, or a junction on Windows.
+        if path.parent.resolve().is_relative_to(path.resolve()):
             return "links to a folder that is read already"
         return (
             ASSET_FOLDERS if any(path.with_name(page).exists() for page in pages_owning(path.name)) else None

@@ -1,15 +1,26 @@
 """Writes that survive a crash, and checksums that reveal later damage."""
 
+import errno
 import hashlib
 import json
 import os
+import sys
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from xxhash import xxh3_64
 
+_Result = TypeVar("_Result")
+
 _SEAL = "checksums.json"
+# In seconds. Windows refuses to replace a file that a reader or a virus scanner has open, and to open one
+# that is being replaced.
+_PAUSES = [0.005 * 2**attempt for attempt in range(10)] if sys.platform == "win32" else []
+# What some network and virtual drives say when asked to sync a folder.
+_NOT_SUPPORTED = (errno.EINVAL, errno.ENOTSUP, errno.EBADF)
 
 
 def replace_file(path: Path, content: bytes) -> None:
@@ -17,23 +28,46 @@ def replace_file(path: Path, content: bytes) -> None:
     draft = path.with_name(f".{path.name}.new")
     try:
         with draft.open("wb") as file:
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
+            # On Windows the mode is only a read-only flag, with which the draft could not be deleted.
+            if sys.platform != "win32" and path.exists():
+                with suppress(PermissionError):
+                    draft.chmod(path.stat().st_mode)
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+            sync(file.fileno())
+        _patiently(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)
-    _sync(path.parent)
+    _sync_folder(path.parent)
+
+
+def read_file(path: Path) -> bytes:
+    """For a file that `replace_file` may be replacing."""
+    return _patiently(path.read_bytes)
+
+
+def sync(descriptor: int) -> None:
+    """On macOS, fsync alone leaves the data in the drive's cache. Emptying that covers earlier fsyncs too."""
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # Not every file system has it.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def seal(folder: Path) -> None:
-    """Record the checksums of a finished folder, and put it all on disk."""
-    checksums = {path.name: _checksum(path) for path in sorted(folder.iterdir())}
-    (folder / _SEAL).write_text(json.dumps(checksums, indent=1))
-    for path in (*folder.iterdir(), folder, folder.parent):
-        _sync(path)
+    """Record the checksums of a finished folder, and hand it all to the disk before a commit's `sync`."""
+    # macOS adds hidden files of its own, and changes or drops them.
+    paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    (folder / _SEAL).write_text(json.dumps({path.name: _checksum(path) for path in paths}, indent=1))
+    for path in (*paths, folder / _SEAL):
+        # Windows syncs only a file that is open for writing.
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
+    _sync_folder(folder, os.fsync)
+    _sync_folder(folder.parent, os.fsync)
 
 
 def find_damage(folder: Path) -> str | None:
@@ -67,12 +101,22 @@ def _checksum(path: Path) -> str:
         return hashlib.file_digest(file, xxh3_64).hexdigest()
 
 
-def _sync(path: Path) -> None:
-    # Windows cannot open a folder, and syncs only files that are open for writing.
-    if os.name != "posix" and path.is_dir():
-        return
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def _patiently(action: Callable[[], _Result]) -> _Result:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
+
+
+def _sync_folder(folder: Path, how: Callable[[int], None] = sync) -> None:
+    # Windows cannot open a folder.
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            how(descriptor)
+        except OSError as error:
+            if error.errno not in _NOT_SUPPORTED:
+                raise
+        finally:
+            os.close(descriptor)

@@ -1,5 +1,6 @@
 """Keeps the folders of crawls, removes sources, and finds and mends damage."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator, Sequence
@@ -32,6 +33,7 @@ from suchlike.store.planning import Ledger
 from suchlike.store.transaction import commit, locked, writing
 
 _DOOMED = ".removing"
+_READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 @contextmanager
@@ -141,6 +143,23 @@ def refresh_index(root: Path, progress: OnProgress) -> None:
 
 
 def check_library(root: Path, rebuild: bool, progress: OnProgress) -> CheckReport:
+    try:
+        return _check_and_mend(root, rebuild, progress)
+    except LibraryError as error:
+        if rebuild or getattr(error.__cause__, "errno", None) not in _READ_ONLY:
+            raise
+    remedy = "To mend it, run this where you may write to the library."
+    try:
+        manifest, damaged = read_manifest(root), []
+    except DamagedError:
+        manifest, damaged = _spare_manifest(root), [Problem(MANIFEST, "It cannot be read")]
+    problems = _damaged_segments(root, manifest, progress)
+    damaged += _damaged_index(root, manifest)
+    problems += [Problem(path, f"{damage}. {remedy}") for path, damage in damaged]
+    return CheckReport(problems=problems)
+
+
+def _check_and_mend(root: Path, rebuild: bool, progress: OnProgress) -> CheckReport:
     report = CheckReport()
     try:
         read_manifest(root)
@@ -150,22 +169,11 @@ def check_library(root: Path, rebuild: bool, progress: OnProgress) -> CheckRepor
         report.repaired.append(Problem(MANIFEST, "It could not be read; restored from its spare copy."))
     with writing(root, progress) as manifest:
         _clear_removed_crawls(root, manifest)
-        total = len(manifest.segments) + len(manifest.index_folders)
-        owned = [(source, segment) for source in manifest.sources for segment in source.segments]
-        for done, (source, segment) in enumerate(owned):
-            progress(Progress("Checking", done, total))
-            if damage := find_damage(segment.folder(root)):
-                remedy = f"{'crawl' if source.crawl else 'add'} {source.name} again, or remove it"
-                report.problems.append(
-                    Problem(f"{SEGMENTS}/{segment.id}", f"{damage}. To mend it, {remedy}.")
-                )
-                # Without a ledger, the next `add` reads the segment's files again.
-                (segment.folder(root) / LEDGER).unlink(missing_ok=True)
-        damaged = [
-            Problem(f"{INDEX}/{name}", damage)
-            for name in manifest.index_folders
-            if (damage := find_damage(root / INDEX / name))
-        ]
+        report.problems += _damaged_segments(root, manifest, progress)
+        for folder, _ in report.problems:
+            # Without a ledger, the next `add` reads the segment's files again.
+            (root / folder / LEDGER).unlink(missing_ok=True)
+        damaged = _damaged_index(root, manifest)
         if report.problems:
             report.problems += damaged
         elif damaged or rebuild or not manifest.index.is_current:
@@ -174,6 +182,23 @@ def check_library(root: Path, rebuild: bool, progress: OnProgress) -> CheckRepor
                 Problem(path, f"{damage}; rebuilt from the segments.") for path, damage in damaged
             ]
     return report
+
+
+def _damaged_segments(root: Path, manifest: Manifest, progress: OnProgress) -> list[Problem]:
+    total = len(manifest.segments) + len(manifest.index_folders)
+    owned = [(source, segment) for source in manifest.sources for segment in source.segments]
+    problems = []
+    for done, (source, segment) in enumerate(owned):
+        progress(Progress("Checking", done, total))
+        if damage := find_damage(segment.folder(root)):
+            remedy = f"{'crawl' if source.crawl else 'add'} {source.name} again, or remove it"
+            problems.append(Problem(f"{SEGMENTS}/{segment.id}", f"{damage}. To mend it, {remedy}."))
+    return problems
+
+
+def _damaged_index(root: Path, manifest: Manifest) -> list[Problem]:
+    found = {name: find_damage(root / INDEX / name) for name in manifest.index_folders}
+    return [Problem(f"{INDEX}/{name}", damage) for name, damage in found.items() if damage]
 
 
 def _spare_manifest(root: Path) -> Manifest:

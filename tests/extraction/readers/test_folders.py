@@ -10,6 +10,7 @@ from tests.extraction.readers.samples import HTML, saved
 def test_a_folder_gives_its_data_in_order_and_counts_the_rest(tmp_path):
     data = ["a.html", "b/c.html", "html_files/d.html"]
     rest = [".git/x.html", "a_files/ad.html", "README.md", "LICENSE.txt", "old/suchlike.json"]
+    rest += ["$Recycle.Bin/x.html", "._a.html", ".DS_Store", "~$a.docx"]
     for name in reversed(data + rest):
         saved(tmp_path, name, HTML)
     os.mkfifo(tmp_path / "pipe")
@@ -53,3 +54,10 @@ def test_missing_paths_are_named(tmp_path):
         find_files(tmp_path / "gone", Skips())
     with pytest.raises(ReadError, match=r"gone\.tsv"):
         find_files(tmp_path, Skips(), tmp_path / "gone.tsv")
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("Ko\u0308ln", "Köln"), ("Köln", "Ko\u0308ln")])
+def test_a_map_finds_a_file_however_its_accents_are_stored(tmp_path, stored, typed):
+    saved(tmp_path, f"site/{stored}.html", HTML)
+    saved(tmp_path, "site/urls.tsv", f"{typed}.html\thttp://a.test/")
+    assert [part.url for part in find_files(tmp_path / "site", Skips())] == ["http://a.test/"]
