@@ -14,7 +14,7 @@ from suchlike.extraction.decoding import decode_page
 from suchlike.extraction.html import extract_page
 from suchlike.extraction.html.next_page import find_next_page
 from suchlike.extraction.html.parsing import parse
-from suchlike.extraction.inputs import Page, ReadError, ReadOptions, Skips
+from suchlike.extraction.inputs import Page, ReadError, ReadOptions
 from suchlike.extraction.readers.archives.warc import read_record
 from suchlike.extraction.records import Document
 from suchlike.extraction.web_address import normalise
@@ -32,13 +32,12 @@ _normalise = lru_cache(1 << 16)(normalise)
 
 def page_in(record: bytes) -> Page:
     """The page of a WARC record, as the library would read it. A PDF or Word file comes as HTML."""
-    skips = Skips()
     try:
-        pages = read_record(record, skips)
+        pages = read_record(record)
     except ReadError as error:
         raise SkipError(str(error).rstrip(".")) from None
     if not pages:
-        raise SkipError(next(iter(skips.counts), "documents with no text"))
+        raise SkipError("an empty page, or a document whose text cannot be read")
     return pages[0]
 
 

@@ -223,8 +223,11 @@ class CrawlRun:
         self._report.unchanged += not is_new
         self._frontier.mark_archived(entry._replace(url=target.url))
         self._policy.learn(entry, page, entry.trusted)
-        if is_new and self._extracts_pages and page.document:
-            self._extracts.add(self._archive.current, page.document)
+        if is_new and self._extracts_pages:
+            if page.document:
+                self._extracts.add(self._archive.current, page.document)
+            else:
+                self._report.skipped.add("archived, but nested too deeply to read", target.url)
 
     async def _read(self, url: str, record: bytes, nofollow: bool, is_file: bool) -> HtmlPage:
         if is_file:

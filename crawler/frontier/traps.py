@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from suchlike.crawler.frontier.queue import QueuedUrl
 from suchlike.crawler.parsing import HtmlPage
@@ -21,6 +22,9 @@ _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _HAS_DIGIT = re.compile(r"\d").search
 _TOKEN = re.compile(r"(?<![a-z\d])(?=[a-z\d]{8})(?=[a-z\d]{0,64}?\d[a-z]+\d)[a-z\d]+|\d{10,}", re.IGNORECASE)
 """What looks drawn at random, or read off a clock."""
+_WORDS = re.compile(r"\w+").findall
+_JOINTS = str.maketrans(dict.fromkeys(",;+/|&=", " "))
+_COUNT = re.compile(r"\(\d+\)$")
 _PARAMETERS = re.compile("[?&;]").split
 
 
@@ -43,7 +47,7 @@ class Traps:
             self._next_pages.add(hash(page.next_url))
         elif not (entry.barren or _parts(page.url)[1] or _links_to_its_like(page, shape)):
             return False
-        words = {word for word in set(page.text.split()) if not _HAS_DIGIT(word)}
+        words = {word for word in set(page.text.translate(_JOINTS).split()) if not _HAS_DIGIT(word)}
         barren = not (self._has_new_items(page, shape) | self._has_new_words(words))
         self._series_run[shape] = (self._series_run[shape] + 1) * barren
         self._section_run[section] = (self._section_run[section] + 1) * barren
@@ -69,6 +73,14 @@ class Traps:
         """Names may differ only in their digits, as part numbers do. Page labels and dates are no names."""
         items = {item for item in page.item_texts() if hash(item) not in self._items}
         self._items.update(map(hash, items))
+        # A page repeats the filters in its address, in any order, and counts what each other one would leave.
+        echoes = {word for word in _WORDS(unquote(page.url).casefold()) if word.isalpha()}
+        gists = {
+            item: hash(tuple(word for word in _WORDS(_COUNT.sub("", item.casefold())) if word not in echoes))
+            for item in items
+        }
+        items = {item for item, gist in gists.items() if gist not in self._items}
+        self._items.update(gists.values())
         years = {
             item: set(_YEAR.findall(item)) for item in items if _HAS_LETTER(item) and not SAYS_PAGE(item)
         }
@@ -124,7 +136,7 @@ class _IdleParameters:
 
 def _section_of(url: str) -> str:
     """The address up to the end of its first folder or file."""
-    return "/".join(_PARAMETERS(url, 1)[0].split("/")[:4])
+    return "/".join(_parts(url)[0].split("/")[:4])
 
 
 def _parts(url: str) -> tuple[str, list[tuple[str, str]]]:

@@ -178,7 +178,7 @@ def test_linked_documents_are_read_after_the_pages(site, tmp_path):
     assert site.paths[1:4] == ["/", "/brands/3/", "/cities.pdf"]
     assert (report.fetched, dict(report.skipped.counts)) == (
         4,
-        {"documents in an archive that cannot be read": 1},
+        {"an empty page, or a document whose text cannot be read": 1},
     )
     assert {member.name for member in library.expand(["Oslo", "Bern"]).members} == {"Lima", "Quito"}
     assert {member.name for member in library.expand(["Mango", "Plum"]).members} == {"Cherry", "Quince"}

@@ -5,6 +5,7 @@ import time
 from datetime import datetime
 from itertools import count
 from random import Random
+from zlib import crc32
 
 import pytest
 
@@ -226,7 +227,9 @@ def test_facets_are_left_and_what_lies_beside_them_is_not(serve, tmp_path, openi
         more = (
             seen.path + (joint if chosen else opening) + word for word in WORDS[:10] if word not in chosen
         )
-        return listing(*WORDS[10 + len(chosen) :]) + "".join(f'<a href="{href}">filter</a>' for href in more)
+        filters = (f'<a href="{href}">{href[-4:]} ({crc32(href.encode()) % 99})</a>' for href in more)
+        heading = f"<h2>Your choice: {','.join(sorted(chosen, key=seen.path.index))}</h2>"
+        return heading + listing(*WORDS[10 + len(chosen) :]) + " ".join(filters)
 
     site = serve({"/": links("/shop", "/part?id=1"), "*": page})
     report = crawl(tmp_path, site.url, max_pages=300, max_depth=100)

@@ -69,7 +69,7 @@ def read(source: InputFile) -> Iterator[Page]:
     yield from held
 
 
-def read_record(record: bytes, skips: Skips) -> list[Page]:
+def read_record(record: bytes) -> list[Page]:
     """What `read` will find in a record once it is in a gzipped file, whose path the origin still lacks."""
     source = InputFile(
         stream=io.BytesIO(record),
@@ -81,7 +81,7 @@ def read_record(record: bytes, skips: Skips) -> list[Page]:
         part=Part(Path()),
         depth=1,
         options=ReadOptions(),
-        skips=skips,
+        skips=Skips(),
         allowance=Allowance.for_size(len(record)),
     )
     return list(read(source))
