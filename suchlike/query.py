@@ -12,7 +12,7 @@ from suchlike.expansion.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import SOURCES, Source
 from suchlike.expansion.linking.seeds import find_entities, resolve
-from suchlike.expansion.linking.stated_aliases import StatedAliases
+from suchlike.expansion.linking.stated_aliases import stated_aliases
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Query, Ranker, Reading, Sources
 from suchlike.expansion.registry import find_method
@@ -96,10 +96,9 @@ class Expander:
             ranking, report = consult(sources, ranker, query, request.model, request.about, request.progress)
         else:
             ranking = ranker.rank(query)
-        stated = None
-        if sources.lists and len(sources.lists.live_aliases):
-            listed = np.array([seed.listed for seed in seeds])
-            stated = StatedAliases(sources.lists, listed, ranking.listed[: ranking.cut])
+        listed = np.array([seed.listed for seed in seeds])
+        stated = sources.lists and stated_aliases(sources.lists, listed, ranking.listed[: ranking.cut])
+        if stated:
             ranking = ranking.without(stated.redundant)
         _log.debug(
             "%s ranked %d candidates for %d seeds and %d exclusions, and cut after %d.",

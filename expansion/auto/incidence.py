@@ -99,7 +99,7 @@ class Incidence:
         """Marks the sets whose members all have a column."""
         whole: Array = self.counted & (np.count_nonzero(self.holds, axis=1) >= self.sizes)
         for proposals, rows, _ in self.blocks:
-            whole[rows] |= proposals.is_whole is not None and proposals.is_whole
+            whole[rows] |= proposals.are_whole() if proposals.are_whole else False
         # What prose offers are hints at a kind, and no sets to decide as one.
         whole[self.traits["text.proposed"] > 0] = False
         return whole

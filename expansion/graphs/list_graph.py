@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Adjacency, Array, Column, Layer
-from suchlike.expansion.graphs.id_sets import among
+from suchlike.expansion.graphs.selection import lookup
 from suchlike.expansion.graphs.site_sets import TRAITS
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary, hash_texts
 
@@ -92,16 +92,14 @@ class ListGraph:
         """How often pages show each entity as an item, link or marked word, menus apart; 0 for once."""
         hashes, counts = self.keys.hashes[entities], np.zeros(len(entities), np.int64)
         for layer in self._layers:
-            known = among(hashes, layer["mentions.hashes"])
-            counts[known] += layer["mentions.count"][np.searchsorted(layer["mentions.hashes"], hashes[known])]
+            counts += lookup(layer["mentions.hashes"], layer["mentions.count"], hashes)
         return counts
 
     def traits(self, lists: Array) -> Array:
         """A record of `site_sets.TRAITS` for each list; all zero where no site set equals it."""
         site_sets, traits = self._site_set[lists], np.zeros(len(lists), TRAITS)
-        traits[site_sets != MISSING] = Column(self._layers, "site_set.traits")[
-            site_sets[site_sets != MISSING]
-        ]
+        places = (site_sets != MISSING).nonzero()[0]
+        traits.put(places, Column(self._layers, "site_set.traits")[site_sets[places]])
         return traits
 
     def scope(self, number: int) -> str | None:
@@ -134,8 +132,13 @@ class ListGraph:
     def lists_of(self, entities: Array, *columns: str) -> tuple[Array, ...]:
         """For each edge of `entities`: the entity's position, the list, then the columns asked for."""
         edges = self.holders.take(entities, "list", *columns)
-        counted = self.weights[edges[1]] > 0
+        counted = (self.weights.take(edges[1]) > 0).nonzero()[0]
         return tuple(column[counted] for column in edges)
+
+    def holding(self, entities: Array) -> Array:
+        """The list of each edge of `entities`."""
+        lists = self.holders.take(entities, "list")[1]
+        return lists.compress(self.weights.take(lists) > 0)
 
     def about(self, lists: Array, name: str) -> Array:
         """Of each list: its `page` id, or the text id of its `heading`, `column` or `kind`."""

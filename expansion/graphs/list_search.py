@@ -1,13 +1,17 @@
 """Finds the lists that bear on a query, reading a bounded number of entries."""
 
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import is_in, numbered, tally
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.graphs.selection import likelihood, lookup, softmax, strongest, within_budget
 
+# Of many names, a sample finds the lists: as many as are in this many lists together, and a few at least.
+_HOLDER_BUDGET, _FEWEST_NAMES = 50_000, 4
 _SEED_LISTS = 80
 # Site sets are many and alike, so printed lists keep some places to themselves.
 _PRINTED_LISTS = 56
@@ -21,49 +25,95 @@ _RESERVED = 1e3
 # Lists whose sizes differ by this factor compete for separate places.
 _SIZE_BAND, _PER_BAND, _FEW_WIDE = 1.6, 2, 4
 
-_last_gathered: WeakKeyDictionary[ListGraph, tuple[object, tuple[Array, Array]]] = WeakKeyDictionary()
+
+class Gathered(NamedTuple):
+    """Some lists. The first three have a value for each list, and the rest for each of their items."""
+
+    lists: Array
+    say: Array
+    """A first guess at how far each should be heard."""
+    hits: Array
+    """How many seeds each holds."""
+    holders: Array
+    """Positions in `lists`."""
+    entities: Array
+    spellings: Array
+    links: Array
+    repeats: Array
+    is_seed: Array
 
 
-def gather_lists(graph: ListGraph, seeds: Array, rejected: Array) -> tuple[Array, Array]:
-    """The lists, and a first guess at the say that each should have.
+_last_gathered: WeakKeyDictionary[ListGraph, tuple[object, Gathered]] = WeakKeyDictionary()
 
-    Finding the seeds and ranking both ask this, so each graph remembers its last answer.
-    """
-    asked, last = (np.sort(seeds).tolist(), np.sort(rejected).tolist()), _last_gathered.get(graph)
+
+def gather_lists(graph: ListGraph, seeds: Array, rejected: Array) -> Gathered:
+    """Finding the seeds and ranking both ask this, so each graph remembers its last answer."""
+    asked, last = (sorted(seeds.tolist()), sorted(rejected.tolist())), _last_gathered.get(graph)
     if last is None or last[0] != asked:
-        last = _last_gathered[graph] = asked, _gather(graph, seeds, rejected)
+        last = _last_gathered[graph] = asked, read_lists(graph, *_choose(graph, seeds, rejected), seeds)
     return last[1]
 
 
-def _gather(graph: ListGraph, seeds: Array, rejected: Array) -> tuple[Array, Array]:
-    lists, hits = np.unique(graph.lists_of(seeds)[1], return_counts=True)
-    tainted, rejections = np.unique(graph.lists_of(rejected)[1], return_counts=True)
-    sizes, keys, printed = graph.members.lengths(lists), graph.contents[lists], graph.is_printed[lists]
-    fit = likelihood(hits, sizes, lookup(tainted, rejections, lists), len(seeds)) + np.log(
-        graph.weights[lists]
+def read_lists(graph: ListGraph, lists: Array, say: Array, seeds: Array) -> Gathered:
+    holders, entities, spellings, links, repeats = graph.members.take(
+        lists, "entity", "spelling", "link", "repeats"
     )
-    reserved = np.zeros(len(lists), bool)
-    reserved[strongest(np.where(printed, fit, -np.inf), keys, _PRINTED_LISTS)] = True
-    best = strongest(fit + _RESERVED * (reserved & printed), keys, _SEED_LISTS)
-    best = best[strongest(fit[best], keys[best], len(best))]
+    is_seed = is_in(entities, seeds)
+    hits = np.bincount(holders.compress(is_seed), minlength=len(lists))
+    return Gathered(lists, say, hits, holders, entities, spellings, links, repeats, is_seed)
+
+
+def _choose(graph: ListGraph, seeds: Array, rejected: Array) -> tuple[Array, Array]:
+    asking = _affordable(graph, seeds)
+    lists, hits = tally(graph.holding(asking))
+    sizes, keys, weights = graph.members.lengths(lists), graph.contents[lists], graph.weights[lists]
+    tainted, rejections = (
+        tally(graph.holding(_affordable(graph, rejected))) if len(rejected) else (rejected, rejected)
+    )
+    fit = likelihood(hits, sizes, lookup(tainted, rejections, lists), len(asking)) + np.log(weights)
+    printed = graph.is_printed[lists]
+    best = _likeliest(fit, keys, printed)
     best = best[within_budget(sizes[best], _ENTRY_BUDGET)]
 
     # A list with no seed may still hold part of the class, or show what a rejection's kind is.
-    leading = best[:_LEADING_LISTS]
-    further, shared = _sharing_members(
-        graph, lists[leading], softmax(fit[leading] / 2), np.append(seeds, rejected)
-    )
-    wide = np.setdiff1d(np.flatnonzero(hits >= hits.max() - hits.max() // 6), best)
-    merit = (lookup(further, shared, lists[wide]) + 0.1) * np.sqrt(graph.weights[lists[wide]])
-    best = np.append(best, wide[_of_each_size(sizes[wide], printed[wide], merit, keys[wide])])
+    leading, decided = best[:_LEADING_LISTS], np.concatenate([seeds, rejected])
+    further, shared = _sharing_members(graph, lists[leading], softmax(fit[leading] / 2), decided)
+    most = hits.max()
+    is_wide = hits >= most - most // 6
+    is_wide[best] = False
+    if len(wide := is_wide.nonzero()[0]):
+        merit = (lookup(further, shared, lists[wide]) + 0.1) * np.sqrt(weights[wide])
+        best = np.concatenate([best, wide[_of_each_size(sizes[wide], printed[wide], merit, keys[wide])]])
     lists, say = lists[best], softmax(fit[best] / 2)
 
-    overlap = shared / np.sqrt(graph.members.lengths(further) * _PROBES)
-    nearby = _best_new(graph, further, overlap, lists, _FURTHER_LISTS)
-    merit = rejections / np.sqrt(graph.members.lengths(tainted)) + lookup(further, overlap, tainted)
-    against = _best_new(graph, tainted, merit, np.concatenate([lists, nearby]), _REJECTION_LISTS)
-    faint = lookup(further, overlap, nearby) * 0.01
-    return np.concatenate([lists, nearby, against]), np.concatenate([say, faint, np.zeros(len(against))])
+    sizes = graph.members.lengths(further)
+    overlap = shared / np.sqrt(sizes * _PROBES)
+    nearby = _best_new(graph, further, sizes, overlap, lists, _FURTHER_LISTS)
+    lists, say = np.concatenate([lists, further[nearby]]), np.concatenate([say, overlap[nearby] * 0.01])
+    if not len(tainted):
+        return lists, say
+    sizes = graph.members.lengths(tainted)
+    merit = rejections / np.sqrt(sizes) + lookup(further, overlap, tainted)
+    against = tainted[_best_new(graph, tainted, sizes, merit, lists, _REJECTION_LISTS)]
+    return np.concatenate([lists, against]), np.concatenate([say, np.zeros(len(against))])
+
+
+def _affordable(graph: ListGraph, entities: Array) -> Array:
+    if len(entities) <= _FEWEST_NAMES or graph.degrees[entities].sum() <= _HOLDER_BUDGET:
+        return entities
+    entities = entities[graph.tiebreak(entities).argsort()]
+    return entities[: max(graph.degrees[entities].cumsum().searchsorted(_HOLDER_BUDGET), _FEWEST_NAMES)]
+
+
+def _likeliest(fit: Array, keys: Array, printed: Array) -> Array:
+    """In order of fit."""
+    if len(fit) <= _SEED_LISTS:
+        return strongest(fit, keys, _SEED_LISTS)
+    reserved = np.zeros(len(fit), bool)
+    reserved[strongest(np.where(printed, fit, -np.inf), keys, _PRINTED_LISTS)] = True
+    best = strongest(fit + _RESERVED * (reserved & printed), keys, _SEED_LISTS)
+    ordered: Array = best[strongest(fit[best], keys[best], len(best))]
+    return ordered
 
 
 def _of_each_size(sizes: Array, printed: Array, merit: Array, keys: Array) -> Array:
@@ -81,19 +131,21 @@ def _of_each_size(sizes: Array, printed: Array, merit: Array, keys: Array) -> Ar
 def _sharing_members(graph: ListGraph, lists: Array, say: Array, decided: Array) -> tuple[Array, Array]:
     """Lists that hold two or more likely members, and the votes for those that they hold."""
     holders, members = graph.members.take(lists, "entity")
-    entities, places = np.unique(members, return_inverse=True)
-    votes = np.bincount(places, say[holders]) * ~np.isin(entities, decided)
+    entities, places = numbered(members)
+    votes = np.bincount(places, say[holders]) * ~is_in(entities, decided)
     probes = strongest(votes, graph.tiebreak(entities), _PROBES)
     probes = probes[votes[probes] > 0]
     probes = probes[within_budget(graph.degrees[entities[probes]], _PROBE_BUDGET)]
-    owners, holding = graph.lists_of(entities[probes])
-    further, places, shared = np.unique(holding, return_inverse=True, return_counts=True)
-    overlap = np.bincount(places, votes[probes][owners], len(further))[shared > 1]
-    return further[shared > 1], overlap
+    owners, holding = graph.holders.take(entities[probes], "list")
+    further, places = numbered(holding)
+    kept = (np.bincount(places) > 1).nonzero()[0]
+    kept = kept[graph.weights[further[kept]] > 0]
+    return further[kept], np.bincount(places, votes[probes][owners])[kept]
 
 
-def _best_new(graph: ListGraph, lists: Array, merit: Array, taken: Array, count: int) -> Array:
-    new = ~np.isin(lists, taken) & (graph.members.lengths(lists) <= _ENTRY_BUDGET / count)
-    lists, merit = lists[new], merit[new]
-    best: Array = lists[strongest(merit * np.sqrt(graph.weights[lists]), graph.contents[lists], count)]
+def _best_new(graph: ListGraph, lists: Array, sizes: Array, merit: Array, taken: Array, count: int) -> Array:
+    """Positions in `lists`."""
+    new = (~is_in(lists, taken) & (sizes <= _ENTRY_BUDGET / count)).nonzero()[0]
+    lists = lists[new]
+    best: Array = new[strongest(merit[new] * np.sqrt(graph.weights[lists]), graph.contents[lists], count)]
     return best

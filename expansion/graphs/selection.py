@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.graphs.adjacency import Array, stable_order
 
 # A seed inside a set of n is about _BACKGROUND / (n + _SMALL_SET) times as likely as one outside it.
 _BACKGROUND = 30_000
@@ -33,21 +32,28 @@ def strongest(merit: Array, tiebreak: Array, count: int) -> Array:
     merit = merit.astype(np.float32)
     if len(merit) <= 2 * count or not count:
         return np.lexsort((tiebreak, -merit))[:count]
-    contenders = np.flatnonzero(merit >= np.partition(merit, -count)[-count])
-    return contenders[np.lexsort((tiebreak[contenders], -merit[contenders]))[:count]]
+    contenders = (merit >= np.partition(merit, -count)[-count]).nonzero()[0]
+    best: Array = contenders[np.lexsort((tiebreak[contenders], -merit[contenders]))[:count]]
+    return best
+
+
+def falling_order(merit: Array) -> Array:
+    """A stable order of falling values in single precision. None may be negative, so that their bits sort."""
+    return stable_order(~merit.astype(np.float32).view(np.int32))
 
 
 def within_budget(costs: Array, budget: float) -> Array:
     """Marks the first item, and those after it that fit. One that is too dear does not block the rest."""
     affordable = costs <= budget / 4
-    fits: Array = affordable & (np.cumsum(costs * affordable) <= budget)
+    fits: Array = affordable & ((costs * affordable).cumsum() <= budget)
     fits[:1] = True
     return fits
 
 
 def lookup(keys: Array, values: Array, wanted: Array) -> Array:
     """The value of each wanted key, or zero. `keys` are sorted."""
-    places = np.searchsorted(keys, wanted)
-    is_key = np.append(keys, [MISSING])[places] == wanted
-    found: Array = np.append(values, np.zeros(1, values.dtype))[places] * is_key
+    if not len(keys):
+        return np.zeros(wanted.shape, values.dtype)
+    places = keys.searchsorted(wanted)
+    found: Array = values.take(places, mode="clip") * (keys.take(places, mode="clip") == wanted)
     return found

@@ -19,10 +19,13 @@ def parse_key(text: str | None) -> np.uint64:
     return np.uint64(int(text, 16) if text and _KEY.fullmatch(text) else 0)
 
 
-def lists_with_key(graph: ListGraph, text: str | None) -> Array:
-    """The one list that counts and has this key, or none."""
+def lists_with_key(graph: ListGraph, text: str | None, members: Array | None = None) -> Array:
+    """The one list that counts and has this key, or none. Given `members`, it must hold one of them."""
     if not (key := parse_key(text)):
         return np.empty(0, np.int64)
+    if members is not None:
+        lists = graph.holding(members)
+        return lists[graph.contents[lists] == key][:1]
     lists = np.flatnonzero(graph.contents.whole() == key)
     counted: Array = lists[graph.weights[lists] > 0]
     return counted

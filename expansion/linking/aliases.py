@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import among, pack, starts_run, unpack
+from suchlike.expansion.graphs.id_sets import among, pack, starts_run, sums_by, unpack
 from suchlike.expansion.graphs.vocabulary import MISSING
 
 # Two names that stand side by side in more than this share of the rarer one's lists are two things.
@@ -38,58 +38,59 @@ class Usage(NamedTuple):
     weights: Array
 
 
-def on_topic(holders: Array, is_seed: Array, seed_count: int) -> Array:
-    """For each item, whether its list is of the seeds' kind. One with few of them may hold namesakes."""
-    hits = np.bincount(holders, is_seed)
-    enough: Array = hits[holders] >= max(min(2, seed_count), _LEAST_SHARE_OF_HITS * hits.max())
+def on_topic(hits: Array, seed_count: int) -> Array:
+    """For each list, whether it is of the seeds' kind. One with few of them may hold namesakes."""
+    enough: Array = hits >= max(min(2, seed_count), _LEAST_SHARE_OF_HITS * hits.max())
     return enough
 
 
-def link_usage(mentions: Mentions) -> Usage:
-    linked = mentions.links != MISSING
-    pairs, weights = _sums(pack(mentions.links[linked], mentions.names[linked]), mentions.weights[linked])
+def link_usage(mentions: Mentions, is_heard: Array) -> Usage:
+    linked = ((mentions.links != MISSING) & is_heard).nonzero()[0]
+    pairs, _, weights = sums_by(
+        pack(mentions.links[linked], mentions.names[linked]), mentions.weights[linked]
+    )
     return Usage(*unpack(pairs), weights)
 
 
-def main_names(mentions: Mentions, usage: Usage, totals: Array) -> Array:
-    """For each name, the commoner name that its links mostly go by, or else itself."""
-    main = np.arange(len(totals))
-    first = starts_run(usage.links)
-    shared = np.flatnonzero(~(first & np.append(first[1:], True)))
-    if not len(shared):
+def main_names(lists: Array, neighbours: Array, usage: Usage, totals: Array) -> Array:
+    """For each name, the commoner name that its links mostly go by, or else itself.
+
+    `lists` and `neighbours` pair each list that stands on one page with its names.
+    """
+    main, is_shared = np.arange(len(totals)), ~starts_run(usage.links)
+    is_shared[:-1] |= is_shared[1:]
+    if not len(shared := is_shared.nonzero()[0]):
         return main
     links, names, weights = (column[shared] for column in usage)
-    standing = np.argsort(np.argsort(-totals.astype(np.float32), kind="stable"))
+    # Lower is commoner: the bits of a positive number sort as it does.
+    standing = pack(~totals.astype(np.float32).view(np.int32), main)
     # A link goes by the commonest of the names that really bear it; one stray use makes no claim.
-    link = np.cumsum(starts_run(links)) - 1
-    bears = weights >= _LEAST_CLAIM * np.maximum.reduceat(weights, np.flatnonzero(starts_run(links)))[link]
+    is_first = starts_run(links)
+    firsts, link = is_first.nonzero()[0], is_first.cumsum() - 1
+    bears = weights >= _LEAST_CLAIM * np.maximum.reduceat(weights, firsts)[link]
     order = np.lexsort((standing[names], ~bears, links))
-    links, names, weights = links[order], names[order], weights[order]
-    first = starts_run(links)
-    owners = names[first][np.cumsum(first) - 1]
+    names, weights, leading = names[order], weights[order], firsts[link]
+    owners = names[leading]
     # A planet does not get the alias "HMS Neptune" because one list in fifty leads from its name to the ship.
-    is_meant = weights[first][np.cumsum(first) - 1] >= _LEAST_USE * totals[owners]
-    lesser = (standing[names] > standing[owners]) & is_meant
-    pairs, support = _sums(pack(names[lesser], owners[lesser]), weights[lesser])
+    lesser = (standing[names] > standing[owners]) & (weights[leading] >= _LEAST_USE * totals[owners])
+    pairs, _, support = sums_by(pack(names[lesser], owners[lesser]), weights[lesser])
     names, owners = unpack(pairs)
     mostly = support > 0.5 * np.bincount(usage.names, usage.weights, len(totals))[names]
     main[names[mostly]] = owners[mostly]
-    main = keeping_neighbours_apart(mentions, main)
-    while not np.array_equal(main, main[main]):
+    main = keeping_neighbours_apart(lists, neighbours, main)
+    while (main != main[main]).any():
         main = main[main]
     return main
 
 
-def keeping_neighbours_apart(mentions: Mentions, main: Array) -> Array:
-    """`main`, less the mergers of names that often share a list."""
-    merged = np.flatnonzero(main[mentions.names] != mentions.names)
-    present = np.sort(pack(mentions.lists, mentions.names))
-    together = among(pack(mentions.lists[merged], main[mentions.names[merged]]), present)
-    meetings = np.bincount(mentions.names[merged], together, len(main))
-    apart = np.flatnonzero(
-        meetings > _MOST_TOGETHER * np.bincount(mentions.names[merged], minlength=len(main))
-    )
-    main[apart] = apart
+def keeping_neighbours_apart(lists: Array, names: Array, main: Array) -> Array:
+    """`main`, less the mergers of names that often share a list. `lists` and `names` are pairs."""
+    merged = (main[names] != names).nonzero()[0]
+    if len(merged):
+        lesser = names[merged]
+        together = among(pack(lists[merged], main[lesser]), np.sort(pack(lists, names)))
+        apart = lesser[(np.bincount(lesser, together) > _MOST_TOGETHER * np.bincount(lesser))[lesser]]
+        main[apart] = apart
     return main
 
 
@@ -126,8 +127,3 @@ def usual_links(usage: Usage, names: Array, link_hashes: Array) -> Array:
     usual[usage.names[order]] = usage.links[order]
     found: Array = usual[names]
     return found
-
-
-def _sums(keys: Array, weights: Array) -> tuple[Array, Array]:
-    distinct, places = np.unique(keys, return_inverse=True)
-    return distinct, np.bincount(places, weights, len(distinct))

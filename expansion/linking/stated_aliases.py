@@ -4,31 +4,58 @@ Only tables of the set itself are asked: Hg is an alias of Mercury among element
 """
 
 from collections import defaultdict
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.adjacency import Array, spans
+from suchlike.expansion.graphs.id_sets import distinct, is_in, tally
 from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.selection import lookup
 from suchlike.expansion.graphs.vocabulary import MISSING
 
 _SEEDS_THAT_TELL = 2
 
 
+class _Multimap:
+    def __init__(self, keys: Array, values: Array) -> None:
+        order = keys.argsort(kind="stable")
+        self._keys, self._values = keys[order], values[order]
+
+    def __getitem__(self, keys: Array) -> Array:
+        """The values of all these keys."""
+        keys = keys.astype(self._keys.dtype)
+        starts = self._keys.searchsorted(keys)
+        values: Array = self._values[spans(starts, self._keys.searchsorted(keys, side="right") - starts)]
+        return values
+
+
+class _AliasTables:
+    """The lists that state aliases, arranged once so that a query reads only those that hold its names."""
+
+    def __init__(self, graph: ListGraph) -> None:
+        rows, lists = graph.live_aliases, graph.stated("list", graph.live_aliases)
+        tables = distinct(lists)
+        owners, entities = graph.members.take(tables, "entity")
+        self.by_name = _Multimap(entities, tables[owners])
+        self.by_alias = _Multimap(graph.stated("key", rows), lists)
+        self.rows = _Multimap(lists, rows)
+
+
+_tables: WeakKeyDictionary[ListGraph, _AliasTables] = WeakKeyDictionary()
+
+
 class StatedAliases:
-    def __init__(self, graph: ListGraph, seeds: Array, members: Array) -> None:
-        """`members` are the other entities of the set."""
-        seeds = seeds[seeds != MISSING]
-        self._graph = graph
-        self._rows = _rows_on_topic(graph, seeds, members)
-        self._names = graph.stated("entity", self._rows)
-        self._aliases = graph.keys.find_hashes(graph.stated("key", self._rows))
+    def __init__(self, graph: ListGraph, rows: Array, seeds: Array) -> None:
+        self._graph, names = graph, graph.stated("entity", rows)
+        aliases = graph.keys.find_hashes(graph.stated("key", rows))
         # A seed that is typed as an alias stands for its row.
-        is_seed = np.isin(self._aliases, seeds)
-        self._name_of = dict(zip(self._aliases[is_seed].tolist(), self._names[is_seed].tolist(), strict=True))
-        self.redundant = np.append(self._aliases[self._aliases != MISSING], self._names[is_seed])
+        is_seed = is_in(aliases, seeds)
+        self._name_of = dict(zip(aliases[is_seed].tolist(), names[is_seed].tolist(), strict=True))
+        self.redundant = np.append(aliases[aliases != MISSING], names[is_seed])
         """The entities that only name a seed or a candidate again."""
         self._rows_of: dict[int, list[int]] = defaultdict(list)
-        for name, row in zip(self._names.tolist(), self._rows.tolist(), strict=True):
+        for name, row in zip(names.tolist(), rows.tolist(), strict=True):
             self._rows_of[name].append(row)
 
     def of(self, entity: int) -> list[str]:
@@ -39,21 +66,21 @@ class StatedAliases:
         return [*self._graph.names(np.array([name])), *sorted(texts)]
 
 
-def _rows_on_topic(graph: ListGraph, seeds: Array, members: Array) -> Array:
-    """The stated aliases of the tables that hold the seeds, or whose names are mostly in the set."""
-    rows = graph.live_aliases
-    if not len(rows) or not len(seeds):
-        return rows[:0]
-    lists, table = np.unique(graph.stated("list", rows), return_inverse=True)
-
-    def held(entities: Array) -> Array:
-        holders = graph.holders.take(entities[entities != MISSING], "list")[1]
-        return np.bincount(np.searchsorted(lists, holders[np.isin(holders, lists)]), minlength=len(lists))
-
-    by_name = held(seeds)
-    by_alias = np.bincount(table, np.isin(graph.stated("key", rows), graph.keys.hashes[seeds]))
+def stated_aliases(graph: ListGraph, seeds: Array, members: Array) -> StatedAliases | None:
+    """From the tables that hold the seeds, or whose names are mostly in the set. `members` are its others."""
+    seeds = seeds[seeds != MISSING]
+    if not len(graph.live_aliases) or not len(seeds):
+        return None
+    if graph not in _tables:
+        _tables[graph] = _AliasTables(graph)
+    tables = _tables[graph]
+    holding = tables.by_name[seeds], tables.by_alias[distinct(graph.tiebreak(seeds))], tables.by_name[members]
+    lists = distinct(np.concatenate(holding))
+    if not len(lists):
+        return None
+    by_name, by_alias, others = (lookup(*tally(some), lists) for some in holding)
     is_on_topic = by_name + by_alias >= min(_SEEDS_THAT_TELL, len(seeds))
-    is_on_topic |= 2 * (by_name + held(members)) >= graph.members.lengths(lists)
+    is_on_topic |= 2 * (by_name + others) >= graph.members.lengths(lists)
     # Seeds such as AL, AK and AZ ask for the abbreviations themselves.
-    chosen: Array = rows[(is_on_topic & (by_name >= by_alias))[table]]
-    return chosen
+    lists = lists[is_on_topic & (by_name >= by_alias)]
+    return StatedAliases(graph, np.sort(tables.rows[lists]), seeds) if len(lists) else None

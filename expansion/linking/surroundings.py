@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array, spans
-from suchlike.expansion.graphs.id_sets import distinct, pack, places_in, starts_run, unpack
+from suchlike.expansion.graphs.id_sets import distinct, numbered, pack, places_in, starts_run, sums_by, unpack
 from suchlike.expansion.graphs.iris import title_key, title_of, without_qualifier
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.list_graph import ListGraph
@@ -46,18 +46,21 @@ class Surroundings:
 
     def __init__(self, lists: ListGraph, seeds: Array) -> None:
         self.lists, self._seeds = lists, distinct(seeds)
-        self._gathered, say = gather_lists(lists, self._seeds, self._seeds[:0])
-        holders, self._entities, self._spellings, self._links = lists.members.take(
-            self._gathered, "entity", "spelling", "link"
-        )
-        self._holders, self._say = holders, say[holders] + _LEAST_SAY
-        self._is_seed = np.isin(self._entities, self._seeds)
-        self._on_topic = on_topic(holders, self._is_seed, len(self._seeds))
+        self._rows = gather_lists(lists, self._seeds, self._seeds[:0])
+        self._holders, self._entities = self._rows.holders, self._rows.entities
+
+    @cached_property
+    def _say(self) -> Array:
+        return np.asarray(self._rows.say + _LEAST_SAY)[self._holders]
+
+    @cached_property
+    def _on_topic(self) -> Array:
+        return np.asarray(on_topic(self._rows.hits, len(self._seeds))[self._holders])
 
     def fellows(self, count: int) -> tuple[Array, Array]:
         """The names most often listed with the seeds, and the share of the say that each has."""
-        kept = self._on_topic & ~self._is_seed
-        entities, places = np.unique(self._entities[kept], return_inverse=True)
+        kept = self._on_topic & ~self._rows.is_seed
+        entities, places = numbered(self._entities[kept])
         votes = np.bincount(places, self._say[kept], len(entities))
         best = strongest(votes, self.lists.tiebreak(entities), count)
         return entities[best], votes[best]
@@ -69,10 +72,12 @@ class Surroundings:
         """
         distinct_entities, places = np.unique(entities, return_inverse=True)
         likeness, held = self._likeness(entities, weights)
-        counted = self._on_topic | ((held > 0) & ~self._is_seed)
+        counted = self._on_topic | ((held > 0) & ~self._rows.is_seed)
         # A stray "Franklin" is no county for being listed only with the counties of Texas and Oregon.
         doubt = _DOUBT * likeness.max() * (np.bincount(places, weights) == 0)
-        uses = self._uses(distinct_entities, self._links, likeness[self._holders] * counted, doubt)
+        owners, say = places_in(distinct_entities, self._entities), likeness[self._holders] * counted
+        items = ((say > 0) & (owners != MISSING)).nonzero()[0]
+        uses = _shares(owners[items], self._rows.links[items], say[items], doubt)
         owners, links, shares = (
             column[(uses.values != MISSING) & (uses.shares >= _RARE_LINK)] for column in uses
         )
@@ -83,7 +88,7 @@ class Surroundings:
     def is_headed(self, kinds: Iterable[str], entities: Array, weights: Array) -> bool:
         """Whether the lists like this set are often headed by the noun of one of `kinds`."""
         nouns = {stem for kind in kinds for stem in _stems(_CLASS_SCOPE.sub("", kind))[-1:]}
-        labels = (_stems(place.column or place.heading) for place in self.lists.places(self._gathered))
+        labels = (_stems(place.column or place.heading) for place in self.lists.places(self._rows.lists))
         agrees = [not nouns.isdisjoint(label) for label in labels]
         likeness = self._likeness(entities, weights)[0]
         return bool(likeness @ agrees >= _LEAST_HEADED * likeness.sum())
@@ -91,11 +96,17 @@ class Surroundings:
     def names(self, entities: Array) -> list[str]:
         """Each as these lists spell it: `Warning` among exceptions, though most lists have `warning`."""
         spellings = self.lists.commonest_spellings[entities]
-        owners, values, shares = self._uses(entities, self._spellings, self._say)
-        merit = shares + ((values == spellings[owners]) & (shares >= _USUAL_SPELLING_SHARE))
-        order = np.lexsort((self.lists.spellings.hashes[values], -merit.astype(np.float32), owners))
-        best = order[starts_run(owners[order])]
-        spellings[owners[best]] = values[best]
+        places = places_in(entities, self._entities)
+        items = (places != MISSING).nonzero()[0]
+        # Most names have no other spelling here.
+        is_varied = np.zeros(len(entities), bool)
+        is_varied[places[items].compress(self._rows.spellings[items] != spellings[places[items]])] = True
+        if len(items := items[is_varied[places[items]]]):
+            owners, values, shares = _shares(places[items], self._rows.spellings[items], self._say[items])
+            merit = shares + ((values == spellings[owners]) & (shares >= _USUAL_SPELLING_SHARE))
+            order = np.lexsort((self.lists.spellings.hashes[values], -merit.astype(np.float32), owners))
+            best = order[starts_run(owners[order])]
+            spellings[owners[best]] = values[best]
         return self.lists.spellings.texts(spellings)
 
     def _likeness(self, entities: Array, weights: Array) -> tuple[Array, Array]:
@@ -103,13 +114,13 @@ class Surroundings:
         held = np.append(weights, 0)[places_in(entities, self._entities)]
         return (np.bincount(self._holders, held) ** 2 / np.bincount(self._holders)) ** 2, held
 
-    def _uses(self, entities: Array, values: Array, say: Array, doubt: Array | float = 0) -> Uses:
-        owners = places_in(entities, self._entities)
-        kept = (say > 0) & (owners != MISSING)
-        pairs, places = np.unique(pack(owners[kept], values[kept] - MISSING), return_inverse=True)
-        owners, values = unpack(pairs)
-        say = np.bincount(places, say[kept], len(pairs))
-        return Uses(owners, values + MISSING, say / (np.bincount(owners, say, len(entities)) + doubt)[owners])
+
+def _shares(owners: Array, values: Array, say: Array, doubt: Array | None = None) -> Uses:
+    """From one entry per mention. `doubt` is, for each owner, the say of mentions that have no value."""
+    pairs, _, say = sums_by(pack(owners, values - MISSING), say)
+    owners, values = unpack(pairs)
+    totals = np.bincount(owners, say)[owners] + (0 if doubt is None else doubt[owners])
+    return Uses(owners, values + MISSING, say / totals)
 
 
 class LinkTargets(NamedTuple):

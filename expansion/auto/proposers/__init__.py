@@ -10,6 +10,7 @@ import numpy as np
 from suchlike.expansion.auto.features import Features
 from suchlike.expansion.evidence import SOURCES, Evidence, Source
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import is_in
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.ranker import Query
 
@@ -86,9 +87,9 @@ class Columns:
 
     def extend(self, source: Source, ids: Array) -> None:
         """Add a column for each of `ids` that has none."""
-        new = ids[~np.isin(ids, self.ids[source])]
+        new = ids[~is_in(ids, self.ids[source])]
         for name, present in self.ids.items():
-            self.ids[name] = np.append(present, new if name == source else np.full(len(new), MISSING))
+            self.ids[name] = np.concatenate([present, new if name == source else np.full(len(new), MISSING)])
 
 
 @dataclass
@@ -116,7 +117,7 @@ class Proposals:
     """For a set, a column and a share of the score."""
     rivals: Callable[[int], list[int]] = lambda row: []
     """The sets to offer as readings whenever a set leads, however unlikely they are."""
-    is_whole: Array | None = None
+    are_whole: Callable[[], Array] | None = None
     """Marks the sets whose members all have a column, where counting the columns would not tell."""
 
 

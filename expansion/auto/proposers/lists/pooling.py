@@ -3,7 +3,7 @@
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import distinct
+from suchlike.expansion.graphs.id_sets import among, distinct, tally
 from suchlike.expansion.graphs.list_graph import ListGraph
 
 _ROUNDS = 8
@@ -23,36 +23,43 @@ def pooled_lists(graph: ListGraph, start: Array) -> Array:
     members = graph.members.take(start, "entity")[1]
     if not _are_samples(graph, members):
         return start[:0]
-    pool, inside = np.zeros(len(graph.weights), bool), np.zeros(len(graph.degrees), bool)
-    shared, others = np.zeros(len(graph.weights), np.int32), start[:0]
-    pool[start], usual_before, entries = True, 0.0, 0
+    pool, inside, usual_before, entries = np.sort(start), members[:0], 0.0, 0
+    # Each list, once for every name of the pool that it holds.
+    holding = start[:0]
     for _ in range(_ROUNDS):
-        new = distinct(members[~inside[members]])
-        inside[new], entries = True, entries + int(graph.degrees[new].sum())
+        new = distinct(members)
+        new = new[~among(new, inside)]
+        inside, entries = np.sort(np.concatenate([inside, new])), entries + int(graph.degrees[new].sum())
         if entries > _MOST_ENTRIES:
             return start[:0]
-        holding = graph.lists_of(new)[1]
-        holding, counts = np.unique(holding[graph.is_printed[holding]], return_counts=True)
-        shared[holding] += counts
-        others = distinct(np.append(others, holding))
-        others = others[~pool[others]]
+        holding = np.concatenate([holding, graph.holders.take(new, "list")[1]])
+        lists, shared = tally(holding)
+        is_pooled = among(lists, pool)
+        is_other = graph.is_printed[lists] & (graph.weights[lists] > 0) & ~is_pooled
+        within, others, shared = shared[is_pooled].sum(), lists[is_other], shared[is_other]
         if not len(others):
             break
-        shares = shared[others] / graph.members.lengths(others)
-        usual = float(np.quantile(shares, 0.5, weights=shared[others], method="inverted_cdf"))
-        joining = others[(shared[others] > 1) & (shares >= _LEAST_OF_USUAL_SHARE * usual)]
+        shares = shared / graph.members.lengths(others)
+        usual = _median(shares, shared)
+        joins = (shared > 1) & (shares >= _LEAST_OF_USUAL_SHARE * usual)
         is_closing = usual >= min(_INSIDE, _LEAST_GAIN * usual_before)
-        if not is_closing or shared[joining].sum() < _LEAST_JOINING * shared[others].sum():
+        if not is_closing or shared @ joins < _LEAST_JOINING * shared.sum():
             # What is left only borders on the class, if it is little or the class was closed in on.
-            if usual_before < _INSIDE and shared[others].sum() > _BORDER * shared[pool].sum():
+            if usual_before < _INSIDE and shared.sum() > _BORDER * within:
                 return start[:0]
             break
-        pool[joining], usual_before, members = True, usual, graph.members.take(joining, "entity")[1]
-    found = np.flatnonzero(pool)
-    return found if len(found) >= max(_FEWEST_LISTS, len(start) + 1) else start[:0]
+        pool, usual_before = np.sort(np.concatenate([pool, others[joins]])), usual
+        members = graph.members.take(others[joins], "entity")[1]
+    return pool if len(pool) >= max(_FEWEST_LISTS, len(start) + 1) else start[:0]
+
+
+def _median(values: Array, weights: Array) -> float:
+    order = values.argsort()
+    totals = weights[order].cumsum()
+    return float(values[order[totals.searchsorted(totals[-1] / 2)]])
 
 
 def _are_samples(graph: ListGraph, members: Array) -> bool:
-    entities, counts = np.unique(members, return_counts=True)
+    entities, counts = tally(members)
     unseen = np.count_nonzero((counts == 1) & (graph.degrees[entities] > 1))
     return bool(unseen >= max(_LEAST_UNSEEN * len(members), 1))
