@@ -68,6 +68,9 @@ class Options:
         return cls(**values)
 
 
+DEFAULT_OPTIONS = Options()
+
+
 def _convert(text: str, kind: Any) -> Any:
     if kind is bool:
         return _TRUTH[text.lower()]

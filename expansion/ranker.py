@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
@@ -12,7 +12,7 @@ from suchlike.expansion.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.evidence import SOURCES, Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.expansion.options import Options
+from suchlike.expansion.options import DEFAULT_OPTIONS, Options
 
 if TYPE_CHECKING:
     from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
@@ -52,7 +52,7 @@ class Entity(NamedTuple):
 class Query:
     seeds: tuple[Entity, ...]
     rejected: tuple[Entity, ...] = ()
-    options: Options = field(default_factory=Options)
+    options: Options = DEFAULT_OPTIONS
     top: int = 300
     """A ranker may leave out what is both below its cut and past this rank."""
     reading: str | None = None

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from suchlike.expansion.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.evidence import Source
 from suchlike.expansion.linking.spellings import completions
-from suchlike.expansion.options import Options
+from suchlike.expansion.options import DEFAULT_OPTIONS, Options
 from suchlike.expansion.ranker import Sources
 from suchlike.language_model.settings import LanguageModel
 from suchlike.plain_text import PathLike, as_list
@@ -159,7 +159,7 @@ class Library:
             method,
             source,
             top,
-            options or Options(),
+            options or DEFAULT_OPTIONS,
             reading,
             as_list(accepted),
             LanguageModel(model) if isinstance(model, str) else model,

@@ -142,7 +142,9 @@ class Teacher:
         example = Example(
             Inputs(
                 inputs.sets.astype(np.float16),
-                inputs.candidates[sample].astype(np.float16),
+                inputs.candidates[measures.crowds.stand_ins[given.decided + sample] - given.decided].astype(
+                    np.float16
+                ),
                 np.packbits(incidence.holds[:, given.decided + sample], axis=1),
                 inputs.prior,
                 stands_for,

@@ -32,12 +32,10 @@ def leaning(measures: Measures, posterior: Array) -> Array:
     is_around = measures.overlaps[leader] >= _AROUND * measures.overlaps[leader, leader]
     is_around &= measures.rejections <= measures.rejections[leader]
     say = (np.sqrt(posterior) * is_around * is_list).astype(np.float32)
-    votes, famous_votes = np.minimum(
-        np.array([say, say * measures.led_by_seeds]) @ measures.open / _AMPLE_VOTES, 1
-    )
+    votes = np.minimum(np.array([say, say * measures.led_by_seeds]) @ measures.open / _AMPLE_VOTES, 1)
     groups = rival_groups(measures, posterior)
     doubt = min((1 - sum(group.probability for group in groups[:1])) / _AMPLE_DOUBT, 1)
-    lean: Array = (votes + _FAMOUS * famous_votes) * (posterior @ is_list) * doubt
+    lean: Array = (votes[0] + _FAMOUS * votes[1]) * (float(posterior @ is_list) * doubt)
     for likeliest, rival in product(groups[:1], groups[1:]):
         pair = [likeliest.leader, rival.leader]
         are_apart = measures.overlaps[*pair] < _AROUND * measures.others[pair].min()

@@ -1,21 +1,24 @@
-"""Thousands of a graph's nodes that lie in the very same sets are judged as one, through a sample of them.
+"""Candidates that lie in the very same sets form a crowd, which can be judged as one, through a sample.
 
-So a huge branch costs the network little, and is not cut in two by accidents of spelling.
+That is done for a crowd that is unlikely to belong, as most candidates are. It is also done among thousands
+of a graph's nodes, so that a huge branch costs little, and is not cut in two by accidents of spelling.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.auto.network import Inputs
-from suchlike.expansion.auto.proposers import Columns
-from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.auto.incidence import Incidence
+from suchlike.expansion.graphs.adjacency import Array, stable_order
 from suchlike.expansion.graphs.id_sets import starts_run
-from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.graphs.vocabulary import MISSING, hash_texts
 
-# Fewer candidates than this are all judged one by one.
-_MANY_CANDIDATES = 4_000
-_SAMPLE = 16
+# Fewer nodes than this are all judged one by one, unless they are unlikely.
+_MANY_NODES = 4_000
+_SAMPLE_OF_NODES, _LEAST_SAMPLE, _ONE_IN = 16, 2, 10
+# Sums of 500 keys of this many bits are exact in single precision.
+_KEY_BITS = 15
 
 
 class Crowds(NamedTuple):
@@ -24,41 +27,56 @@ class Crowds(NamedTuple):
     """The columns that the network sees, rising. The decided ones come first."""
     stand_ins: Array
     """For each column, a position in `judged`: its own, or that of one of its crowd."""
+    stands_for: Array
+    """For each of `judged`, how many columns it is the stand-in of."""
     crowds: Array
     """For each of `judged`, a number that only those of its crowd share."""
 
-    def thinned(self, inputs: Inputs) -> Inputs:
-        if len(self.judged) == len(self.stand_ins):
-            return inputs
-        kept = self.judged[self.decided :] - self.decided
-        stands_for = np.bincount(self.stand_ins)[self.decided :].astype(np.float32)
-        return inputs._replace(
-            candidates=inputs.candidates[kept], holds=inputs.holds[:, kept], stands_for=stands_for
-        )
+    def is_sampled(self) -> Array:
+        """Marks the candidates whose crowd has others in it."""
+        return np.asarray(np.bincount(self.crowds)[self.crowds] > 1)[self.stand_ins[self.decided :]]
 
     def spread(self, values: Array) -> Array:
         """From a value for each candidate that was judged, to its crowd's mean for every candidate."""
         if len(self.judged) == len(self.stand_ins):
             return values
         crowds = self.crowds[self.decided :]
-        means = np.bincount(crowds, values) / np.maximum(np.bincount(crowds), 1)
-        spread: Array = means[self.crowds[self.stand_ins[self.decided :]]]
+        means = np.bincount(crowds, values)[crowds] / np.bincount(crowds)[crowds]
+        spread: Array = means[self.stand_ins[self.decided :] - self.decided]
         return spread
 
 
-def find_crowds(holds: Array, columns: Columns) -> Crowds:
-    decided, everything = columns.given.decided, np.arange(len(columns))
-    is_only_a_node = (columns.ids["lists"] == MISSING) & (columns.ids["text"] == MISSING)
-    nodes = decided + np.flatnonzero(is_only_a_node[decided:])
-    if len(nodes) < _MANY_CANDIDATES:
-        return Crowds(decided, everything, everything, everything)
-    patterns = np.zeros(len(columns), np.uint64)
-    for row, key in zip(holds, np.random.default_rng(0).integers(1 << 63, size=len(holds)), strict=True):
-        patterns += row * np.uint64(key)
-    nodes = nodes[np.argsort(patterns[nodes], kind="stable")]
-    starts = starts_run(patterns[nodes])
-    firsts = np.flatnonzero(starts)[np.cumsum(starts) - 1]
+def find_crowds(incidence: Incidence, unlikely: Array | None = None) -> Crowds:
+    """`unlikely` marks the candidates that need not be judged one by one."""
+    decided, ids, everything = (
+        incidence.given.decided,
+        incidence.columns.ids,
+        np.arange(len(incidence.columns)),
+    )
+    # What is told of a term in prose differs much within a set.
+    is_sampled = (ids["text"][decided:] == MISSING) & (unlikely is not None and unlikely)
+    is_node = (ids["lists"][decided:] == MISSING) & (ids["text"][decided:] == MISSING)
+    is_node &= np.count_nonzero(is_node) >= _MANY_NODES
+    sampled = (is_sampled | is_node).nonzero()[0]
+    if not len(sampled):
+        return Crowds(decided, everything, everything, np.ones(len(everything), np.float32), everything)
+    high, low = (_keys(len(incidence.sizes)) @ incidence.open).astype(np.int64)[:, sampled]
+    patterns = ((high << _KEY_BITS) + low) * 2 + is_node[sampled] & 0x7FFFFFFF
+    order = stable_order(patterns)
+    starts, sampled = starts_run(patterns[order]), sampled[order]
+    numbers = starts.cumsum() - 1
+    firsts, samples = starts.nonzero()[0][numbers], (_LEAST_SAMPLE + np.bincount(numbers) // _ONE_IN)[numbers]
+    turns = (np.arange(len(sampled)) - firsts) % np.where(is_node[sampled], _SAMPLE_OF_NODES, samples)
+    sampled += decided
     speakers, crowds = everything.copy(), everything.copy()
-    speakers[nodes], crowds[nodes] = nodes[firsts + (np.arange(len(nodes)) - firsts) % _SAMPLE], nodes[firsts]
+    speakers[sampled], crowds[sampled] = sampled[firsts + turns], sampled[firsts]
     is_judged = speakers == everything
-    return Crowds(decided, everything[is_judged], (np.cumsum(is_judged) - 1)[speakers], crowds[is_judged])
+    judged, stand_ins = is_judged.nonzero()[0], (is_judged.cumsum() - 1)[speakers]
+    return Crowds(decided, judged, stand_ins, np.bincount(stand_ins).astype(np.float32), crowds[judged])
+
+
+@lru_cache
+def _keys(count: int) -> Array:
+    """Two random numbers for each set. Their sums tell which sets hold a candidate."""
+    hashes = hash_texts([b"%d" % number for number in range(2 * count)])
+    return (hashes >> np.uint64(64 - _KEY_BITS)).astype(np.float32).reshape(2, count)

@@ -5,7 +5,7 @@ The weights record these names, and are refused if they differ: after a change h
 A count or a size is given as its logarithm.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -223,9 +223,10 @@ def _qualified(groups: Mapping[str, Mapping[str, str]]) -> list[str]:
 
 
 TRAIT_NAMES = [*(f"{proposer}.proposed" for proposer in TRAITS), *_qualified(TRAITS)]
-CLUE_NAMES = [*_qualified(CLUES), *SPELLING]
-_QUERY_NAMES = [*OF_THE_QUERY, *_qualified(dict.fromkeys(SOURCES, OF_EACH_SOURCE))]
-SET_INPUTS = [*OF_A_SET, *TRAIT_NAMES, *CLUE_NAMES, *_QUERY_NAMES]
+PROPOSED_CLUE_NAMES = _qualified(CLUES)
+CLUE_NAMES = [*PROPOSED_CLUE_NAMES, *SPELLING]
+QUERY_NAMES = [*OF_THE_QUERY, *_qualified(dict.fromkeys(SOURCES, OF_EACH_SOURCE))]
+SET_INPUTS = [*OF_A_SET, *TRAIT_NAMES, *CLUE_NAMES, *QUERY_NAMES]
 CANDIDATE_INPUTS = [
     *OF_A_CANDIDATE,
     *_qualified(dict.fromkeys(SOURCES, OF_A_CANDIDATE_IN_EACH_SOURCE)),
@@ -234,15 +235,28 @@ CANDIDATE_INPUTS = [
 ]
 
 
-def check_names(found: Mapping[str, object], declared: Mapping[str, str] | list[str]) -> None:
-    if differing := found.keys() ^ set(declared):
-        raise KeyError(f"Features computed but not declared, or the reverse: {', '.join(sorted(differing))}")
+def as_rows(features: Mapping[str, Array | float], declared: Collection[str], count: int) -> Array:
+    """A row for each declared name, and a column per item."""
+    if len(features) != len(declared):
+        differing = ", ".join(sorted(features.keys() ^ set(declared)))
+        raise KeyError(f"Features computed but not declared, or the reverse: {differing}")
+    rows = np.empty((len(declared), count), np.float32)
+    for place, name in enumerate(declared):
+        rows[place] = features[name]
+    return rows
 
 
-def as_matrix(features: Features, inputs: list[str], count: int) -> Array:
-    """A row per item, a column per input."""
-    check_names(features, inputs)
-    matrix = np.empty((len(inputs), count), np.float32)
-    for row, name in zip(matrix, inputs, strict=True):
-        row[:] = features[name]
-    return matrix.T
+class Table:
+    """Features as the named rows of one matrix. They start as zeros."""
+
+    def __init__(self, names: list[str], count: int) -> None:
+        self._names, self.rows = names, np.zeros((len(names), count), np.float32)
+
+    def __getitem__(self, name: str) -> Array:
+        row: Array = self.rows[self._names.index(name)]
+        return row
+
+    def of(self, proposer: str, declared: Mapping[str, str]) -> Array:
+        """The rows that a proposer declares."""
+        first = self._names.index(f"{proposer}.{next(iter(declared))}")
+        return self.rows[first : first + len(declared)]

@@ -1,14 +1,25 @@
 """Works out the features that `features` declares, from an incidence matrix."""
 
+import math
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.auto.features import CANDIDATE_INPUTS, SET_INPUTS, Features, as_matrix
+from suchlike.expansion.auto.crowds import Crowds, find_crowds
+from suchlike.expansion.auto.features import (
+    CLUE_NAMES,
+    OF_A_CANDIDATE,
+    OF_A_SET,
+    QUERY_NAMES,
+    Features,
+    as_rows,
+)
 from suchlike.expansion.auto.incidence import Incidence
+from suchlike.expansion.auto.spelling import SpeltNames
 from suchlike.expansion.evidence import SOURCES
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.selection import likelihood, softmax
+from suchlike.expansion.graphs.selection import softmax
 
 _TINY = 1e-4
 # The network has seen no more of these, and must not extrapolate.
@@ -16,8 +27,6 @@ _MOST_SEEDS, _MOST_ANSWERS = 60, 200
 _LOWEST_FIT = -20
 # A set with this share of the most seeds that any holds counts as holding them.
 _MOST_OF_THE_SEEDS = 0.75
-# Were a set the class, it would still lack this share of the members, and hold this share of the others.
-_STRAY = 0.1
 # Each candidate is compared with this many decided names of each kind.
 _COMPARED_SEEDS, _COMPARED_ANSWERS = 8, 48
 _RIDGE = 0.3
@@ -25,221 +34,229 @@ _RIDGE = 0.3
 _BEST_KNOWN = 0.08
 
 
-class Measures:
-    """The sums over an incidence matrix that features and explanations share."""
+class _Fame(NamedTuple):
+    """Each set's means over its candidates, by their fame in its own source."""
 
-    def __init__(self, incidence: Incidence) -> None:
-        self.incidence, given = incidence, incidence.given
-        self.holds = incidence.holds.astype(np.float32)
-        self.open = self.holds[:, given.decided :]
-        """The columns of the candidates."""
-        self.hits, self.accepted, self.rejections = (
-            self.holds[:, part].sum(axis=1) for part in (given.seeds, given.accepted, given.rejected)
+    mean: Array
+    square: Array
+    odds: Array
+    above_seeds: Array
+    as_well_known: Array
+
+
+class Measures:
+    """The sums over an incidence matrix that features and explanations share.
+
+    They are taken over the columns that are judged, each counted as often as it stands for others.
+    """
+
+    def __init__(self, incidence: Incidence, crowds: Crowds | None = None) -> None:
+        self.incidence, self.crowds, given = incidence, crowds or find_crowds(incidence), incidence.given
+        self.holds, self.open = incidence.matrix, incidence.open
+        self.hits, self.accepted, self.rejections = incidence.hits, incidence.accepted, incidence.rejections
+        self._judged = self.holds.take(self.crowds.judged, axis=1)
+        self.judged, self.stands_for = (
+            self._judged[:, given.decided :],
+            self.crowds.stands_for[given.decided :],
         )
-        self.others = np.maximum(incidence.sizes - self.hits - self.accepted - self.rejections, 1)
-        self.fit = likelihood(self.hits, incidence.sizes, 0, given.seed_count).astype(np.float32)
+        """The columns of the candidates that are judged, and how many each stands for."""
+        self._counted = self.judged * self.stands_for
+        self._sizes = incidence.sizes.astype(np.float32)
+        self.others = np.maximum(self._sizes - self.hits - self.accepted - self.rejections, 1)
         self.full: Array = self.hits >= _MOST_OF_THE_SEEDS * self.hits.max()
-        self.overlaps: Array = self.open @ self.open.T
+        self.overlaps: Array = self._counted @ self.judged.T
         """Between sets: how many candidates both hold."""
+        self._held = np.maximum(self.overlaps.diagonal(), 1)
         self.likeness: Array = self.overlaps / np.maximum(
             self.others[:, None] + self.others - self.overlaps, 1
         )
         """Between sets: Jaccard's, leaving out the decided names, which they share by selection."""
         np.fill_diagonal(self.likeness, 0)
-        self.crowd: Array = 1 + (np.square(self.likeness) ** 2).sum(axis=1)
+        self._kinship = np.square(self.likeness)
+        self.crowd: Array = 1 + np.vecdot(self._kinship, self._kinship)
         """How many sets say nearly the same as each. Together they get one voice."""
-
-    @cached_property
-    def _answers_fit(self) -> Array:
-        given = self.incidence.given
-        contradictions = given.accepted_count - self.accepted + self.rejections
-        fit: Array = np.log(_STRAY) * (contradictions - contradictions.min())
-        return fit
-
-    @cached_property
-    def guess(self) -> Array:
+        self.guess = softmax((incidence.fit + incidence.answers_fit) / 2 - np.log(self.crowd))
         """A first guess at the set meant, which needs no network."""
-        return softmax((self.fit + self._answers_fit) / 2 - np.log(self.crowd)).astype(np.float32)
 
-    @cached_property
-    def _seed_fame(self) -> Array:
+        self._known, self._fame, clues = (
+            rows.take(self.crowds.judged, axis=1)
+            for rows in (incidence.known, incidence.fame, incidence.clues.rows)
+        )
+        self._known_seeds = np.maximum(self._known[:, given.seeds].sum(axis=1, dtype=np.float32), 1)
+        self._seed_fame = self._fame[:, given.seeds].sum(axis=1) / self._known_seeds
         """For each source."""
-        seeds = self.incidence.given.seeds
-        known = np.maximum(self.incidence.known[:, seeds].sum(axis=1), 1)
-        fame: Array = self.incidence.fame[:, seeds].sum(axis=1) / known
-        return fame
-
-    @cached_property
-    def led_by_seeds(self) -> Array:
-        """Marks the sets that hold all the seeds, and of which they are the best-known members."""
-        above = self._over_members(self.incidence.fame >= self._seed_fame[:, None] - _TINY)
-        share = above[self.incidence.sources, np.arange(len(self.hits))]
-        leading: Array = (share <= _BEST_KNOWN) & (self.hits == self.incidence.given.seed_count)
-        return leading
+        columns = incidence.columns.only(self.crowds.judged)
+        names = SpeltNames(incidence.library, columns, self.crowds.stands_for)
+        self._clues = np.concatenate([clues, names.likeness(), names.shapes()])[:, given.decided :]
+        """The rows of `CLUE_NAMES`, and then of `SHAPES`."""
 
     def _over_members(self, values: Array) -> Array:
-        """Each set's mean over its candidates. `values` has a row per measure, and all columns."""
-        totals = values[:, self.incidence.given.decided :].astype(np.float32) @ self.open.T
-        means: Array = totals / np.maximum(self.overlaps.diagonal(), 1)
+        """Each set's mean over its candidates. `values` has a row per measure."""
+        means: Array = values @ self._counted.T / self._held
         return means
 
+    @cached_property
+    def _members_fame(self) -> _Fame:
+        fame, usual = self._fame[:, self.incidence.given.decided :], self._seed_fame[:, None]
+        values = np.concatenate([fame, np.square(fame), np.exp(fame), fame > usual, fame >= usual - _TINY])
+        means = self._over_members(values).reshape(len(_Fame._fields), len(SOURCES), -1)
+        return _Fame(*means[:, self.incidence.sources, np.arange(len(self.hits))])
+
+    @property
+    def led_by_seeds(self) -> Array:
+        """Marks the sets that hold all the seeds, and of which they are the best-known members."""
+        holds_all = self.hits == self.incidence.given.seed_count
+        leading: Array = (self._members_fame.as_well_known <= _BEST_KNOWN) & holds_all
+        return leading
+
     def of_sets(self, chosen: int | None) -> Array:
-        incidence = self.incidence
-        averaged = incidence.clues | {
-            "strange_names": sum(incidence.shapes.values()),
-            "joined": incidence.known.sum(axis=0) > 1,
+        """A row per set, and a column for each of `SET_INPUTS`."""
+        incidence, count = self.incidence, len(self.hits)
+        is_joined = self._known[:, incidence.given.decided :].sum(axis=0) > 1
+        means = self._over_members(self._clues)
+        features = self._of_seeds() | self._of_answers() | self._of_agreement() | self._of_fame()
+        features |= {
+            "chosen": 0 if chosen is None else self.likeness[chosen] + (np.arange(count) == chosen),
+            "strange_names": means[len(CLUE_NAMES) :].sum(axis=0),
+            "joined": self._over_members(is_joined.astype(np.float32)),
         }
-        features: Features = dict(
-            zip(averaged, self._over_members(np.array([*averaged.values()])), strict=True)
-        )
-        features |= self._of_seeds() | self._of_answers() | self._of_agreement() | self._of_fame()
-        like_chosen = 0 if chosen is None else self.likeness[chosen] + (np.arange(len(self.hits)) == chosen)
-        features |= {"reading": chosen is not None, "chosen": like_chosen}
-        return as_matrix(features | incidence.traits | self._of_query(), SET_INPUTS, len(self.hits))
+        of_query = as_rows(self._of_query() | {"reading": chosen is not None}, QUERY_NAMES, count)
+        own = as_rows(features, OF_A_SET, count)
+        return np.concatenate([own, incidence.traits.rows, means[: len(CLUE_NAMES)], of_query]).T
 
     def _of_query(self) -> Features:
         incidence, given = self.incidence, self.incidence.given
         features: Features = {
-            "seeds": np.log(min(given.seed_count, _MOST_SEEDS)),
+            "seeds": math.log(min(given.seed_count, _MOST_SEEDS)),
             "one_seed": given.seed_count == 1,
-            "accepted": np.log1p(min(given.accepted_count, _MOST_ANSWERS)),
-            "rejected": np.log1p(min(given.decided - given.member_count, _MOST_ANSWERS)),
+            "accepted": math.log1p(min(given.accepted_count, _MOST_ANSWERS)),
+            "rejected": math.log1p(min(given.decided - given.member_count, _MOST_ANSWERS)),
         }
-        for number, source in enumerate(SOURCES):
-            own = incidence.sources == number
-            features[f"{source}.best_fit"] = float(self.fit[own].max(initial=0)) / min(given.seed_count, 3)
-            features[f"{source}.full_sets"] = np.log1p(np.count_nonzero(self.hits[own] == given.seed_count))
+        own = incidence.sources == np.arange(len(SOURCES))[:, None]
+        fits = (own * incidence.fit).max(axis=1) / min(given.seed_count, 3)
+        full = np.log1p((own & (self.hits == given.seed_count)).sum(axis=1))
+        for source, fit, full_sets in zip(SOURCES, fits.tolist(), full.tolist(), strict=True):
+            features |= {f"{source}.best_fit": fit, f"{source}.full_sets": full_sets}
         return features
 
     def _of_seeds(self) -> Features:
         incidence, hits, seeds = self.incidence, self.hits, self.incidence.given.seeds
         count, held = incidence.given.seed_count, self.holds[:, seeds]
         # A seed that fits nowhere is probably a mistake, and missing it costs less.
-        belonging = self.guess @ held
-        missed_fame = ((1 - held) * incidence.fame[incidence.sources, seeds]).sum(axis=1)
+        belonging, misses = self.guess @ held, count - hits
         return {
-            "fit": np.maximum(self.fit - self.fit.max(), _LOWEST_FIT),
+            "fit": np.maximum(incidence.fit - incidence.fit.max(), _LOWEST_FIT),
             "hit_share": hits / count,
-            "known_share": hits / np.maximum(incidence.known[:, seeds].sum(axis=1), 1)[incidence.sources],
+            "known_share": hits / self._known_seeds[incidence.sources],
             "hit_gap": np.log1p(hits.max() - hits),
-            "misses": np.log1p(count - hits),
+            "misses": np.log1p(misses),
             "no_hit": hits == 0,
             "one_hit": hits == 1,
             "belonging": held @ belonging / max(belonging.sum(), _TINY),
-            "missed_fame": missed_fame / np.maximum(count - hits, 1),
+            "missed_fame": np.vecdot(1 - held, self._fame[incidence.sources, seeds]) / np.maximum(misses, 1),
             "size": np.log(self.others),
-            "seed_density": np.log((hits + 0.1) / incidence.sizes),
+            "seed_density": np.log((hits + 0.1) / self._sizes),
             "uncounted": ~incidence.counted,
         }
 
     def _of_answers(self) -> Features:
         given, accepted, rejections = self.incidence.given, self.accepted, self.rejections
         yes, no = given.accepted_count, given.decided - given.member_count
-        return {
-            "accepted_held": np.log1p(np.minimum(accepted, _MOST_ANSWERS)),
-            "accepted_missed": np.log1p(np.minimum(yes - accepted, _MOST_ANSWERS)),
+        counts = np.array([accepted, yes - accepted, rejections, -self.incidence.answers_fit])
+        names = ("accepted_held", "accepted_missed", "rejections", "answers_fit")
+        return dict(zip(names, np.log1p(np.minimum(counts, _MOST_ANSWERS)), strict=True)) | {
             "accepted_share": (accepted + self.hits) / given.member_count,
-            "rejections": np.log1p(np.minimum(rejections, _MOST_ANSWERS)),
             "rejections_share": rejections / (no + 1),
             "rejected_share": rejections / (rejections + accepted + 1),
-            "answers_fit": np.log1p(np.minimum(-self._answers_fit, _MOST_ANSWERS)),
         }
 
     def _of_agreement(self) -> Features:
-        say, others, likeness, counted = self.guess, self.others, self.likeness, self.incidence.counted
-        held = self.overlaps.diagonal()
-        backing = self.overlaps @ say - say * held
-        same_source = self.incidence.sources[:, None] == self.incidence.sources
+        say, others, likeness, sources = self.guess, self.others, self.likeness, self.incidence.sources
+        own = say * self.overlaps.diagonal()
+        backing = self.overlaps @ say - own
+        # Of a symmetric matrix, the greatest of each column is found faster than that of each row.
+        of_own_source = likeness * (sources[:, None] == sources)
         inside = self.overlaps / others[:, None]
         np.fill_diagonal(inside, 0)
+        is_full, is_sizeable = self.full & self.incidence.counted, others > 2
         # The seeds' kind at its widest: what any set with most of them tends to hold.
-        breadth = (self.full * counted / self.crowd).astype(np.float32)
-        votes = breadth @ self.open
+        breadth = is_full / self.crowd
+        votes = breadth @ self.judged
         kind = np.sqrt(votes / max(breadth.sum(), _TINY)) * (votes > 1)
-        of_kind = self.open @ kind
+        of_kind = self._counted @ kind
         return {
             "backing": backing / others / np.maximum(1 - say, 0.05),
-            "coverage": backing / np.maximum(say @ held - say * held, _TINY),
+            "coverage": backing / np.maximum(own.sum() - own, _TINY),
             "crowd": np.log(self.crowd),
-            "kin": np.log1p(np.square(likeness).sum(axis=1)),
-            "twin": (likeness * same_source).max(axis=1),
-            "twin_across": (likeness * ~same_source).max(axis=1),
-            "within_another": (inside * (self.full & counted)).max(axis=1),
-            "holds_another": (inside.T * (self.full & (others > 2))).max(axis=1),
-            "holds_many": np.log1p((others > 2).astype(np.float32) @ np.square(inside) ** 2),
-            "among_candidates": np.maximum(held, 1) / others,
-            "share_of_kind": of_kind / max(kind.sum(), _TINY),
-            "typical": of_kind / np.maximum(held, 1),
+            "kin": np.log1p(self._kinship.sum(axis=0)),
+            "twin": of_own_source.max(axis=0),
+            "twin_across": (likeness - of_own_source).max(axis=0),
+            "within_another": inside.T[is_full].max(axis=0, initial=0),
+            "holds_another": inside[self.full & is_sizeable].max(axis=0, initial=0),
+            "holds_many": np.log1p(is_sizeable @ np.square(np.square(inside))),
+            "among_candidates": self._held / others,
+            "share_of_kind": of_kind / max(kind @ self.stands_for, _TINY),
+            "typical": of_kind / self._held,
         }
 
     def _of_fame(self) -> Features:
         """Seeds are either about as well known as the other members, or the best known of them."""
-        incidence, seeds = self.incidence, self.incidence.given.seeds
-        fame, own = incidence.fame, (incidence.sources, np.arange(len(self.hits)))
-        mean, square, odds, above = (
-            self._over_members(values)[own]
-            for values in (fame, fame**2, np.exp(fame), fame > self._seed_fame[:, None])
-        )
-        held = self.holds[:, seeds] * np.exp(fame[incidence.sources, seeds])
-        mean_odds = (odds * self.others + held.sum(axis=1) + _TINY) / (self.others + self.hits)
-        drawn = (self.holds[:, seeds] * (fame[incidence.sources, seeds] - np.log(mean_odds)[:, None])).sum(
-            axis=1
+        sources, seeds, members = self.incidence.sources, self.incidence.given.seeds, self._members_fame
+        held, fame = self.holds[:, seeds], self._fame[sources, seeds]
+        odds = (members.odds * self.others + np.vecdot(held, np.exp(fame)) + _TINY) / (
+            self.others + self.hits
         )
         return {
-            "fame": mean,
-            "fame_spread": np.sqrt(np.maximum(square - mean**2, 0)),
-            "fame_gap": mean - self._seed_fame[incidence.sources],
-            "above_seeds": above,
-            "famous_fit": drawn / np.maximum(self.hits, 1),
+            "fame": members.mean,
+            "fame_spread": np.sqrt(np.maximum(members.square - np.square(members.mean), 0)),
+            "fame_gap": members.mean - self._seed_fame[sources],
+            "above_seeds": members.above_seeds,
+            "famous_fit": (np.vecdot(held, fame) - self.hits * np.log(odds)) / np.maximum(self.hits, 1),
         }
 
     def of_candidates(self) -> Array:
-        incidence, decided, counted = self.incidence, self.incidence.given.decided, self.incidence.counted
-        sets, full_sets, vote = np.array([counted, self.full & counted, self.guess], np.float32) @ self.open
-        through = self.holds[:, incidence.given.seeds][:, :_COMPARED_SEEDS].T
-        ties = np.log((through * (counted / self.crowd / np.sqrt(self.others + 3))) @ self.open + 0.003)
+        """A row for each candidate that is judged, and a column for each of `CANDIDATE_INPUTS`."""
+        given, counted, count = self.incidence.given, self.incidence.counted, len(self.stands_for)
+        through = self.holds[:, given.seeds][:, :_COMPARED_SEEDS].T * (
+            counted / self.crowd / np.sqrt(self.others + 3)
+        )
+        sums = (
+            np.concatenate([[counted, self.full & counted, self.guess], through], dtype=np.float32)
+            @ self.judged
+        )
+        (sets, full_sets), vote, ties = np.log1p(sums[:2]), sums[2], np.log(sums[3:] + 0.003)
         rounded = -vote.round(5)
+        order = rounded.argsort()
+        ranks = self.stands_for[order].cumsum()[rounded[order].searchsorted(rounded, side="right") - 1]
         features: Features = {
-            "sets": np.log1p(sets),
-            "full_sets": np.log1p(full_sets),
+            "sets": sets,
+            "full_sets": full_sets,
             "vote": np.log(vote + _TINY),
-            "vote_rank": np.log(
-                np.searchsorted(np.sort(rounded), rounded, side="right") / (self.guess @ self.others)
-            ),
-            "ties": ties.mean(axis=0),
+            "vote_rank": np.log(ranks / (self.guess @ self.others)),
+            "ties": ties.sum(axis=0) / len(ties),
             "weakest_tie": ties.min(axis=0),
             "strongest_tie": ties.max(axis=0),
         }
-        columns = incidence.clues | incidence.shapes
-        for source, known, fame, usual in zip(
-            SOURCES, incidence.known, incidence.fame, self._seed_fame, strict=True
-        ):
-            gap = (fame - usual) * known
-            columns |= {f"{source}.known": known, f"{source}.fame": fame, f"{source}.fame_gap": gap}
-        features |= {name: values[decided:] for name, values in columns.items()}
-        return as_matrix(features | self._of_likeness(), CANDIDATE_INPUTS, self.open.shape[1])
+        known, fame = self._known[:, given.decided :], self._fame[:, given.decided :]
+        in_sources = np.concatenate([known, fame, (fame - self._seed_fame[:, None]) * known], axis=1)
+        own = as_rows(features | self._of_likeness(), OF_A_CANDIDATE, count)
+        return np.concatenate([own, in_sources.reshape(-1, count), self._clues]).T
 
     def _of_likeness(self) -> Features:
         """A name's kind shows in where else it occurs, so one answer speaks for all that occur alike."""
-        given = self.incidence.given
-        seeds, accepted, rejected = (
-            np.arange(given.decided)[part][:most]
-            for part, most in (
-                (given.seeds, _COMPARED_SEEDS),
-                (given.accepted, _COMPARED_ANSWERS),
-                (given.rejected, _COMPARED_ANSWERS),
-            )
-        )
-        compared, members = np.concatenate([seeds, accepted, rejected]), len(seeds) + len(accepted)
-        rarity = (1 / self.crowd / np.log(self.incidence.sizes + 3)).astype(np.float32)
-        norms = np.sqrt(rarity @ self.holds + _TINY)
-        cosines = (self.holds[:, compared].T * rarity) @ self.holds / norms / norms[compared, None]
-        answers = np.where(np.arange(len(compared)) < members, 1.0, -1.0)
+        given, columns = self.incidence.given, range(self.incidence.given.decided)
+        seeds = columns[given.seeds][:_COMPARED_SEEDS]
+        members = [*seeds, *columns[given.accepted][:_COMPARED_ANSWERS]]
+        compared = np.array([*members, *columns[given.rejected][:_COMPARED_ANSWERS]])
+        rarity = 1 / (self.crowd * np.log(self._sizes + 3))
+        norms = np.sqrt(rarity @ self._judged + _TINY)
+        cosines = (self._judged[:, compared].T * rarity) @ self._judged / norms / norms[compared, None]
+        answers = np.where(np.arange(len(compared)) < len(members), 1.0, -1.0)
         pulls = np.linalg.solve(cosines[:, compared] + _RIDGE * np.eye(len(compared)), answers)
         cosines = cosines[:, given.decided :]
         return {
-            "like_seeds": cosines[: len(seeds)].mean(axis=0),
-            "like_a_member": cosines[:members].max(axis=0),
-            "like_a_rejection": cosines[members:].max(axis=0, initial=0),
+            "like_seeds": cosines[: len(seeds)].sum(axis=0) / len(seeds),
+            "like_a_member": cosines[: len(members)].max(axis=0),
+            "like_a_rejection": cosines[len(members) :].max(axis=0, initial=0),
             "regression": pulls.astype(np.float32) @ cosines,
         }

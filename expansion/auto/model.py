@@ -9,15 +9,18 @@ from typing import Any
 import numpy as np
 
 from suchlike.expansion.auto.corrections import in_order_of_merit, leaning
+from suchlike.expansion.auto.crowds import find_crowds
 from suchlike.expansion.auto.features import CANDIDATE_INPUTS, SET_INPUTS
 from suchlike.expansion.auto.incidence import Incidence
 from suchlike.expansion.auto.measuring import Measures
 from suchlike.expansion.auto.network import Inputs, Weights, forward, layer_sizes, sigmoid
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.selection import softmax
+from suchlike.expansion.graphs.selection import falling_order, softmax
 
 INPUTS = {"sets": SET_INPUTS, "candidates": CANDIDATE_INPUTS}
 _LEAST_CHANCE = 0.1
+# A candidate is unlikely if it gets less than this share of the sets' votes, and is not among the best.
+_FAINT_VOTE, _ALWAYS_JUDGED, _FLATNESS = 0.05, 150, 3
 _DOUBTED_BELOW = 0.2
 _MOSTLY_IN, _FAIR_SAMPLE, _MERGED = 0.7, 50, 0.15
 # The log-odds that choosing a reading adds to its members, and takes from all others.
@@ -42,13 +45,10 @@ def bundled_weights() -> Weights:
 
 
 def inputs_of(measures: Measures, chosen: int | None) -> Inputs:
-    sets, candidates = measures.open.shape
+    """The candidates are those that are judged."""
+    prior = np.zeros(len(measures.hits), np.float32)
     return Inputs(
-        measures.of_sets(chosen),
-        measures.of_candidates(),
-        measures.open,
-        np.zeros(sets, np.float32),
-        np.ones(candidates, np.float32),
+        measures.of_sets(chosen), measures.of_candidates(), measures.judged, prior, measures.stands_for
     )
 
 
@@ -69,7 +69,7 @@ class Belief:
 
     @cached_property
     def order(self) -> Array:
-        return np.argsort(-self.chances, kind="stable")
+        return falling_order(self.chances)
 
     @cached_property
     def cut(self) -> tuple[int, float]:
@@ -79,7 +79,7 @@ class Belief:
         """
         given, chances = self.measures.incidence.given, self.chances[self.order]
         accepted = given.accepted_count
-        found = accepted + np.cumsum(np.append(0, chances))
+        found = accepted + np.concatenate([[0], chances]).cumsum()
         f1 = 2 * found / (accepted + np.arange(len(found)) + found[-1] + 1e-9)
         lowest = max(chances[f1.argmax() - 1], _LEAST_CHANCE) if f1.argmax() else np.inf
         kept = int(np.count_nonzero(chances >= lowest))
@@ -89,6 +89,8 @@ class Belief:
     def left_out(self) -> int:
         """How many more members there may be in large sets, of which only a part were candidates."""
         measures = self.measures
+        if self.cut[0] < _FAIR_SAMPLE:
+            return 0
         seen, inside = measures.overlaps.diagonal(), measures.open[:, self.order[: self.cut[0]]].sum(axis=1)
         is_in = (inside >= np.maximum(_MOSTLY_IN * seen, _FAIR_SAMPLE)) & measures.incidence.counted
         unseen = (measures.others - seen) * is_in
@@ -106,14 +108,30 @@ class Belief:
 
 def infer(weights: Weights, incidence: Incidence, chosen: int | None = None) -> Belief:
     """`chosen` is a set that the user has picked as the reading."""
-    measures = Measures(incidence)
-    return believe(weights, measures, inputs_of(measures, chosen), chosen)
+    unlikely = _unlikely(incidence, chosen)
+    while True:
+        measures = Measures(incidence, find_crowds(incidence, unlikely))
+        belief = believe(weights, measures, inputs_of(measures, chosen), chosen)
+        is_sampled = unlikely & measures.crowds.is_sampled()
+        if belief.chances.max(where=is_sampled, initial=0) < _LEAST_CHANCE:
+            return belief
+        # Whatever might be above the cut is judged by itself.
+        unlikely &= belief.chances < _LEAST_CHANCE / 4
+
+
+def _unlikely(incidence: Incidence, chosen: int | None) -> Array:
+    """Marks the candidates that the likely sets hardly vote for."""
+    say = softmax((incidence.fit + incidence.answers_fit) / _FLATNESS)
+    if chosen is not None:
+        say[chosen] = 1
+    votes = (say @ incidence.open).round(4)
+    unlikely: Array = votes < min(_FAINT_VOTE, np.sort(votes)[-_ALWAYS_JUDGED:][0])
+    return unlikely
 
 
 def believe(weights: Weights, measures: Measures, inputs: Inputs, chosen: int | None) -> Belief:
-    crowds = measures.incidence.crowds
-    members, meant, precision, _ = forward(weights, crowds.thinned(inputs))[-1]
-    members = in_order_of_merit(measures.incidence, crowds.spread(members))
+    members, meant, precision, _ = forward(weights, inputs)[-1]
+    members = in_order_of_merit(measures.incidence, measures.crowds.spread(members))
     members = members + leaning(measures, softmax(meant))
     if chosen is not None:
         members = members + _READING_PULL * (2 * measures.open[chosen] - 1)

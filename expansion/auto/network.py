@@ -68,61 +68,60 @@ def layer_sizes() -> dict[str, tuple[int, int]]:
 
 
 def forward(weights: Weights, inputs: Inputs, xp: ModuleType = np) -> list[Outputs]:
-    """What each round concludes. A layer's last row is its bias."""
+    """What each round concludes. A layer's last row is its bias.
+
+    Within, each set and candidate is a column, so that features are joined and parted as whole blocks.
+    """
     sets, candidates, holds, prior, stands_for = inputs
+    sets, candidates = sets.T, candidates.T
     rounds: list[Outputs] = []
 
-    def layer(name: str, values: Array) -> Array:
+    def layer(name: str, values: Array, shift: Array | None = None) -> Array:
         matrix = weights[f"{len(rounds)}.{name}"]
-        summed: Array = values @ matrix[:-1] + matrix[-1]
+        summed: Array = matrix[:-1].T @ values
+        summed += matrix[-1, :, None] if shift is None else matrix[-1, :, None] + shift
         return summed
 
-    def rectified(name: str, values: Array) -> Array:
-        positive: Array = xp.maximum(layer(name, values), 0)
+    def rectified(name: str, values: Array, shift: Array | None = None) -> Array:
+        summed = layer(name, values, shift)
+        # This is several times faster in numpy than a maximum with zero.
+        positive: Array = summed * (summed > 0)
         return positive
 
     while True:
         sets = rectified("sets_again", rectified("sets", sets))
         verdicts = layer("votes", sets)
-        odds = verdicts[:, :_VOTES] + prior[:, None]
-        shares = xp.exp(odds[:, :_SHARES] - odds[:, :_SHARES].max(axis=0))
-        shares = shares / shares.sum(axis=0)
-        votes = _pooled(xp, holds, shares, xp.exp(xp.minimum(odds[:, _SHARES:], 6)))
-        context = layer("context", shares[:, 0] @ sets)
-        hidden = xp.maximum(layer("candidates", xp.concatenate([candidates, votes], axis=1)) + context, 0)
+        odds = verdicts[:_VOTES] + prior
+        shares = xp.exp(odds[:_SHARES] - odds[:_SHARES].max(axis=1, keepdims=True))
+        shares = shares / shares.sum(axis=1, keepdims=True)
+        votes = _pooled(xp, holds, shares, xp.exp(xp.minimum(odds[_SHARES:], 6)))
+        context = layer("context", sets @ shares[:1].T)
+        hidden = rectified("candidates", xp.concatenate([candidates, *votes]), context)
         candidates = rectified("candidates_again", hidden)
         members = layer("members", candidates)
         if rounds:
-            members = members + rounds[-1].members[:, None]
-        rounds.append(Outputs(members[:, 0], odds[:, 0], verdicts[:, -2], verdicts[:, -1]))
+            members = members + rounds[-1].members
+        rounds.append(Outputs(members[0], odds[0], verdicts[-2], verdicts[-1]))
         if len(rounds) == ROUNDS:
             return rounds
-        sets = xp.concatenate([sets, _vouched(xp, holds, stands_for, members[:, 0], candidates)], axis=1)
-        candidates = xp.concatenate([candidates, members / 4], axis=1)
+        sets = xp.concatenate([sets, *_vouched(xp, holds, stands_for, members, candidates)])
+        candidates = xp.concatenate([candidates, members / 4])
 
 
-def _pooled(xp: ModuleType, holds: Array, shares: Array, strengths: Array) -> Array:
+def _pooled(xp: ModuleType, holds: Array, shares: Array, strengths: Array) -> list[Array]:
     """For each candidate, the votes of the sets. The logarithm of a sum is also a soft maximum."""
-    votes = holds.T @ xp.concatenate([shares, strengths], axis=1)
-    absent = xp.maximum(strengths[:, _PRESENT:].sum(axis=0) - votes[:, -_ABSENT:], 0)
-    logarithms = [xp.log(votes[:, :-_ABSENT] + 2e-3) / 2 + 1, xp.log1p(absent) / 2]
-    pooled: Array = xp.concatenate([3 * votes[:, :_SHARES], *logarithms], axis=1)
-    return pooled
+    votes = xp.concatenate([shares, strengths]) @ holds
+    absent = xp.maximum(strengths[_PRESENT:].sum(axis=1, keepdims=True) - votes[-_ABSENT:], 0)
+    return [3 * votes[:_SHARES], xp.log(votes[:-_ABSENT] + 2e-3) / 2 + 1, xp.log1p(absent) / 2]
 
 
-def _vouched(xp: ModuleType, holds: Array, stands_for: Array, members: Array, states: Array) -> Array:
+def _vouched(xp: ModuleType, holds: Array, stands_for: Array, members: Array, states: Array) -> list[Array]:
     """For each set, what its candidates say of it."""
     chances = sigmoid(members, xp)
-    columns = xp.concatenate(
-        [xp.stack([xp.ones_like(chances), chances], axis=1), states[:, :_PASSED]], axis=1
-    )
-    sums = holds @ (columns * stands_for[:, None])
-    size, right, wanted = sums[:, 0] + 0.5, sums[:, 1] + 0.01, chances @ stands_for + 0.5
-    measures = [right / size, right / wanted, 2 * right / (size + wanted)]
-    logarithms = [xp.log(right / size) / 2, xp.log(size / wanted) / 2]
-    scaled = xp.stack([*(3 * measure for measure in measures), *logarithms], axis=1)
-    vouched: Array = xp.concatenate([scaled, sums[:, 2:] / size[:, None]], axis=1)
-    return vouched
+    sums = (xp.concatenate([xp.ones_like(chances), chances, states[:_PASSED]]) * stands_for) @ holds.T
+    size, right, wanted = sums[:1] + 0.5, sums[1:2] + 0.01, chances @ stands_for + 0.5
+    measures = [3 * right / size, 3 * right / wanted, 6 * right / (size + wanted)]
+    return [*measures, xp.log(right / size) / 2, xp.log(size / wanted) / 2, sums[2:] / size]
 
 
 def sigmoid(log_odds: Array, xp: ModuleType = np) -> Array:

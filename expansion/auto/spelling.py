@@ -7,18 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from suchlike.expansion.auto.features import SHAPES, SPELLING, Features, as_rows
 from suchlike.expansion.auto.proposers import Columns
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import distinct, pack, starts_run, unpack
+from suchlike.expansion.graphs.id_sets import distinct, pack, starts_run
 from suchlike.expansion.graphs.node_names import OWN_NAME
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.ranker import Sources
 
 _SLOTS = 1 << 15
 # Three bytes are one Chinese character, or a short syllable.
-_RUN_HASH = np.array([1, 263, 30_011])
-_SMALL, _SPACE, _DIGIT, _CAPITAL, _PUNCTUATION, _CONNECTOR, _FOREIGN = _CLASSES = range(7)
-_BYTE_CLASSES = np.full(256, _SMALL)
+_RUN_HASH = (30_011, 263, 1)
+# The first four are letters.
+_SMALL, _DIGIT, _CAPITAL, _FOREIGN, _SPACE, _PUNCTUATION, _CONNECTOR = _CLASSES = range(7)
+_BYTE_CLASSES = np.full(256, _SMALL, np.uint8)
 for _class, _bytes in (
     (_SPACE, b" "),
     (_DIGIT, b"0123456789"),
@@ -28,102 +30,133 @@ for _class, _bytes in (
     (_FOREIGN, range(128, 256)),
 ):
     _BYTE_CLASSES[list(_bytes)] = _class
+_FOLDED = np.frombuffer(bytes(range(256)).lower(), np.uint8).astype(np.int64)
 
 
 class SpeltNames:
-    def __init__(self, sources: Sources, columns: Columns) -> None:
-        self._given, self._count = columns.given, len(columns)
+    def __init__(self, sources: Sources, columns: Columns, stands_for: Array) -> None:
+        """A name counts as often as it `stands_for` others."""
+        self._given, self._count, self._stands_for = columns.given, len(columns), stands_for
         self._owners, self._text = _bytes_of(sources, columns)
+        self._classes, self._starts = _BYTE_CLASSES.take(self._text), starts_run(self._owners)
         self._is_listed = (columns.ids["lists"] != MISSING) | (columns.ids["graph"] == MISSING)
 
-    def shapes(self) -> dict[str, Array]:
-        """How far each measure of each name lies from its mean among the known members."""
-        cells = self._owners * len(_CLASSES) + _BYTE_CLASSES[self._text]
+    def shapes(self) -> Array:
+        """A row for each of `SHAPES`: how far each name's measure lies from the known members' mean."""
+        cells = self._owners * len(_CLASSES) + self._classes
         counts = np.bincount(cells, minlength=len(_CLASSES) * self._count).reshape(self._count, -1).T
-        lengths, firsts = np.maximum(counts.sum(axis=0), 1), starts_run(self._owners)
+        lengths, firsts = np.maximum(counts.sum(axis=0), 1), self._starts.nonzero()[0]
         small_initial = np.zeros(self._count, bool)
-        small_initial[self._owners[firsts]] = _BYTE_CLASSES[self._text[firsts]] == _SMALL
+        small_initial[self._owners[firsts]] = self._classes[firsts] == _SMALL
+        has = counts > 0
         measures = {
             "length": np.log(lengths),
             "words": np.log1p(counts[_SPACE]),
-            "digits": counts[_DIGIT] > 0,
+            "digits": has[_DIGIT],
             "capitals": counts[_CAPITAL] / lengths,
-            "punctuation": counts[_PUNCTUATION] > 0,
-            "connectors": counts[_CONNECTOR] > 0,
+            "punctuation": has[_PUNCTUATION],
+            "connectors": has[_CONNECTOR],
             "small_initial": small_initial,
             "foreign": counts[_FOREIGN] / lengths,
         }
         # A graph's names come as keys, without their capitals, so only the others are compared.
-        members = np.flatnonzero(self._is_listed[self._given.members])
-        values = np.array([*measures.values()], np.float32)
-        usual = values[:, members].sum(axis=1, keepdims=True) / max(len(members), 1)
-        return dict(zip(measures, np.abs(values - usual) * self._is_listed * bool(len(members)), strict=True))
+        values, members = as_rows(measures, SHAPES, self._count), self._is_listed[self._given.members]
+        if not (count := np.count_nonzero(members)):
+            return np.zeros_like(values)
+        usual = values[:, self._given.members] @ members / np.float32(count)
+        return np.asarray(np.abs(values - usual[:, None]) * self._is_listed)
 
-    def likeness(self) -> dict[str, Array]:
-        """What each name shares with the decided ones: "Canton of", "Grand Prix", "肉"."""
-        folded = self._text | np.where(_BYTE_CLASSES[self._text] == _CAPITAL, 32, 0)
-        hashes = np.convolve(np.append(folded, [0, 0, 0]), _RUN_HASH, "valid")[:-1]
-        within = np.flatnonzero(self._owners[:-2] == self._owners[2:])
-        runs, words = self._parts(self._owners[within], hashes[within]), self._parts(*self._words(folded))
-        members, rejected = self._given.members, self._given.rejected
-        return {
-            "like_some_name": runs.rare_in(members),
-            "like_all_names": np.log1p(runs.total(runs.shares(members) ** 3)),
-            "same_start": runs.shared_edge(members, 0),
-            "same_end": runs.shared_edge(members, -1),
-            "rare_words": words.rare_in(members),
-            "usual_words": words.total(words.shares(members)).clip(max=2),
-            "same_last_word": words.shared_edge(members, -1),
-            "rejected_words": words.rare_in(rejected),
+    def likeness(self) -> Array:
+        """A row for each of `SPELLING`: what each name shares with the decided: "Canton of", "Prix", "肉"."""
+        folded, owners, members = _FOLDED.take(self._text), self._owners, self._given.members
+        hashes = folded[:-2] * _RUN_HASH[0] + folded[1:-1] * _RUN_HASH[1] + folded[2:]
+        within = (owners[:-2] == owners[2:]).nonzero()[0]
+        runs, words = self._parts(owners[within], hashes[within]), self._parts(*self._words(folded))
+        shared_runs, shared_words = runs.shared_with(members), words.shared_with(members)
+        has_rejections = self._given.decided > self._given.member_count
+        measures: Features = {
+            "like_some_name": runs.rare(shared_runs),
+            "like_all_names": np.log1p(runs.total(shared_runs, shared_runs.shares**3)),
+            "same_start": runs.shared_edge(members, runs.firsts),
+            "same_end": runs.shared_edge(members, runs.lasts),
+            "rare_words": words.rare(shared_words),
+            "usual_words": np.minimum(words.total(shared_words, shared_words.shares), 2),
+            "same_last_word": words.shared_edge(members, words.lasts),
+            "rejected_words": words.rare(words.shared_with(self._given.rejected)) if has_rejections else 0,
         }
+        return as_rows(measures, SPELLING, self._count)
 
     def _parts(self, owners: Array, hashes: Array) -> "_Parts":
-        return _Parts(owners, hashes & (_SLOTS - 1), self._count)
+        return _Parts(owners, hashes & (_SLOTS - 1), self._stands_for)
 
     def _words(self, folded: Array) -> tuple[Array, Array]:
         """For each word: its name, and a hash. Each character of a script without spaces is a word."""
-        classes, unspaced = _BYTE_CLASSES[self._text], (self._text >= 0xE3) & (self._text <= 0xED)
-        is_letter = (classes != _SPACE) & (classes != _PUNCTUATION) & (classes != _CONNECTOR)
-        humps = (classes == _CAPITAL) & (np.roll(classes, 1) == _SMALL)
-        starts = starts_run(self._owners) | ~np.roll(is_letter, 1) | unspaced | np.roll(unspaced, 3) | humps
-        letters = np.flatnonzero(is_letter)
-        firsts = np.flatnonzero(starts[letters])
+        classes, is_letter = self._classes, self._classes < _SPACE
+        unspaced = (self._text >= 0xE3) & (self._text <= 0xED)
+        starts = self._starts | unspaced
+        starts[1:] |= ~is_letter[:-1] | ((classes[1:] == _CAPITAL) & (classes[:-1] == _SMALL))
+        starts[3:] |= unspaced[:-3]
+        letters = is_letter.nonzero()[0]
+        firsts = starts[letters].nonzero()[0]
         if not len(firsts):
             return firsts, firsts
-        places = np.arange(len(letters)) - firsts[np.cumsum(starts[letters]) - 1]
-        hashes = np.add.reduceat(folded[letters] * (places * 7_919 + 263) ** 2, firsts)
+        lengths = np.concatenate([firsts[1:], [len(letters)]]) - firsts
+        places = np.arange(len(letters)) - firsts.repeat(lengths)
+        hashes = np.add.reduceat(folded[letters] * np.square(places * 7_919 + 263), firsts)
         return self._owners[letters[firsts]], hashes ^ hashes >> 15
 
 
-class _Parts(NamedTuple):
-    """The runs or words of all names, in order."""
+class _Shared(NamedTuple):
+    """The parts that some decided names have too."""
 
     owners: Array
-    slots: Array
-    names: int
+    kinds: Array
+    """Alike for equal parts."""
+    shares: Array
+    """Of the decided names, those that have it."""
 
-    def total(self, values: Array) -> Array:
-        return np.bincount(self.owners, values, self.names)
 
-    def shares(self, names: slice) -> Array:
-        """For each part: the share of `names` that have it."""
-        theirs = (self.owners >= names.start) & (self.owners < names.stop)
-        bearers = unpack(distinct(pack(self.slots[theirs], self.owners[theirs])))[0]
-        shares: Array = np.bincount(bearers, minlength=_SLOTS)[self.slots] / max(names.stop - names.start, 1)
+class _Parts:
+    """The runs or words of all names. Those of one name are adjacent, and in order."""
+
+    def __init__(self, owners: Array, slots: Array, stands_for: Array) -> None:
+        self._owners, self._slots, self._stands_for = owners, slots, stands_for
+        self.firsts = starts_run(owners).nonzero()[0]
+        self.lasts = np.concatenate([self.firsts, [len(owners)]])[1:] - 1
+
+    def shared_with(self, names: slice) -> _Shared:
+        theirs = ((self._owners >= names.start) & (self._owners < names.stop)).nonzero()[0]
+        slots = distinct(pack(self._slots[theirs], self._owners[theirs])) >> 32
+        # Each slot that they use gets a number, which is cheaper than a count for every slot.
+        numbers = np.zeros(_SLOTS, np.int32)
+        numbers[slots] = np.arange(1, len(slots) + 1)
+        kinds = numbers[self._slots]
+        parts = (kinds > 0).nonzero()[0]
+        kinds = kinds[parts].astype(np.int64)
+        return _Shared(
+            self._owners[parts], kinds, np.bincount(numbers[slots])[kinds] / (names.stop - names.start)
+        )
+
+    def total(self, shared: _Shared, values: Array) -> Array:
+        return np.bincount(shared.owners, values, len(self._stands_for))
+
+    def rare(self, shared: _Shared) -> Array:
+        """How much each name shares. A part that many names have counts less."""
+        uses = np.bincount(shared.kinds, self._stands_for[shared.owners])[shared.kinds]
+        rarity = np.maximum(np.log(2 * self._stands_for.sum() / uses), 0)
+        lengths = np.ones(len(self._stands_for))
+        lengths[self._owners[self.firsts]] = self.lasts - self.firsts + 2
+        rare: Array = np.log1p(self.total(shared, np.sqrt(shared.shares) * rarity) / np.sqrt(lengths))
+        return rare
+
+    def shared_edge(self, names: slice, edges: Array) -> Array:
+        """For each name: the share of `names` that have its part at `edges`, the `firsts` or the `lasts`."""
+        slots = np.full(len(self._stands_for), MISSING)
+        slots[self._owners[edges]] = self._slots[edges]
+        theirs = np.sort(slots[names])
+        counts = theirs.searchsorted(slots, side="right") - theirs.searchsorted(slots)
+        shares: Array = counts * (slots != MISSING) / len(theirs)
         return shares
-
-    def rare_in(self, names: slice) -> Array:
-        """How much each name shares with `names`. A part that many names have counts less."""
-        rarity = np.log(2 * self.names / np.bincount(self.slots, minlength=1)[self.slots]).clip(0)
-        lengths = np.sqrt(np.bincount(self.owners, minlength=self.names) + 1)
-        shared: Array = np.log1p(self.total(np.sqrt(self.shares(names)) * rarity) / lengths)
-        return shared
-
-    def shared_edge(self, names: slice, edge: int) -> Array:
-        """For each name: the share of `names` that have its first (0) or last (-1) part in that place."""
-        kept = np.roll(starts_run(self.owners), edge)
-        edges = _Parts(self.owners[kept], self.slots[kept], self.names)
-        return edges.total(edges.shares(names))
 
 
 def _bytes_of(sources: Sources, columns: Columns) -> tuple[Array, Array]:
@@ -131,7 +164,7 @@ def _bytes_of(sources: Sources, columns: Columns) -> tuple[Array, Array]:
     lists, graph, listed, nodes = sources.lists, sources.graph, columns.ids["lists"], columns.ids["graph"]
     parts = []
     if lists is not None:
-        places = np.flatnonzero(listed != MISSING)
+        places = (listed != MISSING).nonzero()[0]
         owners, text = lists.spellings.bytes_of(lists.commonest_spellings[listed[places]])
         parts.append((places[owners], text))
     if graph is not None:
@@ -144,5 +177,5 @@ def _bytes_of(sources: Sources, columns: Columns) -> tuple[Array, Array]:
         places = np.flatnonzero((nodes == MISSING) & (listed == MISSING))
         names = [name.encode() for name in sources.text.names(columns.ids["text"][places])]
         parts.append((np.repeat(places, list(map(len, names))), np.frombuffer(b"".join(names), np.uint8)))
-    owners, text = map(np.concatenate, zip(*parts, strict=True))
+    owners, text = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
     return owners, text

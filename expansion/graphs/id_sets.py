@@ -5,8 +5,8 @@ import numpy as np
 from suchlike.expansion.graphs.adjacency import Array, stable_order
 from suchlike.expansion.graphs.vocabulary import MISSING
 
-# For this many lookups a table is faster than a search.
-_MANY, _SLOTS_PER_ID = 1_000, 16
+# For this many lookups, among not too many ids, a table is faster than a search.
+_MANY, _SLOTS_PER_ID, _LARGEST_TABLE = 1_000, 16, 200_000
 # Comparing with each of this many ids is faster than a search.
 _FEW = 12
 
@@ -86,7 +86,7 @@ def places_in(ids: Array, wanted: Array) -> Array:
     """The position in `ids` of each wanted id, or `MISSING`."""
     if not len(ids):
         return np.full(len(wanted), MISSING)
-    if len(wanted) <= _MANY:
+    if len(wanted) <= _MANY or len(ids) > _LARGEST_TABLE:
         return _searched(ids, wanted)
     # A small table by the last bits settles most lookups. Those that meet in one slot are searched.
     table = np.zeros(1 << (_SLOTS_PER_ID * len(ids)).bit_length(), np.int32)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from suchlike import Library
-from suchlike.expansion.auto.features import SET_INPUTS, as_matrix
+from suchlike.expansion.auto.features import SET_INPUTS, as_rows
 from suchlike.expansion.auto.incidence import lay_out
 from suchlike.expansion.auto.model import INPUTS, infer, load_weights
 from tests.samples import query_for
@@ -56,4 +56,4 @@ def test_no_two_features_share_a_name():
 def test_a_feature_that_is_not_computed_does_not_read_as_zero():
     features = dict.fromkeys(SET_INPUTS[1:], np.zeros(2))
     with pytest.raises(KeyError, match=SET_INPUTS[0]):
-        as_matrix(features, SET_INPUTS, 2)
+        as_rows(features, SET_INPUTS, 2)
