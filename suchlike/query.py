@@ -97,7 +97,7 @@ class Expander:
         else:
             ranking = ranker.rank(query)
         listed = np.array([seed.listed for seed in seeds])
-        stated = sources.lists and stated_aliases(sources.lists, listed, ranking.listed[: ranking.cut])
+        stated = stated_aliases(sources.lists, listed, ranking.listed[: ranking.cut])
         if stated:
             ranking = ranking.without(stated.redundant)
         _log.debug(

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from suchlike.expansion.names import name_key
+from suchlike.expansion.words import singular
 
 _NUMBERING = (
     r"(?:chapter|appendix|section|table|part|chapitre|annexe|tableau|kapitel|anhang|tabelle)"
@@ -58,11 +59,6 @@ _SINGULAR, _NUMBER_UNKNOWN, _ABOUT_AN_OCCASION = 0.45, 0.8, 0.15
 
 def without_site_name(title: str) -> str:
     return _SITE_NAME.sub("", title)
-
-
-def singular(key: str) -> str:
-    """Near enough to make "country" and "countries" one name."""
-    return key[:-3] + "y" if key.endswith("ies") else key.removesuffix("s")
 
 
 def plural(noun: str) -> str:

@@ -11,7 +11,6 @@ from suchlike.expansion.auto.captions import (
     is_plural,
     is_singular,
     plural,
-    singular,
     singular_words,
 )
 from suchlike.expansion.auto.labels import (
@@ -29,6 +28,7 @@ from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.names import name_key
+from suchlike.expansion.words import singular
 
 # A singular of less merit is a topic, as "Reverberation" is, however many sets stand under it.
 _NAMES_A_TYPE = 0.5

@@ -5,7 +5,6 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from suchlike.expansion.auto.captions import singular
 from suchlike.expansion.auto.class_names import Witness, class_name
 from suchlike.expansion.auto.labels import ScopeLabel, best_label
 from suchlike.expansion.auto.model import Belief
@@ -19,6 +18,7 @@ from suchlike.expansion.graphs.set_keys import key_text
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.names import name_key, name_keys
 from suchlike.expansion.ranker import Insight, RankedSet, Ranking, Reading, SetQuestion, Sources, WeighedSets
+from suchlike.expansion.words import singular
 
 _THIN_F1 = 0.5
 # The seeds are related if the set meant is this likely to hold most of them, or three.

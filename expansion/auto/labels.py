@@ -12,7 +12,6 @@ from suchlike.expansion.auto.captions import (
     head_noun,
     is_plural,
     plural,
-    singular,
     singular_words,
     without_site_name,
 )
@@ -21,6 +20,7 @@ from suchlike.expansion.graphs.list_graph import ListGraph, Place
 from suchlike.expansion.graphs.site_sets import Kind
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.names import name_key
+from suchlike.expansion.words import singular, stems
 
 Offer = tuple[str, float]
 """A possible name, and its merit: about 1 for one that is surely right."""
@@ -30,8 +30,7 @@ _LEAST_SUPPORT = 0.43
 # Each further voice for a name counts this much of the one before, so that no number of weak ones wins.
 _ECHO = 0.6
 _BACKING, _ACCORD, _CONTENDERS = 0.7, 0.4, 8
-_WORD = re.compile(r"\b(?!(?:and|the|for|des|les|und|der)\b)[^\W\d_]{3,}")
-_STEM_LETTERS = 4
+_ROOT_LETTERS = 4
 _MOST_OF_IT, _QUALIFIED = 0.8, 0.25
 _OTHER_SUBJECT, _FEWEST_WITNESSES = 0.5, 2
 _STOCK_HEADING, _TOPIC = 4, 0.4
@@ -67,7 +66,7 @@ def list_labels(graph: ListGraph, number: Array) -> list[Offer]:
         # A table's heading tells of the table, as "Medals" does, unless it repeats the column's word.
         (column, is_column), around = offers[0], _of_page(graph, number, place, is_printed)
         offers += [
-            (text, merit * (_OTHER_SUBJECT if is_column and not _stems(text) & _stems(column) else 1))
+            (text, merit * (_OTHER_SUBJECT if is_column and not _roots(text) & _roots(column) else 1))
             for text, merit in around
         ]
     elif kind in (Kind.FIELD, Kind.SLOT):
@@ -99,7 +98,7 @@ def _of_navbox(place: Place) -> list[Offer]:
     (group, is_group), (title, is_title) = as_name(place.column, True), as_name(place.heading, True)
     is_noun = is_plural(name_key(group)) or "by" in name_key(place.column).split()[:2]
     offers = [(group if is_noun else ScopeLabel(group), 0.8 * is_group)]
-    if is_plural(name_key(title)) and (not group or _stems(title) & _stems(group)):
+    if is_plural(name_key(title)) and (not group or _roots(title) & _roots(group)):
         return [*offers, (title, 0.9 * is_title)]
     is_topic = is_plural(name_key(group)) or not is_plural(name_key(title))
     return [*offers, (ScopeLabel(title), 0.6 * is_title * is_topic)]
@@ -135,7 +134,7 @@ def _of_page(graph: ListGraph, number: Array, place: Place, is_printed: bool) ->
         headed >= _STOCK_HEADING
         and is_heading == 1
         and is_title > _TOPIC
-        and not _stems(heading) & _stems(title)
+        and not _roots(heading) & _roots(title)
     ):
         # "Directives" stands on the page of each module, and the title says whose they are.
         offers.append((f"{heading} ({title})", 0.8 * merit))
@@ -173,9 +172,9 @@ def _of_scope(traits: np.void, scope: str, label: str) -> Offer:
 
 
 @lru_cache(maxsize=20_000)
-def _stems(text: str) -> frozenset[str]:
-    words = _WORD.findall(key := name_key(text)) or [key]
-    return frozenset(singular(word)[:_STEM_LETTERS] for word in words)
+def _roots(text: str) -> frozenset[str]:
+    """So that "Africa" and "African" have a word in common."""
+    return frozenset(stem[:_ROOT_LETTERS] for stem in stems(text))
 
 
 def _offer(caption: str, merit: float, names_a_type: bool = False) -> Offer:
@@ -223,11 +222,11 @@ def elect(ballots: Iterable[tuple[float, list[Offer]]], least: float = _LEAST_SU
     support = {
         name: sum(merit * _ECHO**place for place, merit in enumerate(own)) for name, own in voices.items()
     }
-    stems = {name: _stems(name) for name in support}
+    roots = {name: _roots(name) for name in support}
     for name in support if kind else ():
         support[name] *= 1 if kind in singular_words(name) else _OTHER_SUBJECT
     speakers = [
-        (say * max(merit for _, merit in own), frozenset().union(*(_stems(text) for text, _ in own)))
+        (say * max(merit for _, merit in own), frozenset().union(*(_roots(text) for text, _ in own)))
         for say, own in ballots
     ]
     # "Classes" backs "Base classes", but not "Class domains".
@@ -235,10 +234,10 @@ def elect(ballots: Iterable[tuple[float, list[Offer]]], least: float = _LEAST_SU
     everyone = sum(say for say, _ in speakers)
 
     def worth(name: str) -> float:
-        own = stems[name]
+        own = roots[name]
         backing = (
             support[other] * len(own & its) / len(its)
-            for other, its in stems.items()
+            for other, its in roots.items()
             if other != name and (other not in nouns or other == head_noun(name))
         )
         agreeing = sum(say for say, words in speakers if own & words) / everyone

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.auto.captions import singular
 from suchlike.expansion.auto.labels import best_label, elect, for_the_whole
 from suchlike.expansion.auto.proposers.graph.conditions import IS_A, NO_STEP
 from suchlike.expansion.catalogue.overlap import diverse, likeness
@@ -20,6 +19,7 @@ from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.graphs.selection import strongest
 from suchlike.expansion.names import name_key
 from suchlike.expansion.ranker import Sources
+from suchlike.expansion.words import singular
 
 _VOTERS, _LEAST_LIKENESS = 24, 0.6
 # A name that was asked for needs less support than one that is volunteered.

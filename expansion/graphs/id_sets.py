@@ -79,7 +79,7 @@ def is_in(values: Array, ids: Array) -> Array:
     """Marks the values that `ids` hold. `np.isin` takes longer to start than this takes on a query's ids."""
     if len(ids) <= _FEW:
         return np.asarray((ids[:, None] == values).any(axis=0))
-    return places_in(ids, values) != MISSING
+    return np.asarray(places_in(ids, values) != MISSING)
 
 
 def places_in(ids: Array, wanted: Array) -> Array:

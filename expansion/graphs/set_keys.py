@@ -25,7 +25,7 @@ def lists_with_key(graph: ListGraph, text: str | None, members: Array | None = N
         return np.empty(0, np.int64)
     if members is not None:
         lists = graph.holding(members)
-        return lists[graph.contents[lists] == key][:1]
+        return lists.compress(graph.contents[lists] == key)[:1]
     lists = np.flatnonzero(graph.contents.whole() == key)
     counted: Array = lists[graph.weights[lists] > 0]
     return counted

@@ -66,10 +66,10 @@ class StatedAliases:
         return [*self._graph.names(np.array([name])), *sorted(texts)]
 
 
-def stated_aliases(graph: ListGraph, seeds: Array, members: Array) -> StatedAliases | None:
+def stated_aliases(graph: ListGraph | None, seeds: Array, members: Array) -> StatedAliases | None:
     """From the tables that hold the seeds, or whose names are mostly in the set. `members` are its others."""
     seeds = seeds[seeds != MISSING]
-    if not len(graph.live_aliases) or not len(seeds):
+    if graph is None or not len(graph.live_aliases) or not len(seeds):
         return None
     if graph not in _tables:
         _tables[graph] = _AliasTables(graph)

@@ -18,6 +18,7 @@ from suchlike.expansion.graphs.selection import strongest
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.linking.aliases import are_alike, on_topic
 from suchlike.expansion.names import name_key
+from suchlike.expansion.words import stems
 
 # With this share, the library's usual spelling stays, so that one list in capitals changes nothing.
 _USUAL_SPELLING_SHARE = 0.25
@@ -87,8 +88,8 @@ class Surroundings:
 
     def is_headed(self, kinds: Iterable[str], entities: Array, weights: Array) -> bool:
         """Whether the lists like this set are often headed by the noun of one of `kinds`."""
-        nouns = {stem for kind in kinds for stem in _stems(_CLASS_SCOPE.sub("", kind))[-1:]}
-        labels = (_stems(place.column or place.heading) for place in self.lists.places(self._rows.lists))
+        nouns = {stem for kind in kinds for stem in stems(_CLASS_SCOPE.sub("", kind))[-1:]}
+        labels = (stems(place.column or place.heading) for place in self.lists.places(self._rows.lists))
         agrees = [not nouns.isdisjoint(label) for label in labels]
         likeness = self._likeness(entities, weights)[0]
         return bool(likeness @ agrees >= _LEAST_HEADED * likeness.sum())
@@ -195,7 +196,3 @@ def _shows(title: str, name: str, term: str) -> bool:
         return title_of(term) == title
     # A name also stands in for what it has to do with: "Melbourne" leads to the Australian Open.
     return are_alike(title, name)
-
-
-def _stems(text: str) -> list[str]:
-    return [re.sub(r"(ies|s|y)$", "", word) for word in re.findall(r"\w\w+", text.casefold())]

@@ -41,6 +41,8 @@ _ALIASES_IN_A_TABLE = 3
 _EVIDENCE_IN_A_TABLE = 3
 _SOURCE_WIDTH = max(map(len, SOURCES))
 _MOST_PATHS = 10
+# A share that would be printed as 0%.
+_NO_SHARE = 0.005
 
 
 @with_crawl_options
@@ -208,18 +210,22 @@ def _print_table(result: Result, shown: list[Candidate], explain: bool) -> None:
 
 
 def _evidence_lines(candidate: Candidate) -> list[str]:
-    """The strongest pieces, and always the strongest of each source."""
-    evidence = candidate.evidence
+    """The strongest pieces, and the strongest of each source, unless they count for nothing."""
+    evidence = [piece for rank, piece in enumerate(candidate.evidence) if not rank or piece.share > _NO_SHARE]
     leading = {piece.source: piece for piece in reversed(evidence)}.values()
     shown = [piece for rank, piece in enumerate(evidence) if rank < _EVIDENCE_IN_A_TABLE or piece in leading]
     lines = [
-        printable(f"     {piece.share:4.0%} {piece.source:{_SOURCE_WIDTH}}  {piece.text}") for piece in shown
+        printable(f"     {_percent(piece.share):>4} {piece.source:{_SOURCE_WIDTH}}  {piece.text}")
+        for piece in shown
     ]
     if len(leading) > 1:
-        lines.append(
-            f"     in all: {', '.join(f'{piece.source} {piece.source_share:.0%}' for piece in leading)}"
-        )
+        shares = (f"{piece.source} {_percent(piece.source_share)}" for piece in leading)
+        lines.append(f"     in all: {', '.join(shares)}")
     return lines
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share > _NO_SHARE else "<1%"
 
 
 def _report_result(result: Result, explain: bool) -> None:
@@ -238,7 +244,7 @@ def _report_result(result: Result, explain: bool) -> None:
         rows = [
             (
                 f"  {number}",
-                f"{reading.probability:.0%}",
+                _percent(reading.probability),
                 reading.label,
                 f"such as {', '.join(reading.examples)} ({reading.size:,} in all)",
                 reading.key if explain else "",

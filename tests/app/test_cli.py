@@ -144,3 +144,14 @@ def test_a_terminal_gets_a_progress_bar(folder, tmp_path):
     assert "Indexing" in os.read(screen, 1 << 16).decode(errors="replace")
     os.close(screen)
     os.close(terminal)
+
+
+def test_evidence_that_counts_for_nothing_is_not_printed():
+    seeds = ["Spain", "Italy", "Norway"]
+    shares = [
+        piece.share for one in suchlike.Library.demo().expand(seeds).ranking for piece in one.evidence[:3]
+    ]
+    printed = run("expand", "--demo", *seeds, "--explain", "--top", 300).stdout
+    assert min(shares) < 0.005
+    assert "% lists" in printed
+    assert " 0%" not in printed

@@ -72,7 +72,7 @@ class MergedNames:
         uses = np.bincount(self.mentions.names, minlength=len(self.main))[merged].tolist()
         links = self.links(merged).tolist()
         titles = ["" if link == MISSING else name_from_term(graph.links[link]) for link in links]
-        return merged[np.fromiter(map(is_credible, aliases, names, uses, titles), bool)]
+        return merged.compress(list(map(is_credible, aliases, names, uses, titles)))
 
 
 def _keep_given(main: Array, given: Array) -> Array:
