@@ -69,10 +69,13 @@ class Skips:
     examples: dict[str, list[str]] = field(default_factory=dict)
 
     def add(self, reason: str, place: str, count: int = 1, log_level: int = logging.DEBUG) -> None:
-        reason, place = without_secrets(reason), without_secrets(place)
-        logger.log(log_level, "Skipped %s: %s", place, reason)
+        reason = without_secrets(reason)
         self.counts[reason] += count
-        self._note(reason, [place])
+        # A crawl skips hundreds of links on each page, and few of them are ever shown.
+        if len(self.examples.get(reason, ())) < _EXAMPLES or logger.isEnabledFor(log_level):
+            place = without_secrets(place)
+            logger.log(log_level, "Skipped %s: %s", place, reason)
+            self._note(reason, [place])
 
     def update(self, other: "Skips") -> None:
         self.counts.update(other.counts)
