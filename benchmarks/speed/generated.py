@@ -21,7 +21,7 @@ _RESOURCE = "http://graph.example/resource/"
 
 def write_warc(path: Path, pages: Iterable[tuple[str, bytes]]) -> None:
     with path.open("wb") as file:
-        writer = WARCWriter(file, gzip=True)
+        writer = WARCWriter(file, gzip=path.suffix == ".gz")
         for url, body in pages:
             headers = StatusAndHeaders("200 OK", [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1")
             writer.write_record(
@@ -84,8 +84,8 @@ def write_graph(path: Path, facts: int, types: int, entities: int) -> None:
     )
     with path.open("w") as file:
         for line, *columns in blocks:
-            order = np.argsort(columns[0], kind="stable")
-            file.writelines(map(line.format, *(column[order].tolist() for column in columns)))
+            for rows in np.array_split(np.argsort(columns[0], kind="stable"), 100):
+                file.writelines(map(line.format, *(column[rows].tolist() for column in columns)))
 
 
 def graph_queries(entities: int) -> list[list[str]]:
