@@ -195,14 +195,19 @@ class SegmentWriter:
         self._writers[name].write_batch(batch)
 
 
+def _open(path: Path, **settings: Any) -> pq.ParquetFile:
+    # Reading ahead in threads is meant for object stores, and triples the cost of a small file.
+    return pq.ParquetFile(path, pre_buffer=False, **settings)
+
+
 def read_table(segment: Path, name: str, columns: Sequence[str] | None = None) -> pa.Table:
-    file = pq.ParquetFile(segment / f"{name}.parquet")
+    file = _open(segment / f"{name}.parquet")
     return _read(file, name, range(file.num_row_groups), columns)
 
 
 def read_row_groups(segment: Path, name: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
     """At least one, so that the columns are known."""
-    file = pq.ParquetFile(segment / f"{name}.parquet")
+    file = _open(segment / f"{name}.parquet")
     for group in range(max(file.num_row_groups, 1)):
         yield _read(file, name, range(group, min(group + 1, file.num_row_groups)), columns)
 
@@ -217,7 +222,7 @@ def _read(file: pq.ParquetFile, name: str, groups: range, columns: Sequence[str]
 
 def page_sizes(segment: Path, count: int) -> tuple[Array, Array]:
     """For each of its `count` pages: about how many items its lists have, and how many snippets."""
-    file = pq.ParquetFile(segment / "lists.parquet")
+    file = _open(segment / "lists.parquet")
     lists = np.bincount(file.read(["page"], use_threads=False)["page"].to_numpy(), minlength=count)
     column = file.schema_arrow.get_field_index("items")
     items = sum(
@@ -251,13 +256,13 @@ def read_snippets(segment: Path, columns: Sequence[str] | None = None) -> pa.Tab
     """A segment of the user's own lists has none, and nor has one of format 1."""
     if not (path := segment / "snippets.parquet").exists():
         return SNIPPETS.empty_table().select(columns or SNIPPETS.names)
-    return pq.ParquetFile(path).read(columns, use_threads=False)
+    return _open(path).read(columns, use_threads=False)
 
 
 def read_prose(segment: Path) -> Iterator[pa.RecordBatch]:
     """A few megabytes at a time."""
     if (path := segment / "prose.parquet").exists():
-        file = pq.ParquetFile(path)
+        file = _open(path)
         for group in range(file.num_row_groups):
             yield from file.read_row_group(group).to_batches()
 
@@ -266,7 +271,7 @@ def holds_unread_pages(segment: Path) -> bool:
     """Whether it is of format 1 and was made from HTML or Markdown, which would now give snippets."""
     if not _is_format_1(segment):
         return False
-    pages, lists = (pq.ParquetFile(segment / f"{name}.parquet") for name in ("pages", "lists"))
+    pages, lists = (_open(segment / f"{name}.parquet") for name in ("pages", "lists"))
     signs = (
         pc.match_substring_regex(pages.read(["origin"])["origin"], _PAGE_FILE),
         pages.read(["url"])["url"].is_valid(),
@@ -280,7 +285,7 @@ def _is_format_1(segment: Path) -> bool:
 
 
 def read_triples(segment: Path, groups: Iterable[int] | None = None) -> Iterator[pa.RecordBatch]:
-    file = pq.ParquetFile(segment / "triples.parquet", read_dictionary=TRIPLES.names)
+    file = _open(segment / "triples.parquet", read_dictionary=TRIPLES.names)
     for group in range(file.num_row_groups) if groups is None else groups:
         yield from file.read_row_group(group, use_threads=False).to_batches()
 

@@ -34,7 +34,7 @@ from suchlike.store.workers import Workers
 logger = logging.getLogger(__name__)
 
 _INDEXED_LATER = (
-    "This joins a much larger site or text. The next query will index that again, and take longer."
+    "Much of the index must be built again for this. The next query does that, and will take longer."
 )
 
 

@@ -46,8 +46,9 @@ class _TooCostlyError(Exception):
 class IndexUpdate:
     """`manifest` has the new sources, and whichever layers of the old index may be built upon.
 
-    One more page changes all the sets of its site, and one more text the meaning of every word. If that work
-    is far more than the `added` segments, it is left to the next reader, once for a whole run of additions.
+    One more page changes all the sets of its site, one more text the meaning of every word, and now and then
+    layers must be merged. If that work is far more than the `added` segments, it is left to the next reader,
+    once for a whole run of additions.
     """
 
     def __init__(
@@ -134,10 +135,10 @@ class IndexUpdate:
             rests.append(rest)
         while True:
             rest, below = rests.pop(), old[: len(rests)]
+            self._afford(sum(rest.values()))
             logger.info("Building a layer from %d segments, on top of %d others", len(rest), len(below))
             if folder := build(list(rest), self._folders(below)):
                 return [*below, IndexLayer(self._seal(folder), rest)]
-            self._afford(sum(rests[-1].values()))
 
     def _text(self, plan: TextPlan) -> TextLayer | None:
         if not plan.size:

@@ -145,8 +145,15 @@ def read_manifest(root: Path, name: str = MANIFEST) -> Manifest:
 
 
 def write_manifest(root: Path, manifest: Manifest) -> None:
+    _write_copies(root, json.dumps(manifest, default=vars).encode())
+
+
+def renew_spare_manifest(root: Path) -> None:
+    _write_copies(root, (root / MANIFEST).read_bytes())
+
+
+def _write_copies(root: Path, content: bytes) -> None:
     """Leaves a copy alone that is right already."""
-    content = json.dumps(manifest, default=vars).encode()
     for path in (root / MANIFEST, root / SPARE_MANIFEST):
         if not path.exists() or path.read_bytes() != content:
             replace_file(path, content)

@@ -22,6 +22,7 @@ from suchlike.store.manifest import (
     Manifest,
     Segment,
     read_manifest,
+    renew_spare_manifest,
     segment_errors,
     write_manifest,
 )
@@ -120,7 +121,7 @@ def _sweep(root: Path) -> None:
     if manifest.index.version != INDEX_VERSION:
         # Until an upgrade is committed, the release that wrote the library can still open it.
         return
-    write_manifest(root, manifest)
+    renew_spare_manifest(root)
     for name, wanted in (
         (SEGMENTS, {segment.id for segment in manifest.segments}),
         (INDEX, manifest.index_folders),
