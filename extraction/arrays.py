@@ -10,17 +10,40 @@ from suchlike.expansion.graphs.adjacency import Array, spans
 from suchlike.expansion.graphs.id_sets import starts_run
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
+_WORD = 8
+_LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(_WORD + 1)], np.uint64)
+# So many rows stay in the processor's cache from one step to the next.
+_BLOCK = 1 << 15
+_FEWEST_BUCKET_BITS = 16
 
 
 def mix(*columns: Array | int) -> Array:
     """One 64-bit hash for each row of the integer columns."""
+    arrays = [np.atleast_1d(column) for column in columns]
     # Not a small number, which would give some id the hash zero.
-    mixed = np.full(1, _ODD)
-    for column in columns:
-        mixed = np.bitwise_xor(mixed, np.asarray(column), dtype=np.uint64, casting="unsafe")
-        mixed *= _ODD
-        mixed ^= mixed >> np.uint64(29)
+    mixed = np.full(np.broadcast(*arrays, 0).shape, _ODD)
+    for start in range(0, len(mixed), _BLOCK):
+        block = mixed[start : start + _BLOCK]
+        for column in arrays:
+            block ^= (column[start : start + _BLOCK] if len(column) > 1 else column).astype(np.uint64)
+            block *= _ODD
+            block ^= block >> np.uint64(29)
     return mixed
+
+
+def text_hashes(strings: pa.Array) -> Array:
+    """One 64-bit hash for each string. With `earliest`, it groups them in far less memory than `encode`."""
+    hashes = np.empty(len(strings), np.uint64)
+    for first in range(0, len(strings), _BLOCK):
+        data, bounds = to_bytes(strings[first : first + _BLOCK])
+        padded, lengths = np.append(data, np.zeros(_WORD, np.uint8)), np.diff(bounds)
+        counts = lengths // _WORD + 1
+        offsets, last = spans(np.zeros_like(counts), counts) * _WORD, np.cumsum(counts) - 1
+        word_at = np.ndarray(len(data) + 1, "<u8", padded, strides=(1,))
+        words = word_at[np.repeat(bounds[:-1], counts) + offsets]
+        words[last] &= _LOW_BYTES[lengths % _WORD]
+        hashes[first : first + _BLOCK] = mix(np.add.reduceat(mix(words, offsets), last + 1 - counts), lengths)
+    return hashes
 
 
 def factorize(*columns: Array) -> Array:
@@ -38,7 +61,7 @@ def firsts(ids: Array) -> Array:
 def earliest(*columns: Array) -> Array:
     """For each row, the first that equals it. Where most differ, this takes a third of `factorize`'s time."""
     keys = mix(*columns)
-    bits = len(keys).bit_length()
+    bits = max(len(keys).bit_length(), _FEWEST_BUCKET_BITS)
     buckets = (keys >> np.uint64(64 - bits)).view(np.int64)
     table = np.empty(1 << bits, np.int32)
     # Of several values for one place, numpy keeps the last.
@@ -67,7 +90,12 @@ def compact(ids: Array, count: int) -> tuple[Array, Array]:
     occurs[ids] = True
     used, place = np.flatnonzero(occurs), np.empty(count, np.int32)
     place[used] = np.arange(len(used), dtype=np.int32)
-    return used, place.take(ids)
+    return used, place[ids]
+
+
+def narrowed(ids: Array) -> Array:
+    """In as few bytes as they fit, so not for sums."""
+    return ids.astype(np.min_scalar_type(-1 - int(ids.max(initial=0))), copy=False)
 
 
 def latest(marked: Array) -> Array:
@@ -99,6 +127,27 @@ def to_bytes(strings: pa.Array) -> tuple[Array, Array]:
     return np.frombuffer(data, np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
 
 
+def sliced(strings: pa.Array, starts: Array | int = 0, ends: Array | None = None) -> pa.Array:
+    """A piece of each string, by its own places in bytes."""
+    data, bounds = to_bytes(strings)
+    return substrings(data, bounds[:-1] + starts, bounds[1:] if ends is None else bounds[:-1] + ends)
+
+
+def byte_lengths(strings: pa.Array) -> Array:
+    lengths: Array = pc.binary_length(strings).to_numpy()
+    return lengths
+
+
+def pick(strings: pa.ChunkedArray, places: Array) -> pa.Array:
+    """`take` for places in order, which does not first copy all the chunks into one."""
+    starts = np.cumsum([0, *map(len, strings.chunks)])
+    own = np.split(places, places.searchsorted(starts[1:]))
+    parts = zip(strings.chunks, own, starts, strict=False)
+    return pa.concat_arrays(
+        [chunk.take(mine - start).cast(pa.large_string()) for chunk, mine, start in parts]
+    )
+
+
 def holding(strings: pa.Array, is_wanted: Callable[[Array], Array]) -> Array:
     """The positions of the strings with a wanted byte. For rare bytes, far quicker than a pattern."""
     data, bounds = to_bytes(strings)
@@ -115,6 +164,11 @@ def replaced(strings: pa.Array, places: Array, others: pa.Array) -> pa.Array:
     return pa.concat_arrays([strings, others]).take(chosen)
 
 
+def release_memory() -> None:
+    """Arrow keeps what it has freed, and numpy cannot use that."""
+    pa.default_memory_pool().release_unused()
+
+
 def to_mask(flags: pa.Array) -> Array:
     mask: Array = flags.fill_null(False).to_numpy(zero_copy_only=False)
     return mask
@@ -123,8 +177,13 @@ def to_mask(flags: pa.Array) -> Array:
 def encode(strings: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array]:
     """Each string's number, and the distinct strings in order of appearance. Zero is the empty one."""
     chunks = strings.chunks if isinstance(strings, pa.ChunkedArray) else [strings]
-    encoded = pc.dictionary_encode(pa.chunked_array([pa.array([""], strings.type), *chunks])).combine_chunks()
-    return encoded.indices.to_numpy()[1:], encoded.dictionary
+    if pa.types.is_dictionary(strings.type):
+        dictionaries = [chunk.dictionary for chunk in chunks]
+        ids, distinct = encode(pa.chunked_array(dictionaries))
+        own = zip(np.split(ids, np.cumsum(list(map(len, dictionaries)))), chunks, strict=False)
+        return np.concatenate([mine.take(chunk.indices) for mine, chunk in own]), distinct
+    encoded = pc.dictionary_encode(pa.chunked_array([pa.array([""], strings.type), *chunks])).chunks
+    return np.concatenate([chunk.indices.to_numpy() for chunk in encoded])[1:], encoded[-1].dictionary
 
 
 def matches(strings: pa.Array, pattern: str) -> Array:
@@ -139,7 +198,7 @@ def without(strings: pa.Array, pattern: str) -> pa.Array:
 
 def varies(groups: Array, values: Array) -> Array:
     """Marks the rows whose group, of those numbered 0, 1, ..., has more than one value."""
-    count = groups.max(initial=-1) + 1
+    count = int(groups.max(initial=-1)) + 1
     sample, is_mixed = np.empty(count, values.dtype), np.zeros(count, bool)
     sample[groups] = values
     is_mixed[groups[sample.take(groups) != values]] = True

@@ -68,16 +68,8 @@ _SCHEMAS = {"pages": PAGES, "lists": LISTS, "snippets": SNIPPETS, "prose": PROSE
 _ITEMS_PER_ROW_GROUP = 50_000
 # Enough that numpy's cost per call is small, and little enough to stay in the processor's caches.
 _MARKUP_PER_BATCH = 2 << 20
-# Names and links repeat too seldom for a dictionary to pay, and numbers within a page only creep.
-_ENCODINGS: dict[str, dict[str, Any]] = {
-    "triples": {"use_dictionary": True},
-    "snippets": {
-        "use_dictionary": ["label", "heading", "role", "slot", "path", "style"],
-        "column_encoding": dict.fromkeys(
-            ["page", "group", "outer_group", "section", "outer_section", "record"], "DELTA_BINARY_PACKED"
-        ),
-    },
-}
+# In the other tables, zstd alone is quicker and no larger.
+_ENCODINGS: dict[str, dict[str, Any]] = {"triples": {"use_dictionary": True}}
 _PAGE_FILE = r"(?i)\.(x?html?|md|markdown)(\.\w+)?$"
 _DOCUMENT_FILE = re.compile(r"(?i)\.(md|markdown|pdf|docx)(\.\w+)?$")
 _SAVED_IN_A_BROWSER = r"(?i)\.(har|mht|mhtml)(\.\w+)?#"

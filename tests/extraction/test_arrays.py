@@ -3,7 +3,7 @@ import pyarrow as pa
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from suchlike.extraction.arrays import earliest, holding, substrings, varies
+from suchlike.extraction.arrays import earliest, encode, holding, substrings, text_hashes, varies
 
 seeded = settings(max_examples=60, deadline=None, derandomize=True)
 small = st.integers(0, 12)
@@ -32,3 +32,14 @@ def test_substrings_may_be_in_order_or_overlap(bounds):
 def test_the_strings_that_hold_a_byte(texts):
     found = holding(pa.array(texts)[1:], lambda data: data == ord("="))
     assert found.tolist() == [place for place, text in enumerate(texts[1:]) if "=" in text]
+
+
+@seeded
+@given(st.lists(st.lists(st.sampled_from(["a", "ø", "\0", "7 bytes"]), max_size=4).map("".join), min_size=1))
+def test_only_equal_strings_have_one_hash_or_number(texts):
+    expected = list(map(texts.index, texts))
+    assert earliest(text_hashes(pa.array(texts))).tolist() == expected
+    chunks = [pa.array(part, pa.string()).dictionary_encode() for part in (texts[:2], texts[2:])]
+    ids, distinct = encode(pa.chunked_array(chunks))
+    assert distinct.take(ids).to_pylist() == texts
+    assert earliest(ids).tolist() == expected

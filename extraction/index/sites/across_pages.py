@@ -9,8 +9,17 @@ import pyarrow.compute as pc
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.site_sets import Form, Kind
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.extraction.arrays import count_distinct, encode, factorize, matches, mix, varies
-from suchlike.extraction.index.sites.family import Family, NamedRows, Words
+from suchlike.extraction.arrays import (
+    count_distinct,
+    earliest,
+    encode,
+    factorize,
+    matches,
+    mix,
+    varies,
+    without,
+)
+from suchlike.extraction.index.sites.family import NAVIGATION, Family, NamedRows, Words
 from suchlike.extraction.index.sites.rows import SiteRows
 from suchlike.extraction.snippet_table import Role
 
@@ -30,7 +39,7 @@ def fields(named: NamedRows) -> Iterator[Family]:
     rows, heading, label = named.rows, named.heading, named.label
     values = np.flatnonzero(rows.role & (Role.VALUE | Role.MENU | Role.TITLE) == Role.VALUE)
     for form in (Form.LINE, Form.PART, Form.LEAD):
-        candidates = values if form == Form.LINE else named.of_form(form)
+        candidates = values if form == Form.LINE else named.of_form(form, without=Role.MENU)
         chosen = candidates[label[candidates] > 0]
         keys = factorize(rows.site[chosen], named.style(form, chosen), label[chosen])
         # One list or column under a label is found as that, unless its parts are meant.
@@ -40,11 +49,13 @@ def fields(named: NamedRows) -> Iterator[Family]:
             is_new = is_split[keys]
         is_new &= _are_single(rows, chosen, keys) if form == Form.LINE else True
         yield Family(Kind.FIELD, form, chosen[is_new], keys[is_new])
-        chosen = candidates[(heading[candidates] > 0) & ~rows.has(Role.CELL)[candidates]]
+        chosen = candidates[
+            (heading[candidates] > 0) & (rows.role[candidates] & (Role.CELL | Role.NAVBOX) == 0)
+        ]
         keys = factorize(rows.slot[chosen], named.style(form, chosen), heading[chosen], label[chosen])
         kept = _are_single(rows, chosen, keys) if form == Form.LINE else slice(None)
         yield Family(Kind.FIELD, form, chosen[kept], keys[kept], fewest_pages=2)
-    chosen = named.of_form(Form.LINE, without=Role.MENU | Role.CELL)
+    chosen = named.of_form(Form.LINE, without=NAVIGATION | Role.CELL)
     chosen = chosen[(heading[chosen] > 0) & rows.has(Role.ITEM)[chosen]]
     yield Family(Kind.FIELD, Form.LINE, chosen, mix(rows.slot[chosen], heading[chosen]), fewest_pages=2)
 
@@ -75,8 +86,7 @@ def slots(named: NamedRows) -> Iterator[Family]:
 
 def links(named: NamedRows) -> Iterator[Family]:
     rows, page = named.rows, named.rows.target_page
-    fragment, fragments = encode(pc.replace_substring_regex(rows.links, "^[^#]*", "", max_replacements=1))
-    fragment = fragment[rows.link]
+    fragment = rows.link_fragment[rows.link]
     linked = np.flatnonzero(rows.has(Role.INLINE) & (rows.target != MISSING))
     linked = linked[_has_usual_name(named, linked, fragment[linked])]
     is_known, is_inner = page[linked] != MISSING, fragment[linked] > 0
@@ -88,16 +98,17 @@ def links(named: NamedRows) -> Iterator[Family]:
     title = named.name_of(named.page_names[page[chosen[kept]]])
     yield Family(Kind.LINKS, Form.MARKED, chosen[kept], keys[kept], scope=title, heading=title)
     # Anchors are often named by the kind of thing that they mark: `#module-os`.
-    stem = encode(pc.replace_substring_regex(fragments, r"^#([^-_.]+[-_.])?.*", r"\1"))[0][fragment[chosen]]
+    stem = encode(pc.replace_substring_regex(rows.fragments, r"^#([^-_.]+[-_.])?.*", r"\1"))[0][
+        fragment[chosen]
+    ]
     chosen, keys = chosen[kept], mix(rows.style[chosen], stem)[kept]
     yield from _in_folders(rows, Kind.LINKS, Form.MARKED, chosen, keys, page[chosen], depth=1)
     chosen = linked[is_known & ~is_inner]
     yield from _in_folders(rows, Kind.LINKS, Form.MARKED, chosen, rows.style[chosen], page[chosen])
 
     chosen = linked[~is_known]
-    folder, folders = encode(pc.replace_substring_regex(rows.targets, r"[^/=]*/?$", "", max_replacements=1))
-    folder = folder[rows.target[chosen]]
-    scope, words = Words(folders, folder), Words(_folder_words(folders), folder)
+    folder = rows.target_folder[rows.target[chosen]]
+    scope, words = Words(rows.folders, folder), Words(rows.folders, folder, _folder_words)
     yield Family(Kind.LINKS, Form.MARKED, chosen, mix(rows.site[chosen], folder), scope=scope, heading=words)
 
     chosen = np.flatnonzero(rows.has(Role.LEAD | Role.ITEM) & (page != MISSING) & (page != rows.page))
@@ -109,11 +120,9 @@ def links(named: NamedRows) -> Iterator[Family]:
 def remarks(named: NamedRows) -> Iterator[Family]:
     """An index tells kinds apart by a remark, and a recipe by the unit of the amount."""
     rows, names = named.rows, named.names
-    remark, texts = encode(
-        pc.utf8_trim(pc.replace_substring_regex(names.remarks, r"\pN+", ""), _REMARK_MARKS)
-    )
+    remark, texts = encode(pc.utf8_trim(without(names.remarks, r"\pN+"), _REMARK_MARKS))
     remark = (remark * matches(texts, r"\pL")[remark])[names.remark]
-    chosen = np.flatnonzero((remark > 0) & rows.has(Role.ITEM))
+    chosen = np.flatnonzero((remark > 0) & (rows.role & (Role.ITEM | Role.NAVBOX) == Role.ITEM))
     words = Words(texts, remark[chosen])
     yield Family(
         Kind.REMARK, Form.LINE, chosen, mix(rows.site[chosen], words.ids), scope=words, heading=words
@@ -124,12 +133,11 @@ def _in_folders(
     rows: SiteRows, kind: Kind, form: Form, chosen: Array, keys: Array, pages: Array, depth: int | None = None
 ) -> Iterator[Family]:
     """The sets of each folder and stem, down to `depth` levels. Each row is filed by its page in `pages`."""
-    words = _folder_words(rows.beginnings)
     for level in rows.levels[:depth]:
         is_filed = level[pages] != MISSING
         chosen, keys, pages = chosen[is_filed], keys[is_filed], pages[is_filed]
         folder = level[pages]
-        scope, heading = Words(rows.beginnings, folder), Words(words, folder)
+        scope, heading = Words(rows.beginnings, folder), Words(rows.beginnings, folder, _folder_words)
         fewest_pages = _FEWEST_SLOT_PAGES if kind == Kind.SLOT else 1
         yield Family(kind, form, chosen, mix(keys, folder), None, scope, heading, fewest_pages)
 
@@ -144,8 +152,8 @@ def _has_usual_name(named: NamedRows, linked: Array, fragment: Array) -> Array:
     rows = named.rows
     page = rows.target_page[linked]
     address = np.where(page == MISSING, -1 - rows.target[linked], page)
-    target = factorize(rows.site[linked], address, fragment, rows.style[linked])
-    pair = factorize(target, named.names.key[linked])
+    target = earliest(rows.site[linked], address, fragment, rows.style[linked])
+    pair = earliest(target, named.names.key[linked])
     uses, most = np.bincount(pair)[pair], np.zeros(len(linked), np.int64)
     np.maximum.at(most, target, uses)
     usual: Array = uses == most[target]

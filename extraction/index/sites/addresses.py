@@ -12,44 +12,80 @@ import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.extraction.arrays import encode, factorize, firsts, matches, to_mask
+from suchlike.extraction.arrays import (
+    compact,
+    distinct_rows,
+    earliest,
+    encode,
+    holding,
+    matches,
+    replaced,
+    sliced,
+    to_bytes,
+    to_mask,
+)
 
-WEB_PREFIX = r"^(?:https?:)?//(?:www\.)?"
+_WEB_PREFIXES = [f"{scheme}//{www}" for scheme in ("https:", "http:", "") for www in ("www.", "")]
+WEB_PREFIX = f"^(?:{'|'.join(map(re.escape, _WEB_PREFIXES))})"
 _DEFAULT_PAGE = re.compile(r"/(?:(?:index|readme)\.(?:html?|md))?$|\.(?:html?|md)$", re.IGNORECASE)
 _TOKEN_END = re.compile(r"[-/_.?=]")
 _FEWEST_PAGES = 3
 _SMALLEST_SITE = 8
 
 
+def link_fragments(links: pa.Array) -> tuple[Array, pa.Array]:
+    """A number for what each link has from its `#` on, and those texts. Zero is the empty one."""
+    fragment, marked = np.zeros(len(links), np.int32), holding(links, lambda data: data == ord("#"))
+    links = links.take(marked)
+    fragment[marked], fragments = encode(sliced(links, pc.find_substring(links, "#").to_numpy()))
+    return fragment, fragments
+
+
 def link_targets(
-    addresses: Sequence[str], realms: Sequence[str], page: Array, link: Array, links: pa.Array
+    addresses: Sequence[str], realms: Sequence[str], page: Array, link: Array, links: pa.Array, ends: Array
 ) -> tuple[Array, pa.Array]:
-    """For each link of a `page`: a number for the address that it leads to, less any fragment; and those."""
-    paths = pc.list_element(pc.split_pattern(links, "#", max_splits=1), 0)
-    is_web = to_mask(pc.match_substring_regex(paths, WEB_PREFIX))
-    is_rooted = to_mask(pc.starts_with(paths, "/")) & ~is_web
-    is_own = to_mask(pc.equal(paths, ""))
-    bases = pa.array([*addresses, *realms, *map(posixpath.dirname, addresses), ""], links.type)
-    base_id, bases = encode(bases)
-    choices = (is_own[link], is_rooted[link], is_web[link])
-    base = base_id[np.select(choices, (page, page + len(addresses), -1), page + 2 * len(addresses))]
-    path_id, paths = encode(paths)
-    pair = factorize(base, path_id[link])
-    once = firsts(pair)
-    paths = paths.take(path_id[link[once]])
-    if is_web.any():
-        paths = pc.replace_substring_regex(paths, WEB_PREFIX, "", max_replacements=1)
-    is_relative = ~np.any(choices, axis=0)[once]
-    glue = pc.if_else(is_relative, "/", "").cast(links.type)
-    targets = pc.binary_join_element_wise(bases.take(base[once]), paths, glue)
-    hosts = pc.list_element(pc.split_pattern(targets, "/", max_splits=1), 0)
-    is_near = ~is_web[link[once]] | to_mask(pc.is_in(hosts, pa.array(set(realms), links.type)))
-    irregular = pa.array(is_near & matches(targets, r"\./|%"))
+    """For each `link` of a `page`: a number for the address that it leads to; and those.
+
+    `ends` says where each of the `links` ends without its fragment.
+    """
+    prefix = np.select(
+        [to_mask(pc.starts_with(links, each)) for each in _WEB_PREFIXES], list(map(len, _WEB_PREFIXES))
+    )
+    # Each kind of link has its own base: the page, the realm, the page's folder, or none.
+    own, rooted, relative, web = range(4)
+    kind = np.select(
+        [prefix > 0, to_mask(pc.starts_with(links, "/")), ends == 0],
+        [web, rooted, own],
+        relative,
+    )
+    folders = (f"{posixpath.dirname(address)}/" for address in addresses)
+    base_id, bases = encode(pa.array([*addresses, *realms, *folders, *[""] * len(realms)], links.type))
+    base = base_id.reshape(-1, len(addresses))[kind[link], page]
+    once, pair = compact(earliest(base, link), len(link))
+    base, link = base[once], link[once]
+    targets = pc.binary_join_element_wise(
+        bases.take(base), sliced(links, prefix, ends).take(link), pa.scalar("", links.type)
+    )
+
+    irregular = np.flatnonzero(matches(targets, r"\./|%"))
+    hosts = pc.list_element(pc.split_pattern(targets.take(irregular), "/", max_splits=1), 0)
+    is_near = (kind[link[irregular]] != web) | to_mask(pc.is_in(hosts, pa.array(set(realms), links.type)))
+    irregular = irregular[is_near]
     mended = [
         posixpath.normpath(unquote(path)) + "/" * path.endswith("/")
-        for path in targets.filter(irregular).to_pylist()
+        for path in targets.take(irregular).to_pylist()
     ]
-    return pair, pc.replace_with_mask(targets, irregular, pa.array(mended, links.type))
+    return pair, replaced(targets, irregular, pa.array(mended, links.type))
+
+
+def target_folders(targets: pa.Array) -> pa.Array:
+    """Each address less its last name or value: `a.org/brands/` of `a.org/brands/acme/`."""
+    data, bounds = to_bytes(targets)
+    after_marks = np.append(0, np.flatnonzero((data == ord("/")) | (data == ord("="))) + 1)
+    ends = after_marks[
+        after_marks.searchsorted(bounds[1:] - to_mask(pc.ends_with(targets, "/")), "right") - 1
+    ]
+    return sliced(targets, 0, np.maximum(ends - bounds[:-1], 0))
 
 
 def pages_at(targets: pa.Array, addresses: Sequence[str]) -> Array:
@@ -70,7 +106,7 @@ def split_sites(addresses: Sequence[str], realms: Sequence[str], starts: Array, 
     """
     folder, folders = encode(pa.array(map(posixpath.dirname, addresses), pa.string()))
     above = [set(_folders_above(name)) for name in folders.to_pylist()]
-    pairs = firsts(factorize(folder[starts], folder[ends]))
+    pairs = distinct_rows(folder[starts], folder[ends])
     crossed = set()
     for start, end in zip(folder[starts[pairs]].tolist(), folder[ends[pairs]].tolist(), strict=True):
         crossed |= above[start] ^ above[end]

@@ -4,21 +4,34 @@ Patterns only propose where a name might start and end. Whether the rest comes o
 that stand in the same place, and by what else the site prints.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.extraction.affixes import AMOUNT, EDGE_MARKS, OF, TAG, UNSPACED
 from suchlike.extraction.arrays import (
+    byte_lengths,
+    compact,
     count_distinct,
+    earliest,
     encode,
     factorize,
     matches,
+    narrowed,
+    release_memory,
+    replaced,
+    sliced,
     substrings,
+    text_hashes,
+    to_bytes,
     to_mask,
+    without,
 )
 from suchlike.extraction.index.sites.rows import SiteRows
 from suchlike.extraction.index.sites.witness import Cuts, SiteWitness
@@ -36,7 +49,10 @@ _FIGURE = r" [<>~≈$€£]?\d"
 # These need to see what comes before them, and their groups put that back.
 _AFTER_UNSPACED = rf"({UNSPACED})(?:\d| {UNSPACED})"
 _FULL_STOP = r"^((?:\pL+ ){0,2}\pL{3,})\.$"
-_TAIL = f"(?:{_BRACKET}|{_SEPARATOR}|{_MARKER}|{_FIGURE}|{_AFTER_UNSPACED}|{_FULL_STOP}).*"
+_TAIL_AFTER_LETTER = f"{_AFTER_UNSPACED}|{_FULL_STOP}"
+_TAIL = f"(?:{_BRACKET}|{_SEPARATOR}|{_MARKER}|{_FIGURE}).*"
+# Half of all texts have no such character, and so nothing to cut.
+_MARK = "[^A-Za-z ]"
 _QUANTITY = rf" ?[<>~≈$€£]\d| ?\d[\d.,/~–-]* ?(?:[%\p{{Ll}}]|{UNSPACED})"
 _ORDINAL = r"^\d+(?:st|nd|rd|th|er?) "
 _MEASURE = r"^[(<>~≈+-]*(?:[$€£¥]\d|\d[\d,]*\.\d+%)|^\(\d.*\)$"
@@ -72,42 +88,77 @@ def trimmed(texts: pa.Array) -> pa.Array:
 
 
 def without_numbering(texts: pa.Array) -> pa.Array:
-    return trimmed(pc.replace_substring_regex(texts, rf"^(?:{_NUMBERING}|\d+(?:\.\d+)+ )", ""))
+    return trimmed(without(texts, rf"^(?:{_NUMBERING}|\d+(?:\.\d+)+ )"))
+
+
+class _Texts:
+    """The sites' texts, and after them the shorter forms that are proposed."""
+
+    def __init__(self, texts: pa.Array, sites: Array) -> None:
+        self.all, self._sites = texts, sites
+
+    def add(self, texts: pa.Array, originals: Array) -> Array:
+        added = len(self.all) + np.arange(len(texts))
+        self.all, self._sites = (
+            pa.concat_arrays([self.all, texts]),
+            np.append(self._sites, self._sites[originals]),
+        )
+        return added
+
+    def matching(self, among: Array, pattern: str) -> Array:
+        found: Array = among[matches(self.all.take(among), pattern)]
+        return found
+
+    def propose(self, among: Array, cut: Callable[[pa.Array], pa.Array]) -> tuple[Array, Array]:
+        """The shorter form of each text; and those that have one."""
+        long = self.all.take(among)
+        short = trimmed(cut(long))
+        kept = np.flatnonzero(byte_lengths(short) < byte_lengths(long))
+        kept = kept[matches(short.take(kept), r"\pL")]
+        shorter = np.arange(len(self.all) + len(kept), dtype=np.int32)
+        shorter[among[kept]] = self.add(short.take(kept), among[kept])
+        return shorter, among[kept]
+
+    def keys(self) -> Array:
+        """A number for each text on its site, whatever its case."""
+        return earliest(self._sites, text_hashes(pc.utf8_lower(self.all)))
 
 
 def clean(rows: SiteRows, titles: tuple[Array, list[str]]) -> CleanNames:
     """`titles` has the rows that lose what all titles share, and what is left of each."""
     retitled, shorter = titles
-    ids, texts = encode(trimmed(pa.concat_arrays([rows.texts, pa.array(shorter, rows.texts.type)])))
-    whole = ids[rows.text]
+    texts, whole = _Texts(trimmed(rows.texts), rows.text_site), rows.text
     name = whole.copy()
-    name[retitled] = ids[len(rows.texts) :]
-    is_figure = _are_figures(texts)
-    texts, without_lead, led = _propose(texts, np.flatnonzero(~is_figure), _LEAD)
-    counted = without_lead[led[matches(texts.take(led), f"^{AMOUNT}")]]
-    is_figure = np.append(is_figure, np.zeros(len(led), bool))
-    texts, without_tail, tailed = _propose(texts, np.flatnonzero(~is_figure), _TAIL, r"\1\2")
-    texts, without_unit, _ = _propose(texts, np.union1d(counted, without_tail[counted]), _UNIT)
+    name[retitled] = texts.add(trimmed(pa.array(shorter, rows.texts.type)), whole[retitled])
+    is_figure, marked = np.zeros(len(texts.all), bool), np.flatnonzero(matches(texts.all, _MARK))
+    is_figure[marked] = _are_figures(texts.all.take(marked))
+    marked = marked[~is_figure[marked]]
+    without_lead, led = texts.propose(texts.matching(marked, _LEAD), partial(without, pattern=_LEAD))
+    counted = without_lead[texts.matching(led, f"^{AMOUNT}")]
+    tailed = texts.matching(np.append(marked, without_lead[led]), f"{_TAIL}|{_TAIL_AFTER_LETTER}")
+    without_tail, tailed = texts.propose(tailed, _without_tails)
+    without_unit, _ = texts.propose(
+        distinct(np.append(counted, without_tail[counted])), partial(without, pattern=_UNIT)
+    )
     remark = np.zeros(len(without_tail), np.int32)
-    heads = pc.binary_length(texts.take(without_tail[tailed])).to_numpy()
-    remark[tailed], remarks = encode(_after(texts.take(tailed), heads))
-    folded = encode(pc.utf8_lower(texts))[0]
-    site = SiteWitness(rows, folded)
+    heads = byte_lengths(texts.all)[without_tail[tailed]]
+    remark[tailed], remarks = encode(sliced(texts.all.take(tailed), heads))
+    keys = texts.keys()
+    release_memory()
+    site = SiteWitness(rows, keys, (byte_lengths(texts.all) > 0)[name])
 
     cuts = site.weigh(name, without_lead[name])
-    cuts.make(name, _leads_that_go(cuts, texts.take(cuts.long)))
+    cuts.make(name, _leads_that_go(cuts, texts.all.take(cuts.long)))
     cuts = site.weigh(name, without_tail[name])
     goes = _tails_that_go(cuts, remarks, remark[cuts.long])
     cuts.make(name, goes)
-    row_remark = np.zeros(len(rows), np.int32)
+    row_remark = np.zeros(len(rows), narrowed(remark).dtype)
     row_remark[cuts.rows] = remark[cuts.long] * goes
     cuts = site.weigh(name, without_unit[name])
-    cuts.make(name, _units_that_go(cuts, texts.take(cuts.long)))
+    cuts.make(name, _units_that_go(cuts, texts.all.take(cuts.long)))
 
-    fit = _are_names(texts, name, site.stands_alone) & ~is_figure[whole]
-    return CleanNames(
-        texts, name, whole, name != whole, factorize(rows.site, folded[name]), fit, remarks, row_remark
-    )
+    fit = _are_names(texts.all, name, site.stands_alone) & ~is_figure[whole]
+    return CleanNames(texts.all, name, whole, name != whole, keys[name], fit, remarks, row_remark)
 
 
 def _leads_that_go(cuts: Cuts, texts: pa.Array) -> Array:
@@ -147,39 +198,46 @@ def _tails_that_go(cuts: Cuts, tails: pa.Array, tail: Array) -> Array:
     )
 
 
-def _propose(texts: pa.Array, among: Array, pattern: str, kept: str = "") -> tuple[pa.Array, Array, Array]:
-    """The texts with their shorter forms added; the shorter form of each; and those that have one."""
-    found = among[matches(texts.take(among), pattern)]
-    short = trimmed(pc.replace_substring_regex(texts.take(found), pattern, kept, max_replacements=1))
-    is_named = matches(short, r"\pL")
-    found, shorter = found[is_named], np.arange(len(texts))
-    shorter[found] = len(texts) + np.arange(len(found))
-    return pa.concat_arrays([texts, short.filter(is_named)]), shorter, found
-
-
-def _after(texts: pa.Array, lengths: Array) -> pa.Array:
-    _, offsets, data = texts.buffers()
-    bounds = np.frombuffer(offsets, np.int64, len(texts) + 1)
-    return substrings(np.frombuffer(data, np.uint8), bounds[:-1] + lengths, bounds[1:])
+def _without_tails(texts: pa.Array) -> pa.Array:
+    short, rare = without(texts, _TAIL), np.flatnonzero(matches(texts, _TAIL_AFTER_LETTER))
+    if not len(rare):
+        return short
+    either = f"{_TAIL}|(?:{_TAIL_AFTER_LETTER}).*"
+    return replaced(short, rare, pc.replace_substring_regex(texts.take(rare), either, r"\1\2"))
 
 
 def _are_figures(texts: pa.Array) -> Array:
     """Dates, prices and measures. A single word such as 3M may be a name."""
-    is_figure = matches(texts, _MEASURE)
-    doubtful = np.flatnonzero(matches(texts, r"^\D{0,22}\d") & matches(texts, r"[^\pL\d]") & ~is_figure)
-    listed = texts.take(doubtful)
+    # Which digits a text has makes no difference, and without them most dates are alike.
+    data, bounds = to_bytes(texts)
+    zeroed = data - (data - ord("0")) * (data - ord("0") < 10)
+    numbered = np.flatnonzero(matches(texts, r"\d"))
+    shape, shapes = encode(substrings(zeroed, bounds[numbered], bounds[numbered + 1]))
+    is_figure = matches(shapes, _MEASURE)
+    doubtful = np.flatnonzero(matches(shapes, r"^\D{0,22}\d") & matches(shapes, r"[^\pL\d]") & ~is_figure)
+    listed = shapes.take(doubtful)
     is_figure[doubtful] = to_mask(pc.is_in(listed, pa.array(figures_among(listed.to_pylist()), texts.type)))
-    return is_figure
+    found = np.zeros(len(texts), bool)
+    found[numbered] = is_figure[shape]
+    return found
 
 
 def _are_names(texts: pa.Array, name: Array, stands_alone: Array) -> Array:
     """A heading or a link's text may be twice as long as other names."""
-    words = pc.count_substring(texts, " ").to_numpy() + 1
-    size, letters = pc.binary_length(texts).to_numpy(), pc.utf8_length(texts).to_numpy()
-    length = np.maximum(size / _LONGEST_NAME, words / _MOST_WORDS)
-    length = np.where(size > 2 * letters, np.maximum(length, letters / _LONGEST_UNSPACED), length)
+    used, name = compact(name, len(texts))
+    texts = texts.take(used)
+    data, bounds = to_bytes(texts)
+    words = np.diff(np.flatnonzero(data == ord(" ")).searchsorted(bounds)) + 1
+    size, letters = np.diff(bounds), pc.utf8_length(texts).to_numpy()
     is_worded = matches(texts, r"\pL") & ~matches(texts, _NO_NAME)
     wordy = np.flatnonzero(is_worded & (words > 3))
+    wordy = wordy[np.isin(data[bounds[wordy + 1] - 1], list(b".!?"))]
     is_worded[wordy] = ~matches(texts.take(wordy), r"\p{Ll}{3}[.!?]$")
-    fit: Array = is_worded[name] & (length[name] <= 1 + stands_alone)
+
+    def fits(times: int) -> Array:
+        is_short = (size <= times * _LONGEST_NAME) & (words <= times * _MOST_WORDS)
+        fit: Array = is_worded & is_short & ((size <= 2 * letters) | (letters <= times * _LONGEST_UNSPACED))
+        return fit.take(name)
+
+    fit: Array = fits(1) | (stands_alone & fits(2))
     return fit

@@ -1,19 +1,22 @@
 """A family is one way in which snippets fall into sets: the rows that take part, and a key for each."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import starts_run
 from suchlike.expansion.graphs.site_sets import Form, Kind
-from suchlike.extraction.arrays import encode
+from suchlike.extraction.arrays import encode, narrowed, without
 from suchlike.extraction.index.sites.cleaning import CleanNames, trimmed, without_numbering
 from suchlike.extraction.index.sites.rows import SiteRows
 from suchlike.extraction.snippet_table import Role
 
+NAVIGATION = Role.MENU | Role.NAVBOX
+"""What stands there is no part of its page's sections."""
 _TALLY = r" \(\d+\):?$"
 
 
@@ -22,6 +25,12 @@ class Words(NamedTuple):
 
     texts: pa.Array
     ids: Array
+    rewrite: Callable[[pa.Array], pa.Array] | None = None
+    """Applied only to the texts of the sets that are kept."""
+
+    def of(self, rows: Array) -> pa.Array:
+        texts = self.texts.take(self.ids[rows])
+        return self.rewrite(texts) if self.rewrite else texts
 
 
 @dataclass(frozen=True)
@@ -48,16 +57,17 @@ class NamedRows:
     def __init__(self, rows: SiteRows, names: CleanNames, page_names: Array) -> None:
         self.rows, self.names, self.page_names = rows, names, page_names
         ids, self.headings = encode(without_numbering(rows.headings))
-        self.heading = ids[rows.heading]
+        self.heading = narrowed(ids)[rows.heading]
         # A heading's own row has the heading above it.
         heads = np.flatnonzero(rows.has(Role.HEADING | Role.LINE))
-        own = np.searchsorted(rows.record[heads], rows.section).clip(max=len(heads) - 1)
-        self.heading_row = heads[own]
+        starts = np.flatnonzero(starts_run(rows.section))
+        own = heads.take(np.searchsorted(rows.record[heads], rows.section[starts]), mode="clip")
+        self.heading_row = np.repeat(own.astype(np.int32), np.diff(starts, append=len(rows)))
         self.outer_heading = self.heading[self.heading_row]
-        ids, self.labels = encode(trimmed(pc.replace_substring_regex(rows.labels, _TALLY, "")))
-        self.label = ids[rows.label]
+        ids, self.labels = encode(trimmed(without(rows.labels, _TALLY)))
+        self.label = narrowed(ids)[rows.label]
 
-    def of_form(self, form: Form, without: int = Role.MENU) -> Array:
+    def of_form(self, form: Form, without: int = NAVIGATION) -> Array:
         """The rows that can be members in this form, less those that have any of the roles `without`."""
         role = {
             Form.LINE: Role.LINE,

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import starts_run
-from suchlike.extraction.arrays import factorize, firsts, matches, mix, to_mask
+from suchlike.extraction.arrays import compact, distinct_rows, release_memory, to_mask
 from suchlike.extraction.index.sites.across_pages import fields, links, remarks, slots, titles
 from suchlike.extraction.index.sites.cleaning import CleanNames, clean
 from suchlike.extraction.index.sites.family import NamedRows
@@ -39,45 +40,54 @@ class SiteSets:
 
 
 def find_site_sets(snippets: pa.Table, addresses: list[str], realms: list[str], urls: pa.Array) -> SiteSets:
-    """The other arguments have an entry per page. All of a realm must be here."""
-    rows = SiteRows(snippets, addresses, realms)
-    names = clean(rows, without_shared_words(rows))
-    named = NamedRows(rows, names, page_names(rows, names))
+    """The other arguments have an entry per page. All of a realm must be here.
+
+    If the caller keeps no hold of `snippets`, their memory is free once they are read.
+    """
+    columns = dict(zip(snippets.column_names, snippets.columns, strict=True))
+    del snippets
+    named = name_rows(SiteRows(columns, addresses, realms))
+    names = named.names
     families = (family for find in _FAMILIES for family in find(named))
     sets = gather(named, families)
 
-    # Most rows are members of several sets, so strings are looked up once a row.
-    is_member = np.zeros(len(rows), bool)
-    is_member[sets.members] = True
-    used, place = np.flatnonzero(is_member), np.cumsum(is_member)[sets.members] - 1
-    items = _encoded(names.spelling[used], names.spellings).take(place)
-    targets = _links(named, urls, used).take(place)
-    longer = _longer_forms(names, used)
+    items = _encoded(names.spelling[sets.members], names.spellings)
+    targets = _links(named, urls, sets.members)
+    longer = _longer_forms(names, sets.members)
     return SiteSets(
         sets.about, sets.traits, sets.sizes, items, targets, sets.repeats, longer, _mentions(named)
     )
 
 
+def name_rows(rows: SiteRows) -> NamedRows:
+    release_memory()
+    names = clean(rows, without_shared_words(rows))
+    named = NamedRows(rows, names, page_names(rows, names))
+    del rows.texts, rows.label, rows.heading
+    release_memory()
+    return named
+
+
 def _encoded(ids: Array, strings: pa.Array) -> pa.DictionaryArray:
     """With only the strings in use. Zero is null."""
-    number = factorize(ids)
-    return pa.DictionaryArray.from_arrays(pa.array(number, mask=ids == 0), strings.take(ids[firsts(number)]))
+    used, number = compact(ids, len(strings))
+    return pa.DictionaryArray.from_arrays(pa.array(number, mask=ids == 0), strings.take(used), safe=False)
 
 
-def _links(named: NamedRows, urls: pa.Array, used: Array) -> pa.DictionaryArray:
+def _links(named: NamedRows, urls: pa.Array, members: Array) -> pa.DictionaryArray:
     """As in a printed list, a link within the page is none. A page's name leads to the page."""
     rows = named.rows
-    link = np.where(matches(rows.links, "^[^#]")[rows.link], rows.link, 0)
+    link = rows.link.astype(np.int32) * ~to_mask(pc.starts_with(rows.links, "#"))[rows.link]
     has_url = to_mask(urls.is_valid())
     link[named.page_names[has_url]] = len(rows.links) + np.flatnonzero(has_url)
-    return _encoded(link[used], pa.concat_arrays([rows.links, urls.cast(rows.links.type)]))
+    return _encoded(link[members], pa.concat_arrays([rows.links, urls.cast(rows.links.type)]))
 
 
-def _longer_forms(names: CleanNames, used: Array) -> pa.Table:
-    member = np.zeros(len(names.key), np.int64)
-    member[names.key[used]] = names.spelling[used]
+def _longer_forms(names: CleanNames, members: Array) -> pa.Table:
+    member = np.zeros(len(names.spellings), np.int32)
+    member[names.key[members]] = names.spelling[members]
     cut = np.flatnonzero(names.is_cut & (member[names.key] > 0))
-    cut = cut[firsts(factorize(names.whole[cut], names.key[cut]))]
+    cut = cut[distinct_rows(names.whole[cut], names.key[cut])]
     return pa.table(
         {"text": names.spellings.take(names.whole[cut]), "name": names.spellings.take(member[names.key[cut]])}
     )
@@ -86,7 +96,10 @@ def _longer_forms(names: CleanNames, used: Array) -> pa.Table:
 def _mentions(named: NamedRows) -> pa.Table:
     names = named.names
     # A line, its value and its first link may all have one name.
-    is_new = starts_run(mix(named.rows.record, names.key))
-    counts = np.bincount(names.key, names.fit & is_new & ~named.rows.has(Role.MENU)).astype(np.int32)
-    spellings = names.spelling[firsts(names.key)[counts > 1]]
-    return pa.table({"name": names.spellings.take(spellings), "count": counts[counts > 1]})
+    is_new = starts_run(named.rows.record) | starts_run(names.key)
+    counted = np.flatnonzero(names.fit & is_new & ~named.rows.has(Role.MENU))
+    keys, spelling = names.key[counted], np.empty(len(names.spellings), np.int32)
+    spelling[keys[::-1]] = names.spelling[counted[::-1]]
+    counts = np.bincount(keys).astype(np.int32)
+    repeated = np.flatnonzero(counts > 1)
+    return pa.table({"name": names.spellings.take(spelling[repeated]), "count": counts[repeated]})

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from suchlike.expansion.graphs.adjacency import Array, stable_order
+from suchlike.expansion.graphs.adjacency import Array, spans, stable_order
 from suchlike.expansion.graphs.id_sets import among, starts_run
 from suchlike.expansion.graphs.site_sets import TRAITS, Form, Kind
-from suchlike.extraction.arrays import count_distinct, factorize, firsts, mix
+from suchlike.extraction.arrays import count_distinct, distinct_rows, earliest, factorize, mix
 from suchlike.extraction.index.sites.family import Family, NamedRows, Words
 from suchlike.extraction.snippet_table import Role
 
@@ -33,6 +33,10 @@ _WEIGHTS = {
 }
 _NEARLY_ALL = 0.8
 _MENU_WEIGHT = 0.25
+_ABOUT = pa.schema(
+    {"page": pa.int32(), "kind": pa.string(), "weight": pa.float32()}
+    | dict.fromkeys(["heading", "column", "scope"], pa.large_string())
+)
 
 
 @dataclass
@@ -50,7 +54,13 @@ class Sets:
 def gather(named: NamedRows, families: Iterable[Family]) -> Sets:
     """Of equal sets the first is kept, and its traits tell of the others."""
     gatherer = _Gatherer(named)
-    found = [gatherer.add(family) for family in families]
+    found = [sets for family in families if (sets := gatherer.add(family))]
+    if not found:
+        return Sets(
+            _ABOUT.empty_table(),
+            np.zeros(0, TRAITS),
+            *(np.zeros(0, dtype) for dtype in (np.int64, np.int32, np.uint8)),
+        )
     traits = np.concatenate([sets.traits for sets in found])
     contents, kinds, forms = map(np.concatenate, zip(*gatherer.met, strict=True))
     number = factorize(contents)
@@ -72,63 +82,73 @@ class _Gatherer:
         """The content, kind and form of every set so far."""
         self._contents = np.empty(0, np.uint64)
         rows = named.rows
-        said = factorize(rows.path, named.names.key)
-        self._chrome = (count_distinct(said, rows.page)[said] - 1) / count_distinct(rows.path, rows.page)[
-            rows.path
-        ]
+        said = earliest(rows.path, named.names.key)
+        sayers = count_distinct(said, rows.page).astype(np.float32)
+        self._chrome = (sayers[said] - 1) / count_distinct(rows.path, rows.page).astype(np.float32)[rows.path]
         self._site_pages = np.bincount(rows.page_site)
 
-    def add(self, family: Family) -> Sets:
+    def add(self, family: Family) -> Sets | None:
         rows, names = self._rows, self._names
+        fewest = _FEWEST_MEMBERS[family.form]
+        if len(family.rows) < fewest or len(rows.titles) < family.fewest_pages:
+            return None
         members = family.rows if family.members is None else family.members
         owner = factorize(family.keys)
+        entries = np.flatnonzero(names.fit.take(members))
         texts = np.bincount(owner)
-        fit = np.bincount(owner, names.fit[members])
-        is_set = (fit >= _FEWEST_MEMBERS[family.form]) & (fit >= _LEAST_FIT * texts)
-        entries = np.flatnonzero(is_set[owner] & names.fit[members])
-        entries = entries[stable_order(owner[entries])]
         owner = owner[entries]
-        pair = factorize(owner, names.key[members[entries]])
-        once = firsts(pair)
-        sizes = np.bincount(owner[once], minlength=len(texts))
-        pages = np.bincount(
-            owner[starts_run(mix(owner, rows.page[family.rows[entries]]))], minlength=len(texts)
-        )
+        fit = np.bincount(owner, minlength=len(texts))
+        is_set = (fit >= fewest) & (fit >= _LEAST_FIT * texts)
+        if not is_set.any():
+            return None
+        order = np.flatnonzero(is_set.take(owner))
+        entries = entries[order[stable_order(owner[order])]]
+
+        # From here on the entries are in the order of their sets.
+        texts, fit = texts[is_set], fit[is_set]
+        starts, owner = np.cumsum(fit) - fit, np.repeat(np.arange(len(fit), dtype=np.int32), fit)
+        is_new_page = starts_run(rows.page[family.rows[entries]])
+        is_new_page[starts] = True
+        pages = np.add.reduceat(is_new_page, starts, dtype=np.int32)
+        keys = names.key[members[entries]]
+        first = earliest(owner, keys)
+        is_first = first == np.arange(len(first), dtype=first.dtype)
+        sizes = np.add.reduceat(is_first, starts, dtype=np.int64)
         is_heap = (sizes > _LARGEST_HEAP) & (sizes > _MOST_PER_PAGE * pages)
         is_index = (pages <= _MOST_INDEX_PAGES) & (family.form in (Form.LINE, Form.LEAD))
-        is_set &= (
-            (sizes >= _FEWEST_MEMBERS[family.form]) & (pages >= family.fewest_pages) & (sizes <= _LARGEST_SET)
-        )
-        is_set &= ~is_heap | is_index
-        contents = np.zeros(len(texts), np.uint64)
-        np.add.at(contents, owner[once], mix(names.key[members[entries[once]]], 0))
-        kept = self._new(family, np.flatnonzero(is_set), contents)
+        is_set = (sizes >= fewest) & (pages >= family.fewest_pages) & (sizes <= _LARGEST_SET)
+        contents = np.add.reduceat(mix(keys, 0) * is_first, starts)
+        kept = self._new(family, np.flatnonzero(is_set & (~is_heap | is_index)), contents)
+        if not len(kept):
+            return None
 
-        is_kept = np.zeros(len(texts), bool)
-        is_kept[kept] = True
-        repeats = np.bincount(pair)[is_kept[owner[once]]]
-        entries, sizes = entries[once[is_kept[owner[once]]]], sizes[kept]
-        traits = self._traits(family, members[entries], sizes)
+        once = spans(starts[kept], fit[kept])
+        once = once.compress(is_first[once])
+        repeats = np.bincount(first)[once].clip(max=_MOST_REPEATS).astype(np.uint8)
+        entries, sizes = entries[once], sizes[kept]
+        members = members[entries]
+        traits = self._traits(family, members, sizes)
         traits["pages"], traits["fit"] = pages[kept], fit[kept] / texts[kept]
         traits["repeats"] = np.minimum(fit[kept] / sizes, _MOST_REPEATS)
         if family.exclusive is not None:
             traits["exclusive"] = family.exclusive[entries[np.cumsum(sizes) - sizes]]
-        about = self._describe(family, entries, sizes, traits)
-        return Sets(about, traits, sizes, members[entries], repeats.clip(max=_MOST_REPEATS).astype(np.uint8))
+        return Sets(
+            self._describe(family, entries, sizes, traits), traits, sizes, members.astype(np.int32), repeats
+        )
 
     def _new(self, family: Family, sets: Array, contents: Array) -> Array:
         self.met.append((contents[sets], np.full(len(sets), family.kind), np.full(len(sets), family.form)))
-        sets = sets[firsts(factorize(contents[sets]))]
+        sets = sets[distinct_rows(contents[sets])]
         sets = sets[~among(contents[sets], self._contents)]
         self._contents = np.sort(np.append(self._contents, contents[sets]))
         return sets
 
     def _traits(self, family: Family, members: Array, sizes: Array) -> Array:
         rows, names = self._rows, self._names
-        owner = np.repeat(np.arange(len(sizes)), sizes)
+        starts = np.cumsum(sizes) - sizes
         traits = np.zeros(len(sizes), TRAITS)
         traits["kind"], traits["form"] = family.kind, family.form
-        traits["site_pages"] = self._site_pages[rows.site[members[np.cumsum(sizes) - sizes]]]
+        traits["site_pages"] = self._site_pages[rows.site[members[starts]]]
         role = rows.role[members]
         for name, values in (
             ("cleaned", names.is_cut[members]),
@@ -137,29 +157,23 @@ class _Gatherer:
             ("headings", role & Role.HEADING > 0),
             ("chrome", self._chrome[members]),
         ):
-            traits[name] = np.bincount(owner, values, len(sizes)) / sizes
+            traits[name] = np.add.reduceat(values, starts, dtype=np.float64) / sizes
         return traits
 
     def _describe(self, family: Family, entries: Array, sizes: Array, traits: Array) -> pa.Table:
         named = self._named
         starts = np.cumsum(sizes) - sizes
-        first, owner = entries[starts], np.repeat(np.arange(len(sizes)), sizes)
-        found = family.rows[entries]
+        first, found = entries[starts], family.rows[entries]
 
         def shared(ids: Array) -> Array:
             """What the middle member of each set has, if nearly all have it; else zero."""
             middle = ids[found[starts + sizes // 2]]
-            same: Array = middle * (
-                np.bincount(owner, ids[found] == middle[owner], len(sizes)) >= _NEARLY_ALL * sizes
-            )
+            agreeing = np.add.reduceat(ids[found] == np.repeat(middle, sizes), starts, dtype=np.int32)
+            same: Array = middle * (agreeing >= _NEARLY_ALL * sizes)
             return same
 
         def texts(words: Words | None) -> pa.Array:
-            return (
-                words.texts.take(words.ids[first])
-                if words
-                else pa.repeat(pa.scalar("", pa.large_string()), len(sizes))
-            )
+            return words.of(first) if words else pa.repeat(pa.scalar("", pa.large_string()), len(sizes))
 
         heading, label = shared(named.heading), shared(named.label)
         headings = named.headings.take(np.where(heading > 0, heading, shared(named.outer_heading)))
@@ -180,5 +194,6 @@ class _Gatherer:
                 "heading": headings,
                 "column": labels,
                 "scope": texts(family.scope),
-            }
+            },
+            _ABOUT,
         )

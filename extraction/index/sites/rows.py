@@ -5,36 +5,58 @@ import pyarrow as pa
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.extraction.arrays import encode, factorize
-from suchlike.extraction.index.sites.addresses import filing_levels, link_targets, pages_at, split_sites
+from suchlike.extraction.arrays import (
+    byte_lengths,
+    compact,
+    earliest,
+    encode,
+    factorize,
+    narrowed,
+    pick,
+    release_memory,
+    text_hashes,
+)
+from suchlike.extraction.index.sites.addresses import (
+    filing_levels,
+    link_fragments,
+    link_targets,
+    pages_at,
+    split_sites,
+    target_folders,
+)
 from suchlike.extraction.snippet_table import Role
 
 
 class SiteRows:
     """A row per snippet, page by page. Slots, paths and the numbers within a page never span two sites."""
 
-    def __init__(self, snippets: pa.Table, addresses: list[str], realms: list[str]) -> None:
+    def __init__(self, snippets: dict[str, pa.ChunkedArray], addresses: list[str], realms: list[str]) -> None:
+        """Takes each column out of `snippets` as it is read, so that its memory can go."""
+
         def numbers(name: str) -> Array:
-            column: Array = snippets[name].to_numpy()
-            return column
+            return np.concatenate([chunk.to_numpy() for chunk in snippets.pop(name).chunks])
 
         def strings(name: str) -> tuple[Array, pa.Array]:
-            return encode(snippets[name].cast(pa.large_string()))
+            ids, distinct = encode(snippets.pop(name))
+            release_memory()
+            return narrowed(ids), distinct.cast(pa.large_string())
 
         self.addresses = addresses
-        self.page, self.role, self.style = numbers("page"), numbers("role"), numbers("style")
-        self.text, self.texts = strings("text")
-        self.link, self.links = strings("link")
-        self.label, self.labels = strings("label")
-        self.heading, self.headings = strings("heading")
+        self.page, self.role = narrowed(numbers("page")), numbers("role")
         self.titles = np.flatnonzero(self.has(Role.TITLE | Role.LINE))
         """Each page's first row."""
+        self.label, self.labels = strings("label")
+        self.heading, self.headings = strings("heading")
+        self.link, self.links = strings("link")
         self._follow_links(realms)
-        self.site = self.page_site[self.page]
-        self.slot, self.path = (factorize(self.site, numbers(name)) for name in ("slot", "path"))
-        self.group, self.outer_group, self.section, self.outer_section, self.record = (
-            self.page.astype(np.int64) << 32 | numbers(name).view(np.uint32)
-            for name in ("group", "outer_group", "section", "outer_section", "record")
+        self.site = narrowed(self.page_site)[self.page]
+        self._read_texts(snippets.pop("text"))
+        # The first row is a title, which has no style, so zero still means none.
+        self.style = narrowed(factorize(numbers("style")))
+        self.slot, self.path = (narrowed(factorize(self.site, numbers(name))) for name in ("slot", "path"))
+        self.group, self.outer_group = self._throughout(numbers("group"), numbers("outer_group"))
+        self.section, self.outer_section, self.record = self._throughout(
+            numbers("section"), numbers("outer_section"), numbers("record")
         )
 
     def __len__(self) -> int:
@@ -45,14 +67,34 @@ class SiteRows:
         mask: Array = self.role & roles == roles
         return mask
 
+    def _read_texts(self, texts: pa.ChunkedArray) -> None:
+        """Each site has its own. Zero is kept for no text."""
+        first = earliest(self.site, np.concatenate(list(map(text_hashes, texts.chunks))))
+        once, text = compact(first, len(self))
+        self.text, self.text_site = text + 1, np.append(self.site[:1], self.site[once])
+        self.texts = pa.concat_arrays([pa.array([""], pa.large_string()), pick(texts, once)])
+
+    def _throughout(self, *columns: Array) -> list[Array]:
+        """Numbers within a page, with each page's moved past those of the pages before it."""
+        low = np.min([np.minimum.reduceat(column, self.titles) for column in columns], axis=0)
+        high = np.max([np.maximum.reduceat(column, self.titles) for column in columns], axis=0)
+        ends = np.cumsum(high - low + 1, dtype=np.int64)
+        dtype = np.int32 if ends[-1] <= np.iinfo(np.int32).max else np.int64
+        shifts = (ends - 1 - high).astype(dtype)[self.page]
+        return [column + shifts for column in columns]
+
     def _follow_links(self, realms: list[str]) -> None:
         linked = np.flatnonzero(self.link)
         pages = self.page[linked]
-        target, self.targets = link_targets(self.addresses, realms, pages, self.link[linked], self.links)
-        reached = pages_at(self.targets, self.addresses)[target]
+        self.link_fragment, self.fragments = link_fragments(self.links)
+        ends = byte_lengths(self.links) - byte_lengths(self.fragments)[self.link_fragment]
+        target, targets = link_targets(self.addresses, realms, pages, self.link[linked], self.links, ends)
+        self.target_folder, self.folders = encode(target_folders(targets))
+        reached = pages_at(targets, self.addresses)[target]
         realm = encode(pa.array(realms, pa.string()))[0]
         reached[realm[reached] != realm[pages]] = MISSING
-        self.target, self.target_page = np.full((2, len(self)), MISSING, np.int32)
+        self.target = np.full(len(self), MISSING, np.int32)
+        self.target_page = np.full(len(self), MISSING, self.page.dtype)
         self.target[linked], self.target_page[linked] = target, reached
         known = reached != MISSING
         folders = split_sites(self.addresses, realms, pages[known], reached[known])

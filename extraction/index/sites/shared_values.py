@@ -12,14 +12,25 @@ import pyarrow.compute as pc
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.site_sets import Form, Kind
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.extraction.arrays import count_distinct, encode, factorize, firsts, matches, mix, varies
-from suchlike.extraction.index.sites.family import Family, NamedRows, Words
+from suchlike.extraction.arrays import (
+    count_distinct,
+    distinct_rows,
+    earliest,
+    encode,
+    factorize,
+    firsts,
+    mix,
+    to_mask,
+    varies,
+)
+from suchlike.extraction.index.sites.family import NAVIGATION, Family, NamedRows, Words
 from suchlike.extraction.snippet_table import Role
 
 _FEWEST_RECORDS = 6
 # Values for each record, on average. Without a label, many of them are a list and no field.
 _MOST_LABELLED, _MOST_UNLABELLED = 6, 2.5
 _MOST_WORDS = 4
+_SHORTEST_WORD = 4
 _FEWEST_HEADED_PAGES = 3
 _FOLDER_LEVELS = 3
 _MOST_OF_ONE_VALUE = 0.9
@@ -38,23 +49,31 @@ class _Values(NamedTuple):
 
 def shared_fields(named: NamedRows) -> Iterator[Family]:
     rows, label = named.rows, named.label
-    is_value = (rows.role & (Role.PART | Role.HEADING | Role.MENU) == Role.PART) & named.names.fit
+    is_value = (rows.role & (Role.PART | Role.HEADING | NAVIGATION) == Role.PART) & named.names.fit
     # A heading that only a page or two have names no field.
     heading = factorize(rows.site, named.heading)
     heading = named.heading * (count_distinct(heading, rows.page) >= _FEWEST_HEADED_PAGES)[heading]
-    of_page = named.page_names[rows.page]
 
-    of_pages = _of_pages(named, is_value, heading)
-    for values in (*of_pages, _of_sections(named, is_value & (heading == 0)), _of_entries(named, is_value)):
+    for values in _of_records(named, is_value, heading):
         yield _by_value(named, values)
         yield _by_word(named, values)
     yield _by_value(named, _of_table_rows(named, is_value))
 
-    for shared, texts in ((label * ~rows.has(Role.CELL), named.labels), (heading, named.headings)):
+    for shared, texts in (
+        (label * (rows.role & (Role.CELL | Role.NAVBOX) == 0), named.labels),
+        (heading, named.headings),
+    ):
         chosen = np.flatnonzero(shared)
-        chosen = chosen[firsts(factorize(rows.page[chosen], shared[chosen]))]
+        chosen = chosen[distinct_rows(rows.page[chosen], shared[chosen])]
         keys, words = mix(rows.site[chosen], shared[chosen]), Words(texts, shared[chosen])
-        yield Family(Kind.ALIKE, Form.TITLE, chosen, keys, of_page[chosen], words, words, _FEWEST_RECORDS)
+        pages = named.page_names[rows.page[chosen]]
+        yield Family(Kind.ALIKE, Form.TITLE, chosen, keys, pages, words, words, _FEWEST_RECORDS)
+
+
+def _of_records(named: NamedRows, is_value: Array, heading: Array) -> Iterator[_Values]:
+    yield from _of_pages(named, is_value, heading)
+    yield _of_sections(named, is_value & (heading == 0))
+    yield _of_entries(named, is_value)
 
 
 def _of_pages(named: NamedRows, is_value: Array, heading: Array) -> Iterator[_Values]:
@@ -83,7 +102,7 @@ def _of_sections(named: NamedRows, is_value: Array) -> _Values:
 def _of_table_rows(named: NamedRows, is_value: Array) -> _Values:
     """A row is named by its first cell in a column that seldom repeats a name."""
     rows = named.rows
-    cells = np.flatnonzero(rows.has(Role.CELL) & named.names.fit)
+    cells = np.flatnonzero((rows.role & (Role.CELL | Role.NAVBOX) == Role.CELL) & named.names.fit)
     table, record = factorize(rows.group[cells]), factorize(rows.record[cells])
     column = factorize(table, rows.slot[cells])
     is_line = rows.has(Role.ITEM | Role.LINE)[cells]
@@ -97,9 +116,9 @@ def _of_table_rows(named: NamedRows, is_value: Array) -> _Values:
 def _of_entries(named: NamedRows, is_value: Array) -> _Values:
     """An entry is named by the marked-up words that open it, or else by its first line."""
     rows = named.rows
-    inside = np.flatnonzero((rows.role & (Role.CELL | Role.HEADING | Role.MENU) == 0) & named.names.fit)
+    inside = np.flatnonzero((rows.role & (Role.CELL | Role.HEADING | NAVIGATION) == 0) & named.names.fit)
     record, role = factorize(rows.record[inside]), rows.role[inside]
-    lines = np.cumsum(rows.has(Role.LINE))
+    lines = np.cumsum(rows.has(Role.LINE), dtype=np.int32)
     line = lines[inside]
     lead = _first_marked(record, (role & Role.LEAD > 0) & (line == line[firsts(record)][record]))
     name = np.where(lead == MISSING, _first_marked(record, role & Role.LINE > 0), lead)
@@ -119,8 +138,7 @@ def _of_entries(named: NamedRows, is_value: Array) -> _Values:
 
 def _first_marked(groups: Array, is_marked: Array) -> Array:
     """For each position, the first marked one of its group, or `MISSING`."""
-    marked, first = np.flatnonzero(is_marked), np.full(len(groups), MISSING)
-    marked = marked[firsts(factorize(groups[marked]))]
+    marked, first = np.flatnonzero(is_marked)[::-1], np.full(len(groups), MISSING, np.int32)
     first[groups[marked]] = marked
     found: Array = first[groups]
     return found
@@ -156,7 +174,8 @@ def _by_word(named: NamedRows, values: _Values) -> Family:
     owner = pc.list_parent_indices(split).to_numpy()
     word, spelt = encode(pc.utf8_trim(split.flatten(), ",;"))
     is_terse = np.bincount(values.field[owner]) <= _MOST_WORDS * np.bincount(values.field)
-    kept = is_terse[values.field[owner]] & matches(spelt, r"^\pL{4,}$")[word]
+    is_word = to_mask(pc.utf8_is_alpha(spelt)) & (pc.utf8_length(spelt).to_numpy() >= _SHORTEST_WORD)
+    kept = is_terse[values.field[owner]] & is_word[word]
     owner, word = owner[kept], word[kept]
     keys = factorize(values.field[owner], word)
     # A word that mostly comes in one value says no more than that value.
@@ -178,6 +197,6 @@ def _exclusiveness(values: _Values) -> Array:
 def _recurring(named: NamedRows, values: _Values) -> _Values:
     """A field sorts its records into classes if it has several values, and they mostly recur."""
     value = named.names.key[values.rows]
-    pair = factorize(values.field, value)
+    pair = earliest(values.field, value)
     recurs = 2 * np.bincount(values.field, varies(pair, values.record)) > np.bincount(values.field)
     return values.only(recurs[values.field] & varies(values.field, value))

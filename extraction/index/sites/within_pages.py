@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.site_sets import Form, Kind
 from suchlike.extraction.arrays import count_distinct, encode, factorize, mix, varies
-from suchlike.extraction.index.sites.family import Family, NamedRows, Words
+from suchlike.extraction.index.sites.family import NAVIGATION, Family, NamedRows, Words
 from suchlike.extraction.snippet_table import Role
 
 # What tells the parts of a series apart: a last word, or all after the first or the last dash or colon.
@@ -38,7 +38,7 @@ def outlines(named: NamedRows) -> Iterator[Family]:
         yield from _wider(
             Kind.GROUPS, form, chosen[is_spread], place[is_spread], rows.outer_group, rows.group
         )
-        is_spread &= ~rows.has(Role.MENU)[chosen]
+        is_spread &= rows.role[chosen] & NAVIGATION == 0
         chosen, place = chosen[is_spread], place[is_spread]
         section = mix(place, rows.section[chosen])
         is_part = ~rows.has(Role.CELL)[chosen] | varies(factorize(section), rows.group[chosen])

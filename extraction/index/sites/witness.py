@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.extraction.arrays import count_distinct, factorize, firsts, mix
+from suchlike.extraction.arrays import distinct_rows, earliest, factorize, mix, varies
 from suchlike.extraction.index.sites.rows import SiteRows
 from suchlike.extraction.snippet_table import Role
 
@@ -42,37 +42,42 @@ class Cuts:
 
 
 class SiteWitness:
-    def __init__(self, rows: SiteRows, folded: Array) -> None:
-        self._site, self._folded = rows.site, folded
+    def __init__(self, rows: SiteRows, keys: Array, is_filled: Array) -> None:
+        """`keys` has a number for each text on its site, whatever its case. `is_filled` marks rows."""
+        self._site, self._keys, self._is_filled = rows.site, keys, is_filled
         is_heading = rows.has(Role.HEADING)
-        form = np.where(rows.has(Role.LINE), 0, mix(rows.style, rows.role & (Role.PART | Role.VALUE)))
-        place = mix(rows.slot, form)
-        scope = np.where(is_heading, np.where(rows.has(Role.TITLE), 0, rows.page), rows.section)
+        is_piece = ~rows.has(Role.LINE)
+        place = mix(
+            rows.slot, rows.style * is_piece, (rows.role & (Role.PART | Role.VALUE) | Role.LINE) * is_piece
+        )
+        headings = np.flatnonzero(is_heading)
+        scope, field = rows.section.copy(), rows.heading.astype(np.int32)
+        scope[headings] = np.where(
+            rows.has(Role.TITLE)[headings], 0, -1 - rows.page[headings].astype(scope.dtype)
+        )
+        field[headings] = rows.levels[:2][-1][rows.page[headings]]
         self._neighbours = factorize(place, scope)
-        folder = rows.levels[:2][-1][rows.page]
-        self._field = factorize(place, np.where(is_heading, folder, rows.heading), rows.label)
+        self._field = factorize(place, field, rows.label)
         self.stands_alone = (rows.has(Role.INLINE) & (rows.link > 0)) | is_heading
 
     def weigh(self, long: Array, short: Array) -> Cuts:
         rows = np.flatnonzero(long != short)
-        keys = factorize(np.append(self._site, self._site[rows]), self._folded[np.append(long, short[rows])])
-        long_key, short_key = keys[: len(long)], keys[len(long) :]
-        result_key = long_key.copy()
-        result_key[rows] = short_key
+        keys = self._keys.take(long)
+        long_key, short_key = keys[rows], self._keys.take(short[rows])
         usual = np.zeros(len(rows), bool)
-        for context in (self._field, self._neighbours):
-            # Each text counts once in its place, and only named with something to cut need counting.
-            once = np.flatnonzero(
-                (np.bincount(context[rows], minlength=context.max() + 1) > 0)[context] & (long > 0)
-            )
-            once = once[firsts(factorize(context[once], long_key[once], result_key[once]))]
-            size = np.bincount(context[once])
-            cuts = np.bincount(context[once], long[once] != short[once])
-            usual |= (cuts >= _MOST * np.maximum(size, _FEWEST_NEIGHBOURS))[context[rows]]
-        results = factorize(np.append(context[once], context[rows]), np.append(result_key[once], short_key))
-        sharers = np.bincount(results[: len(once)])
-        left = np.bincount(context[once][firsts(results[: len(once)])])
-        count = int(keys.max()) + 1
+        for contexts in (self._field, self._neighbours):
+            # Each text counts once in its place, and only places with something to cut need counting.
+            context = contexts[rows]
+            once = np.flatnonzero(_mask(context, len(long)).take(contexts) & self._is_filled)
+            place, result = contexts[once], self._keys.take(short[once])
+            first = distinct_rows(place, keys[once], result)
+            once, place, result = once[first], place[first], result[first]
+            size = np.bincount(place)[context]
+            cuts = np.bincount(place, long[once] != short[once])[context]
+            usual |= cuts >= _MOST * np.maximum(size, _FEWEST_NEIGHBOURS)
+        same = earliest(np.append(place, context), np.append(result, short_key))
+        sharers = np.bincount(same[: len(once)], minlength=len(once))
+        count = len(self._keys)
         return Cuts(
             rows,
             long[rows],
@@ -80,9 +85,15 @@ class SiteWitness:
             self._site[rows],
             short_key,
             usual,
-            collapses=(left <= _MOST * size)[context[rows]],
-            collides=sharers[results[len(once) :]] > 1,
-            known=short_key <= long_key.max(),
-            varied=count_distinct(short_key, long_key[rows], count)[short_key] > 1,
-            vouched=(np.bincount(long_key, self.stands_alone) > 0)[long_key[rows]],
+            collapses=np.bincount(place, sharers > 0)[context] <= _MOST * size,
+            collides=sharers[same[len(once) :]] > 1,
+            known=_mask(keys, count)[short_key],
+            varied=varies(short_key, long_key),
+            vouched=_mask(keys.compress(self.stands_alone), count)[long_key],
         )
+
+
+def _mask(places: Array, size: int) -> Array:
+    mask = np.zeros(size, bool)
+    mask[places] = True
+    return mask

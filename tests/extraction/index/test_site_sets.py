@@ -14,10 +14,7 @@ from suchlike.expansion.graphs.site_sets import Form, Kind
 from suchlike.extraction.html import extract_page
 from suchlike.extraction.html.snippets import find_snippets
 from suchlike.extraction.index.sites import finder, gathering, realms
-from suchlike.extraction.index.sites.cleaning import clean
-from suchlike.extraction.index.sites.family import NamedRows
 from suchlike.extraction.index.sites.rows import SiteRows
-from suchlike.extraction.index.sites.titles import page_names, without_shared_words
 from suchlike.extraction.inputs import Page, ReadOptions
 from suchlike.store import indexing
 from tests.extraction.html.test_snippets import soups
@@ -207,6 +204,26 @@ def test_an_outline_gives_its_groups_their_union_and_a_series():
     assert {*groups[0], *groups[1], *groups[4]} in sets_of(parts)
 
 
+def test_a_navbox_gives_its_groups_and_is_no_part_of_the_section_above_it():
+    def page(word):
+        groups = "".join(f"<tr><td>{items(group)}" for group in (WORDS[:4], WORDS[4:8]))
+        return f'<h2>Links</h2>{items([word])}<table class="navbox">{groups}</table>'
+
+    found = sets_of({f"{word}.html": page(word) for word in FRUIT})
+    assert set(WORDS[:4]) in found
+    assert set(WORDS[:8]) in found
+    assert set(FRUIT) in found
+    assert not any(members & set(FRUIT) and members & set(WORDS) for members in found)
+
+
+def test_each_title_leads_to_its_page_however_few_links_there_are():
+    pages = {f"{word}{end}.html": f"<h1>{word}{end}</h1>" for word in WORDS for end in "ns"}
+    found = finder.find_site_sets(*find(pages), pa.array(pages))
+    assert dict(zip(found.links.to_pylist(), found.items.to_pylist(), strict=True)) == {
+        path: path.removesuffix(".html") for path in pages
+    }
+
+
 def test_a_class_that_is_only_ever_linked():
     def page(word, other):
         return f'<p>By <a href="/brands/{word}">{word}</a> in <a href="/towns/{other}">{other}</a>.'
@@ -285,9 +302,9 @@ def test_dates_and_sentences_make_no_sets():
 
 def test_gathering_equals_a_literal_version():
     pages = atlas() | {f"o/{path}": html + items(WORDS[len(path) :][:5]) for path, html in orchard().items()}
-    rows = SiteRows(*find(pages))
-    names = clean(rows, without_shared_words(rows))
-    named = NamedRows(rows, names, page_names(rows, names))
+    snippets, *places = find(pages)
+    named = finder.name_rows(SiteRows({name: snippets[name] for name in snippets.column_names}, *places))
+    rows, names = named.rows, named.names
     families = [family for kind in finder._FAMILIES for family in kind(named)]
 
     expected = defaultdict(list)
