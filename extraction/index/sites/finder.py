@@ -36,7 +36,7 @@ class SiteSets:
     longer: pa.Table
     """Each `text` that a member was cut from, and its `name`."""
     mentions: pa.Table
-    """How often (`count`) each `name` stands outside menus, if more than once."""
+    """How often (`count`) each `name` stands on a site, outside menus, if more than once; and a `page`."""
 
 
 def find_site_sets(snippets: pa.Table, addresses: list[str], realms: list[str], urls: pa.Array) -> SiteSets:
@@ -98,8 +98,10 @@ def _mentions(named: NamedRows) -> pa.Table:
     # A line, its value and its first link may all have one name.
     is_new = starts_run(named.rows.record) | starts_run(names.key)
     counted = np.flatnonzero(names.fit & is_new & ~named.rows.has(Role.MENU))
-    keys, spelling = names.key[counted], np.empty(len(names.spellings), np.int32)
-    spelling[keys[::-1]] = names.spelling[counted[::-1]]
+    keys, first = names.key[counted], np.empty(len(names.spellings), np.int32)
+    first[keys[::-1]] = counted[::-1]
     counts = np.bincount(keys).astype(np.int32)
     repeated = np.flatnonzero(counts > 1)
-    return pa.table({"name": names.spellings.take(spelling[repeated]), "count": counts[repeated]})
+    first = first[repeated]
+    name, page = names.spellings.take(names.spelling[first]), named.rows.page[first].astype(np.int32)
+    return pa.table({"name": name, "count": counts[repeated], "page": page})

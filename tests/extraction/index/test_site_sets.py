@@ -131,6 +131,14 @@ def test_a_name_is_as_famous_as_it_is_mentioned(atlas_library):
     assert graph.mentions(graph.find(["spanish", "basque"])).tolist() == [2, 0]
 
 
+def test_each_site_has_its_own_mentions():
+    snippets, addresses, _ = find({f"{n}.html": items(["Oslo", WORDS[n // 2], "Oslo"]) for n in range(3)})
+    realms = ["a", "a", "b"]
+    addresses = [address.replace("site", realm) for address, realm in zip(addresses, realms, strict=True)]
+    found = finder.find_site_sets(snippets, addresses, realms, pa.nulls(3, pa.string())).mentions.to_pylist()
+    assert {tuple(row.values()) for row in found} == {("Oslo", 4, 0), (WORDS[0], 2, 0), ("Oslo", 2, 2)}
+
+
 def test_a_folder_a_zip_and_a_web_archive_give_the_same_sets(atlas_library, tmp_path):
     with zipfile.ZipFile(tmp_path / "atlas.zip", "w") as archive:
         for path, html in atlas().items():
