@@ -273,6 +273,8 @@ class NamedRanking:
         entity = found.entity
         listed = [entity.listed, *self.ranking.seed_aliases(self._places[entity])] if seed.name else []
         known = [one for one in listed if one != MISSING]
+        # Without a node, a seed goes by its name in the lists already. A long list of terms is spared much.
+        known = [] if found.node == MISSING and known == [entity.listed] else known
         return self._other_names(seed.name or "", entity.listed, known, found.node, entity.node)
 
     @cached_property

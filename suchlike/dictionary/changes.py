@@ -93,8 +93,8 @@ class Contents:
 
     @cached_property
     def broader(self) -> dict[str, list[Entry]]:
-        """For each member's id, the nearest members above it."""
-        return broader_entries(self.hierarchy, self.members)
+        """For each member's id, the nearest members above it, if there are any."""
+        return broader_entries(self.hierarchy, self.members) if self.hierarchy else {}
 
     def entry(self, text: str, *, any_alias: bool = True) -> Entry:
         if entry := self.index.find(text, any_alias=any_alias):

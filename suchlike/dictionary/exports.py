@@ -16,7 +16,8 @@ from suchlike.dictionary.changes import Contents
 from suchlike.dictionary.entries import DictionaryError, Entry, ExistsError
 from suchlike.dictionary.file import is_dictionary
 from suchlike.dictionary.index import Entries
-from suchlike.expansion.graphs.iris import is_iri, without_qualifier
+from suchlike.dictionary.skos import skos_turtle
+from suchlike.expansion.graphs.iris import without_qualifier
 from suchlike.expansion.names import name_key
 from suchlike.extraction.term_marks import CSV_ALIAS_SEPARATOR, CSV_HEADER, SOLR_NO_RULE
 from suchlike.plain_text import spreadsheet_cell
@@ -28,7 +29,6 @@ _JIEBA_PROPER_NOUN = "nz"
 _SOLR_SYNTAX = re.compile(r"[\\,]|=(?=>)|^#")
 _SOLR_ALONE = "# Entries with no alias, which need no rule: "
 _SOLR_WORDLESS = "# Aliases left out, as they or their entries have no letter or digit: "
-_NOT_IN_AN_IRI = re.compile(r'[\s<>"{}|\\^`]')
 
 
 class ExportFormat(NamedTuple):
@@ -106,35 +106,6 @@ def _has_word(name: str) -> bool:
     return any(character.isalpha() or character.isdecimal() for character in name)
 
 
-def _skos(contents: Contents) -> str:
-    from urllib.parse import quote
-
-    from rdflib import RDF, SKOS, Graph, Literal, URIRef
-
-    graph, scheme = Graph(), URIRef(f"urn:uuid:{quote(contents.id)}")
-    graph.add((scheme, RDF.type, SKOS.ConceptScheme))
-    graph.add((scheme, SKOS.prefLabel, Literal(contents.label)))
-    concepts = {entry.id: URIRef(f"{scheme}#{quote(entry.id)}") for entry in contents.members}
-    for entry in contents.members:
-        concept = concepts[entry.id]
-        graph.add((concept, RDF.type, SKOS.Concept))
-        graph.add((concept, SKOS.inScheme, scheme))
-        for parent in contents.broader[entry.id]:
-            graph.add((concept, SKOS.broader, concepts[parent.id]))
-            graph.add((concepts[parent.id], SKOS.narrower, concept))
-        if not contents.broader[entry.id]:
-            graph.add((concept, SKOS.topConceptOf, scheme))
-        graph.add((concept, SKOS.prefLabel, Literal(entry.name)))
-        for alias in entry.aliases:
-            graph.add((concept, SKOS.altLabel, Literal(alias)))
-        # A table of triples may have bare names for identifiers, and real graphs have spaces in IRIs.
-        for iri in filter(is_iri, entry.iris):
-            graph.add(
-                (concept, SKOS.exactMatch, URIRef(_NOT_IN_AN_IRI.sub(lambda mark: quote(mark[0]), iri)))
-            )
-    return graph.serialize(format="turtle")
-
-
 def _jieba(contents: Contents) -> str:
     """All three columns, or jieba would take the end of `Windows 10` for one of them."""
     names = dict.fromkeys(name for entry in contents.members for name in entry.names)
@@ -149,7 +120,7 @@ def _with_own_aliases(contents: Contents) -> Iterator[tuple[Entry, list[str]]]:
 
 
 def _json_lines(rows: Iterable[dict[str, Any]]) -> str:
-    return _lines(json.dumps(row, ensure_ascii=False) for row in rows)
+    return _lines(map(json.JSONEncoder(ensure_ascii=False).encode, rows))
 
 
 def _lines(lines: Iterable[str]) -> str:
@@ -166,7 +137,7 @@ FORMATS = {
         "spaCy", "Patterns for an EntityRuler", ".spacy.jsonl", "application/jsonl", _spacy
     ),
     "solr": ExportFormat("Solr", "Synonyms, also for Elasticsearch", ".synonyms.txt", "text/plain", _solr),
-    "skos": ExportFormat("SKOS", "A concept scheme, in Turtle", ".ttl", "text/turtle", _skos),
+    "skos": ExportFormat("SKOS", "A concept scheme, in Turtle", ".ttl", "text/turtle", skos_turtle),
     "jieba": ExportFormat("jieba", "A user dictionary for Chinese", ".jieba.txt", "text/plain", _jieba),
 }
 

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 _COMPANY = 20
 _MOST_REMARKS = 10
+# A query takes only so many names.
+_BATCH = 50_000
 
 
 def entries_for(names: Names, contents: Contents, library: Library | None, notify: Notify) -> list[Entry]:
@@ -128,7 +130,8 @@ def _described(texts: list[str], contents: Contents, library: Library | None, no
     company = list(
         filter(None, map(lookup.term, islice(contents.index.with_status("seed", "accepted"), _COMPANY)))
     )
-    entries, seeds = zip(*lookup.describe(names, company), strict=True)
+    batches = (names[start : start + _BATCH] for start in range(0, len(names), _BATCH))
+    entries, seeds = zip(*(one for batch in batches for one in lookup.describe(batch, company)), strict=True)
     remarks = [
         remark + " It is kept as typed." * (seed.status == "missing")
         for seed in seeds

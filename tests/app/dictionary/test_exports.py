@@ -105,6 +105,11 @@ def test_skos_keeps_its_integrity_rules(awkward):
     }
 
 
+def test_skos_is_written_as_rdflib_would(awkward):
+    text = awkward.export("skos")
+    assert Graph().parse(data=text, format="turtle").serialize(format="turtle") == text
+
+
 def test_solr_has_a_rule_for_each_entry_with_aliases(awkward):
     assert awkward.export("solr").splitlines() == [
         "# Entries with no alias, which need no rule: 4",

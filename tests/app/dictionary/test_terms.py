@@ -111,6 +111,12 @@ def test_the_library_adds_to_the_aliases_given(tmp_path, shop):
     assert found[0] == f"Bosch = RB = Robert Bosch GmbH = {THING}Bosch"
 
 
+def test_a_list_may_be_longer_than_a_query(tmp_path, shop, monkeypatch):
+    monkeypatch.setattr("suchlike.query._MOST_NAMES", 2)
+    monkeypatch.setattr("suchlike.dictionary.resolution._BATCH", 2)
+    assert len(read(tmp_path, "a.txt", "Bosch\nMakita\nHilti\nMetabo\nZzyzx", library=shop)) == 5
+
+
 def test_a_graph_without_labels_is_refused(tmp_path):
     with pytest.raises(SuchlikeError, match="without SKOS labels"):
         read(tmp_path, "a.nt", f"<{HOME}a> <{HOME}b> <{HOME}c> .\n")
