@@ -17,7 +17,7 @@ from suchlike.dictionary.changes import Change, Contents
 from suchlike.dictionary.entries import ConflictError, DictionaryError, ExistsError
 from suchlike.dictionary.lines import MARK, Parsed, parse, update_line, whole_text
 from suchlike.dictionary.undo_log import UndoLog
-from suchlike.store.files import replace_file
+from suchlike.store.files import read_file, replace_file, sync
 
 MOST_BYTES = 256 << 20
 SMALL = 2000
@@ -119,14 +119,14 @@ class DictionaryFile:
         """Some file systems keep times to two seconds, so only the bytes tell for certain."""
         if self._take_stamp() != self._stamp:
             return False
-        if thorough and xxh3_64(self.path.read_bytes()).digest() != self._hash.digest():
+        if thorough and xxh3_64(read_file(self.path)).digest() != self._hash.digest():
             self._stamp = ()
         return bool(self._stamp)
 
     def _load(self) -> None:
         if (stamp := self._take_stamp())[0] > MOST_BYTES:
             raise DictionaryError(f"{self.path} is over {MOST_BYTES >> 20} MB, too large for a dictionary.")
-        parsed = parse(self.path, content := self.path.read_bytes())
+        parsed = parse(self.path, content := read_file(self.path))
         self._is_history_in_file = bool(parsed.contents.history)
         history = parsed.contents.history or self._undo.history(parsed.contents)
         self._known = parsed._replace(contents=replace(parsed.contents, history=history))
@@ -158,7 +158,7 @@ class DictionaryFile:
             with self.path.open("ab") as file:
                 file.write(line)
                 file.flush()
-                os.fsync(file.fileno())
+                sync(file.fileno())
         except OSError:
             os.truncate(self.path, size)
             raise
