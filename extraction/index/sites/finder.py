@@ -51,12 +51,11 @@ def find_site_sets(snippets: pa.Table, addresses: list[str], realms: list[str], 
     families = (family for find in _FAMILIES for family in find(named))
     sets = gather(named, families)
 
+    release_memory()
+    longer, mentions = _longer_forms(names, sets.members), _mentions(named)
     items = _encoded(names.spelling[sets.members], names.spellings)
     targets = _links(named, urls, sets.members)
-    longer = _longer_forms(names, sets.members)
-    return SiteSets(
-        sets.about, sets.traits, sets.sizes, items, targets, sets.repeats, longer, _mentions(named)
-    )
+    return SiteSets(sets.about, sets.traits, sets.sizes, items, targets, sets.repeats, longer, mentions)
 
 
 def name_rows(rows: SiteRows) -> NamedRows:

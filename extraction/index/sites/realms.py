@@ -17,7 +17,7 @@ from suchlike.extraction.index.sites.addresses import WEB_PREFIX
 
 _BATCH_ROWS = 500_000
 # A larger realm is cut into runs of addresses, which bounds the memory.
-_LARGEST_BATCH_ROWS = 3_000_000
+_LARGEST_BATCH_ROWS = 2_000_000
 _WEB_PREFIX = re.compile(WEB_PREFIX)
 
 

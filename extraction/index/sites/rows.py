@@ -45,19 +45,20 @@ class SiteRows:
         self.page, self.role = narrowed(numbers("page")), numbers("role")
         self.titles = np.flatnonzero(self.has(Role.TITLE | Role.LINE))
         """Each page's first row."""
-        self.label, self.labels = strings("label")
-        self.heading, self.headings = strings("heading")
-        self.link, self.links = strings("link")
-        self._follow_links(realms)
-        self.site = narrowed(self.page_site)[self.page]
-        self._read_texts(snippets.pop("text"))
         # The first row is a title, which has no style, so zero still means none.
         self.style = narrowed(factorize(numbers("style")))
-        self.slot, self.path = (narrowed(factorize(self.site, numbers(name))) for name in ("slot", "path"))
+        self.label, self.labels = strings("label")
+        self.heading, self.headings = strings("heading")
         self.group, self.outer_group = self._throughout(numbers("group"), numbers("outer_group"))
         self.section, self.outer_section, self.record = self._throughout(
             numbers("section"), numbers("outer_section"), numbers("record")
         )
+        self.link, self.links = strings("link")
+        self._follow_links(realms)
+        release_memory()
+        self.site = narrowed(self.page_site)[self.page]
+        self.slot, self.path = (narrowed(factorize(self.site, numbers(name))) for name in ("slot", "path"))
+        self._read_texts(snippets.pop("text"))
 
     def __len__(self) -> int:
         return len(self.page)
@@ -81,7 +82,8 @@ class SiteRows:
         ends = np.cumsum(high - low + 1, dtype=np.int64)
         dtype = np.int32 if ends[-1] <= np.iinfo(np.int32).max else np.int64
         shifts = (ends - 1 - high).astype(dtype)[self.page]
-        return [column + shifts for column in columns]
+        release_memory()
+        return [np.add(column, shifts, out=column.astype(dtype, copy=False)) for column in columns]
 
     def _follow_links(self, realms: list[str]) -> None:
         linked = np.flatnonzero(self.link)
