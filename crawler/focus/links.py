@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from suchlike.crawler.focus.members import FoundMembers, Topic, stems
+from suchlike.crawler.focus.members import FoundMembers, Topic, prefixes
 from suchlike.crawler.focus.templates import Templates
 from suchlike.crawler.parsing import HtmlPage
 from suchlike.crawler.urls import origin_of, shape_of
@@ -89,7 +89,9 @@ class Focus:
         origin = origin_of(url)
         path = url[len(origin) :]
         self._waiting[origin].add(len(self._links.urls))
-        self._links.add(url, [_folder_of(path), f"from {source}", *sorted(stems(f"{text} {unquote(path)}"))])
+        self._links.add(
+            url, [_folder_of(path), f"from {source}", *sorted(prefixes(f"{text} {unquote(path)}"))]
+        )
 
     def offer_next_page(self, url: str) -> None:
         self.offer(url, source="the page before")
@@ -112,17 +114,17 @@ class Focus:
         return self._links.urls[row]
 
     def _hints(self) -> dict[str, float]:
-        hints = [(word, _HINT_LIST_WORD) for word in stems(_LIST_WORDS)]
+        hints = [(word, _HINT_LIST_WORD) for word in prefixes(_LIST_WORDS)]
         hints += [(word, _HINT_TOPIC * weight) for word, weight in self._topic.weights.items()]
         names = [
             (key, _HINT_MEMBER * belief)
             for key, belief in islice(self.members.beliefs.items(), _HINTED_MEMBERS)
         ]
         for name, hint in names + [(seed, 1.0) for seed in self.members.seeds]:
-            words = stems(name)
+            words = prefixes(name)
             hints += [(word, hint / len(words)) for word in words]
         for beginning in self._templates.beginnings():
-            features = [_folder_of(f"{beginning}page"), *stems(unquote(beginning))]
+            features = [_folder_of(f"{beginning}page"), *prefixes(unquote(beginning))]
             hints += [(feature, _HINT_LIKE_ADDRESS) for feature in features]
         # The strongest hint for a word comes last, and so stands.
         return dict(sorted(hints, key=lambda pair: pair[1]))

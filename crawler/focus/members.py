@@ -21,7 +21,7 @@ _HALF_WORTH = 4
 _CONVINCING_SCORE = 2.0
 """More than one list with one seed in it can give."""
 _WORDS = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W_]{2,}").findall
-_STEM = 5
+_PREFIX = 5
 _REACH = 150
 """Characters on each side of a mention."""
 _MENTIONS = 5
@@ -87,9 +87,9 @@ class FoundMembers:
         self.ever.update(self.beliefs)
 
 
-def stems(text: str) -> set[str]:
+def prefixes(text: str) -> set[str]:
     """Cutting words short lets "India" meet "Indian", in any language that inflects at the end."""
-    return {word[:_STEM] for word in _WORDS(name_key(text))}
+    return {word[:_PREFIX] for word in _WORDS(name_key(text))}
 
 
 class Topic:
@@ -107,11 +107,11 @@ class Topic:
     def read(self, title: str, text: str) -> float:
         """Returns the share of the seeds that the page mentions."""
         self._pages += 1
-        self._pages_with.update(stems(text[:_SAMPLE]))
+        self._pages_with.update(prefixes(text[:_SAMPLE]))
         text = text.casefold()
         contexts = {seed: found for seed in self._seeds if (found := _context(seed, text))}
         for seed, context in contexts.items():
-            for word in stems(f"{title} {context}"):
+            for word in prefixes(f"{title} {context}"):
                 self._near[word][seed] += len(contexts)
         if contexts:
             self._weigh()
