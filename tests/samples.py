@@ -6,8 +6,10 @@ import tempfile
 from contextlib import closing, contextmanager
 from html import escape
 from io import BytesIO
+from itertools import compress
 from pathlib import Path
 
+import numpy as np
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
@@ -52,9 +54,12 @@ def workspace(**settings):
 
 
 def list_layer(work, segments, below, live):
-    return build_list_layer(
-        work, segments, [""] * len(segments), below, segment_hashes(one.name for one in live)
-    )
+    """With whichever segments of the layers below it must take in."""
+    hashes = segment_hashes(one.name for one in live)
+    built = build_list_layer(work, segments, [""] * len(segments), below, hashes)
+    if isinstance(built, Path):
+        return built
+    return list_layer(work, [*segments, *compress(live, np.isin(hashes, built))], below, live)
 
 
 def list_graph(work, layers, live):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Adjacency, Array, Column, Layer
-from suchlike.expansion.graphs.selection import lookup
 from suchlike.expansion.graphs.site_sets import TRAITS
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary, hash_texts
 
@@ -60,6 +59,7 @@ class ListGraph:
         self._layers = layers
         self.commonest_spellings = statistics["entity.spelling"]
         self._occurrence = statistics["list.occurrence"]
+        self._mentions = statistics["entity.mentions"]
         self._site_set = statistics["list.site_set"]
 
     def only(self, lists: Array) -> "ListGraph":
@@ -90,10 +90,7 @@ class ListGraph:
 
     def mentions(self, entities: Array) -> Array:
         """How often pages show each entity as an item, link or marked word, menus apart; 0 for once."""
-        hashes, counts = self.keys.hashes[entities], np.zeros(len(entities), np.int64)
-        for layer in self._layers:
-            counts += lookup(layer["mentions.hashes"], layer["mentions.count"], hashes)
-        return counts
+        return self._mentions.take(entities).astype(np.int64)
 
     def traits(self, lists: Array) -> Array:
         """A record of `site_sets.TRAITS` for each list; all zero where no site set equals it."""

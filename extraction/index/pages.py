@@ -44,16 +44,19 @@ def _address_hashes(urls: pa.ChunkedArray) -> Array:
 
 
 def live_pages(layers: Sequence[Layer], live_segments: Array) -> Array:
-    """A mask of the pages that count: in a live segment, and not an older capture of an address.
+    """Marks the pages that count: in a live segment's highest layer, and not an older capture of an address.
 
     A saved file has no capture time and replaces nothing, as its address is only what it claims:
     every page of a listing may name the first as canonical. Nor does a capture that is not renewable.
     """
-    segment, url, captured, origin, renewable = (
-        Column(layers, f"page.{name}").whole()
-        for name in ("segment", "url", "captured", "origin", "renewable")
+    url, captured, origin, renewable = (
+        Column(layers, f"page.{name}").whole() for name in ("url", "captured", "origin", "renewable")
     )
-    live = np.isin(segment, live_segments)
+    parts = []
+    for layer in reversed(layers):
+        parts.append(np.isin(layer["page.segment"], live_segments))
+        live_segments = np.setdiff1d(live_segments, layer["page.segment"])
+    live = np.concatenate(parts[::-1])
     dated = np.flatnonzero(live & renewable & ~np.isnan(captured) & (url != NO_ADDRESS))
     dated = dated[np.lexsort((origin[dated], captured[dated], url[dated]))]
     live[dated[:-1][url[dated[:-1]] == url[dated[1:]]]] = False

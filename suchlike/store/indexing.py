@@ -3,9 +3,11 @@
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import compress, takewhile
 from pathlib import Path
 from typing import Any, TypeVar
+
+import numpy as np
 
 from suchlike.extraction.index.pages import segment_hashes
 from suchlike.extraction.index.partitions import Workspace
@@ -36,7 +38,8 @@ _MOST_LAYERS = 4
 # So many bytes of segments or prose are indexed in a moment.
 _QUICK = 1 << 19
 
-_Build = Callable[[list[str], list[Path]], Path | None]
+_Build = Callable[[list[str], list[IndexLayer]], Path | Iterable[str]]
+"""Gives a layer of some segments on top of others, or else the segments below that it must take in too."""
 
 
 class _TooCostlyError(Exception):
@@ -97,9 +100,10 @@ class IndexUpdate:
         sources = {one.id: source.name for source in self._manifest.sources for one in source.segments}
         live = segment_hashes(sizes)
 
-        def build(names: list[str], below: list[Path]) -> Path | None:
+        def build(names: list[str], below: list[IndexLayer]) -> Path | Iterable[str]:
             work, roots = self._workspace(sizes[name] for name in names), [sources[name] for name in names]
-            return build_list_layer(work, self._segment_folders(names), roots, below, live)
+            built = build_list_layer(work, self._segment_folders(names), roots, self._folders(below), live)
+            return built if isinstance(built, Path) else compress(sizes, np.isin(live, built))
 
         layers = self._update_layers(self._old.lists, sizes, build)
         if layers is self._old.lists:
@@ -114,9 +118,10 @@ class IndexUpdate:
             return []
         from suchlike.extraction.index.graph import build_graph_layer
 
-        def build(names: list[str], below: list[Path]) -> Path | None:
-            work = self._workspace(sizes[name] for name in names)
-            return build_graph_layer(work, self._segment_folders(names), below, self._manifest.languages)
+        def build(names: list[str], below: list[IndexLayer]) -> Path | Iterable[str]:
+            work, segments = self._workspace(sizes[name] for name in names), self._segment_folders(names)
+            built = build_graph_layer(work, segments, self._folders(below), self._manifest.languages)
+            return built or below[-1].segments
 
         # The statistics can mask replaced lists, but nothing masks facts.
         intact = list(takewhile(lambda layer: layer.segments.keys() <= sizes.keys(), self._old.graph))
@@ -126,19 +131,15 @@ class IndexUpdate:
         """As many of the old layers as can stay, and one for the rest."""
         if live.keys() == {name for layer in old for name in layer.segments}:
             return old
-        rests = [live]
-        for layer in old[: _MOST_LAYERS - 1]:
-            rest = {name: size for name, size in rests[-1].items() if name not in layer.segments}
-            gone = sum(size for name, size in layer.segments.items() if name not in live)
-            if not rest or _GROWTH * (sum(rest.values()) + gone) > sum(layer.segments.values()):
-                break
-            rests.append(rest)
+        stale: set[str] = set()
         while True:
-            rest, below = rests.pop(), old[: len(rests)]
+            below, rest = _lasting_layers(old, live, stale)
             self._afford(sum(rest.values()))
             logger.info("Building a layer from %d segments, on top of %d others", len(rest), len(below))
-            if folder := build(list(rest), self._folders(below)):
-                return [*below, IndexLayer(self._seal(folder), rest)]
+            built = build(list(rest), below)
+            if isinstance(built, Path):
+                return [*below, IndexLayer(self._seal(built), rest)]
+            stale.update(built)
 
     def _text(self, plan: TextPlan) -> TextLayer | None:
         if not plan.size:
@@ -193,3 +194,21 @@ class IndexUpdate:
         """The layer's id, which is its whole path if it lies outside the library."""
         seal(folder)
         return folder.name if folder.parent == self._root / INDEX else str(folder)
+
+
+def _lasting_layers(
+    old: list[IndexLayer], live: dict[str, int], stale: set[str]
+) -> tuple[list[IndexLayer], dict[str, int]]:
+    """The layers that can stay, and the segments of the one to be laid on them."""
+    for count in range(min(len(old), _MOST_LAYERS - 1), 0, -1):
+        held = {name for layer in old[:count] for name in layer.segments} - stale
+        rest = {name: size for name, size in live.items() if name not in held}
+        above = dict(rest)
+        for layer in reversed(old[:count]):
+            gone = sum(size for name, size in layer.segments.items() if name not in live)
+            if not rest or _GROWTH * (sum(above.values()) + gone) > sum(layer.segments.values()):
+                break
+            above |= {name: size for name, size in layer.segments.items() if name in live}
+        else:
+            return old[:count], rest
+    return [], live

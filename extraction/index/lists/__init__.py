@@ -15,6 +15,7 @@ from suchlike.extraction.index.batches import PageBatch, PagedTable, regroup
 from suchlike.extraction.index.layer_file import open_layers
 from suchlike.extraction.index.lists.listings import first_pages, next_page_links
 from suchlike.extraction.index.lists.reading import LIST_COLUMNS, ListReader
+from suchlike.extraction.index.lists.stale import stale_segments
 from suchlike.extraction.index.lists.storing import ListStore
 from suchlike.extraction.index.pages import PAGE_COLUMNS, live_pages, page_arrays, segment_hashes
 from suchlike.extraction.index.partitions import Scratch, Workspace, runs_of
@@ -27,19 +28,20 @@ _SEGMENTS_PER_TASK = 64
 
 def build_list_layer(
     work: Workspace, segments: Sequence[Path], sources: Sequence[str], below: Sequence[Path], live: Array
-) -> Path | None:
+) -> Path | Array:
     """The layer for `segments`, on top of `below`. `live` has the hash of every segment that still counts.
 
-    `sources` has the path that was added for each segment; where it is empty, each folder is a realm. None
-    if a listing or realm in `below` has gained or lost a page, and so must be gathered again.
+    `sources` has the path that was added for each segment; where it is empty, each folder is a realm. If a
+    listing or realm in `below` has gained or lost a page, the result is the hashes of the segments that must
+    be among `segments` too. Their copies below then count no more.
     """
     starts = range(0, len(segments), _SEGMENTS_PER_TASK)
     shares = [slice(start, start + _SEGMENTS_PER_TASK) for start in starts]
     tables, counts = zip(*work.run(_read_pages, [(segments[at], sources[at]) for at in shares]), strict=True)
     pages = pa.concat_tables(tables).combine_chunks()
     arrays = {name: pages[name].to_numpy() for name in pages.column_names if name.startswith("page.")}
-    if not _relate_pages(open_layers(below), arrays, live):
-        return None
+    if len(stale := _relate_pages(open_layers(below), arrays, live)):
+        return stale
 
     bounds = np.cumsum([0, *np.concatenate(counts)])
     items, snippets = (pages[name].to_numpy() for name in ("items", "snippets"))
@@ -51,7 +53,9 @@ def build_list_layer(
             work, scratch, PagedTable("lists", LIST_COLUMNS, segments, bounds, items), links
         )
         table = PagedTable("snippets", None, segments, bounds, snippets)
-        sites = regroup(work, scratch, table, realm_batches(pages, arrays["page.realm"]))
+        sites = regroup(
+            work, scratch, table, realm_batches(pages, arrays["page.realm"] * arrays["page.gathered"])
+        )
 
         tasks = [(reader.read_site_sets, len(printed) + batch.number, batch) for batch in sites]
         tasks += [(reader.read_printed, batch.number, batch) for batch in printed]
@@ -86,22 +90,14 @@ def _read_pages(segments: Sequence[Path], sources: Sequence[str]) -> tuple[pa.Ta
     return pa.table(columns | {"page.realm": hash_strings(realms) * (snippets > 0)}), counts
 
 
-def _relate_pages(below: Sequence[Layer], arrays: dict[str, Array], live: Array) -> bool:
-    """Adds the listings, and leaves old captures out of their realms. False if that concerns `below`."""
-    first_page = len(Column(below, "page.url"))
-    is_live = live_pages([*below, arrays], live)
-    links = next_page_links([*below, arrays], is_live)
-    settled = links.min(axis=1) < first_page
-    arrays["listing.links"] = links[~settled]
-    arrays["page.realm"] = realms = arrays["page.realm"] * is_live[first_page:]
-    if not below:
-        return True
-    old_realms = Column(below, "page.realm").whole()
-    return (
-        np.array_equal(links[settled], Column(below, "listing.links").whole())
-        and bool(is_live[:first_page][old_realms != 0].all())
-        and not np.isin(old_realms, realms[realms != 0]).any()
-    )
+def _relate_pages(below: Sequence[Layer], arrays: dict[str, Array], live: Array) -> Array:
+    """Adds which pages form listings and which take part in site sets. Gives the stale segments."""
+    first_page, layers = len(Column(below, "page.url")), [*below, arrays]
+    is_live = live_pages(layers, live)
+    links = next_page_links(layers, is_live)
+    arrays["listing.links"] = links[links.min(axis=1) >= first_page]
+    arrays["page.gathered"] = is_live[first_page:]
+    return stale_segments(layers, is_live, links)
 
 
 def _printed_batches(work: Workspace, scratch: Scratch, lists: PagedTable, links: Array) -> list[PageBatch]:

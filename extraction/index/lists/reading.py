@@ -85,8 +85,13 @@ class ListReader:
         texts = {"site_set.scope": sets.about["scope"]}
         self._keep(sender, batch, names, sets.about, texts, _NO_PAIRS, sets.longer, sets.traits)
         # Mentions go by the hash of a name's key, as another layer may hold the entity.
-        self.store.send_mentions(sender, hash_strings(_keys(sets.mentions["name"])), sets.mentions["count"])
+        mentions = {"hashes": hash_strings(_keys(sets.mentions["name"])), "count": sets.mentions["count"]}
+        self.store.send_mentions(sender, mentions | {"page": self._page_ids(batch, sets.mentions)})
         return len(sets.sizes)
+
+    def _page_ids(self, batch: PageBatch, rows: pa.Table) -> Array:
+        ids: Array = batch.pages[rows["page"].to_numpy()] + self.store.first_page
+        return ids.astype(np.int32)
 
     def _offer_names(
         self, sender: int, sizes: Array, items: pa.DictionaryArray, links: pa.DictionaryArray, repeats: Array
@@ -127,9 +132,7 @@ class ListReader:
         arrays |= {
             "occurrence.content": contents,
             "occurrence.exact": exact,
-            "occurrence.page": (batch.pages[lists["page"].to_numpy()] + self.store.first_page).astype(
-                np.int32
-            ),
+            "occurrence.page": self._page_ids(batch, lists),
             "occurrence.weight": lists["weight"].to_numpy().astype(np.float32),
         }
 

@@ -15,6 +15,7 @@ from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
 from suchlike.extraction.index.layer_file import open_layers
 from suchlike.extraction.index.pages import live_pages
 from suchlike.extraction.index.partitions import Scratch, Workspace
+from suchlike.extraction.index.strings import distinct_hashes
 
 # A list on every page of a site keeps this much of its weight.
 _SITE_WIDE_WEIGHT = 0.2
@@ -24,7 +25,7 @@ _SMALLEST_SITE = 6
 _PRINTED_ADVANTAGE = 3
 _ARRAYS = {
     "list": ("weight", "copies", "printed", "occurrence", "site_set"),
-    "entity": ("degree", "norm", "spelling"),
+    "entity": ("degree", "norm", "spelling", "mentions"),
 }
 
 
@@ -100,8 +101,9 @@ def _weigh_lists(scratch: Scratch, folders: Sequence[Path], partition: int) -> t
     share[kind == texts.find(["navbox"])[0]] = 0
     weight = weight * (1 - (1 - _SITE_WIDE_WEIGHT) * share)
 
-    tiebreak = texts.hashes[Column(layers, "page.address")[page]] + texts.hashes[heading]
-    best = _best_per_group(group, weight * np.where(is_printed, _PRINTED_ADVANTAGE, 1), tiebreak)
+    place = texts.hashes[Column(layers, "page.address")[page]] + texts.hashes[heading]
+    tiebreaks = place, Column(layers, "page.origin")[page]
+    best = _best_per_group(group, weight * np.where(is_printed, _PRINTED_ADVANTAGE, 1), *tiebreaks)
     count, chosen, copies = len(own.ids), own.places(lists[best]), np.bincount(group, is_printed)
     arrays = {
         "weight": np.zeros(count, np.float32),
@@ -114,7 +116,7 @@ def _weigh_lists(scratch: Scratch, folders: Sequence[Path], partition: int) -> t
     arrays["copies"][chosen] = np.maximum(copies, 1)
     arrays["printed"][chosen] = copies > 0
     arrays["occurrence"][chosen] = counted[best]
-    arrays["site_set"][chosen] = site_set[_best_per_group(group, weight * ~is_printed, tiebreak)]
+    arrays["site_set"][chosen] = site_set[_best_per_group(group, weight * ~is_printed, *tiebreaks)]
 
     best = best[is_printed[best]]
     column, title = (
@@ -165,16 +167,26 @@ def _weigh_entities(scratch: Scratch, folders: Sequence[Path], partition: int) -
         "degree": np.bincount(entity, uses).astype(np.int32),
         "norm": np.sqrt(np.bincount(entity, squares)).astype(np.float32),
         "spelling": ids[_best_per_group(entity, preference, texts.hashes[ids])].astype(np.int32),
+        "mentions": _mentions(layers, scratch, partition, Column(layers, "entity.hashes")[entities.ids]),
     }
     scratch.put("entity", partition, entities.by_layer(arrays))
     return int(np.count_nonzero(arrays["degree"]))
 
 
-def _best_per_group(group: Array, merit: Array, tiebreak: Array) -> Array:
+def _mentions(layers: Sequence[Layer], scratch: Scratch, partition: int, entities: Array) -> Array:
+    """For each of these hashes, the sum over the realms whose pages count."""
+    rows = _Share(layers, "mentions.hashes", scratch, partition).ids
+    hashes, counts, pages = (Column(layers, f"mentions.{name}")[rows] for name in ("hashes", "count", "page"))
+    distinct, _, place = distinct_hashes(np.concatenate([entities, hashes]))
+    sums = np.bincount(place[len(entities) :], counts * scratch.get("pages")["live"][pages], len(distinct))
+    return sums[place[: len(entities)]].astype(np.int32)
+
+
+def _best_per_group(group: Array, merit: Array, *tiebreaks: Array) -> Array:
     """For each of the groups 0, 1, ..., the position of its greatest merit. Linear, unlike a sort."""
     count = int(group.max(initial=-1)) + 1
     leading = np.arange(len(group))
-    for key in (merit, tiebreak):
+    for key in (merit, *tiebreaks):
         values = key[leading]
         greatest = np.zeros(count, values.dtype)
         np.maximum.at(greatest, group[leading], values)

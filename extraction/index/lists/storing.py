@@ -36,8 +36,8 @@ class ListStore:
         """What a sender has read, with each string as its place among those that the sender offered."""
         self._scratch.put("read", sender, arrays)
 
-    def send_mentions(self, sender: int, hashes: Array, counts: pa.ChunkedArray) -> None:
-        self._send("mentions", sender, hashes, {"hash": hashes, "count": counts})
+    def send_mentions(self, sender: int, mentions: Columns) -> None:
+        self._send("mentions", sender, mentions["hashes"], mentions)
 
     def build(self, work: Workspace, set_counts: Sequence[int]) -> None:
         """`set_counts` says how many site sets each sender has."""
@@ -133,15 +133,13 @@ class ListStore:
 
         longer = scratch.gather("longer", partition)
         order = np.lexsort((longer["entity"], longer["hash"]))
-        mentions = scratch.received("mentions", partition)
-        hashes, counts = (
-            np.concatenate([np.empty(0, kind), *(batch[name].to_numpy() for batch in mentions)])
-            for name, kind in (("hash", np.uint64), ("count", np.int32))
-        )
-        mentioned, _, place = distinct_hashes(hashes)
         arrays = {"longer.hashes": longer["hash"][order], "longer.entity": longer["entity"][order]}
-        arrays |= {
-            "mentions.hashes": mentioned,
-            "mentions.count": np.bincount(place, counts).astype(np.int32),
+        received = scratch.received("mentions", partition)
+        mentions = {
+            name: np.concatenate([np.empty(0, kind), *(batch[name].to_numpy() for batch in received)])
+            for name, kind in (("hashes", np.uint64), ("count", np.int32), ("page", np.int32))
         }
-        scratch.put("name", partition, arrays)
+        order = np.argsort(mentions["hashes"])
+        scratch.put(
+            "name", partition, arrays | {f"mentions.{name}": mentions[name][order] for name in mentions}
+        )

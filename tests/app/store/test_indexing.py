@@ -4,12 +4,13 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from suchlike import Library
 from suchlike.store import indexing
 from suchlike.store.manifest import read_manifest
-from tests.samples import FRUIT, names, write_pages
+from tests.samples import FRUIT, names, page, write_pages, write_warc
 
 SEEDS = ["Apple", "Pear"]
 
@@ -107,3 +108,39 @@ for source in (SAMPLES, *sys.argv[2:]):
 def test_results_of_several_states_hold_few_files_open(tmp_path):
     more = [orchard(tmp_path / f"site{number}", number) for number in range(2)]
     assert subprocess.run([sys.executable, "-c", FEW_FILES, tmp_path / "library", *more]).returncode == 0
+
+
+def all_that_counts(library):
+    graph = library.indexed().lists
+    entities = np.flatnonzero(graph.degrees)
+    lists = {
+        (tuple(graph.names(graph.members.row(number, "entity"))), graph.weights[number], graph.scope(number))
+        for number in np.flatnonzero(graph.weights)
+    }
+    return lists, set(
+        zip(graph.names(entities), graph.degrees[entities], graph.mentions(entities), strict=True)
+    )
+
+
+def test_a_site_that_changes_is_gathered_again_without_the_others(tmp_path, monkeypatch):
+    monkeypatch.setattr(indexing, "_GROWTH", 2)
+
+    def archive(name, host, numbers, year):
+        pages = {number: page(f"Farm {number}", [*FRUIT[:3], f"Plum {year + number}"]) for number in numbers}
+        captures = [(f"http://{host}.test/{number}", f"{year}-01-01", html) for number, html in pages.items()]
+        return write_warc(tmp_path / f"{name}.warc", captures)
+
+    library = Library(tmp_path / "library")
+    library.add([archive(f"site{number}", f"site{number}", range(6), 2000) for number in range(12)])
+    base = index_of(library).lists[0]
+    for change in (
+        ("more", "site0", [6, 7], 2001),
+        ("newer", "site1", range(6), 2010),
+        ("newer", "site2", range(6), 2020),
+        ("site3", "site3", range(1, 6), 2000),
+    ):
+        library.add(archive(*change))
+        assert index_of(library).lists[0] == base
+        whole = Library(tmp_path / f"whole-{change[1]}")
+        whole.add(tmp_path.glob("*.warc"))
+        assert all_that_counts(library) == all_that_counts(whole)

@@ -100,10 +100,7 @@ def test_layers_of_many_partitions_equal_a_rebuild_in_one(batches, drop_one):
         live = segments[drop_one:]
         layers = [list_layer(work, segments[:2], [], segments[:2])]
         for end in (3, 4):
-            so_far = segments[drop_one:end]
-            delta = list_layer(work, so_far[-1:], layers, so_far)
-            assert delta or any(document.next_url for batch in batches for document in batch)
-            layers = [*layers, delta] if delta else [list_layer(work, so_far, [], so_far)]
+            layers.append(list_layer(work, [segments[end - 1]], layers, segments[drop_one:end]))
         layered = list_graph(work, layers, live)
         rebuilt = list_graph(roomy, [list_layer(roomy, live[::-1], [], live)], live)
     assert contents(layered) == contents(rebuilt)
