@@ -1,5 +1,6 @@
 """Applies the rules for one text or link to a whole column. Only the few that may change reach Python."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
 
@@ -8,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.extraction.arrays import encode, holding, matches, replaced, substrings, to_bytes
 from suchlike.extraction.html.metadata import LinkResolver
 from suchlike.extraction.text import tidy
@@ -20,16 +20,13 @@ from suchlike.extraction.web_address import (
 )
 
 _LATIN_1_SIGNS_BYTE, _FIRST_COMBINING_BYTE = 0xC2, 0xCC
-_UNTIDY = r"[\p{Mn}\x{80}-\x{a0}\x{ad}\x{2000}-\x{200b}\x{2028}\x{2029}\x{202f}\x{3000}\x{feff}]|  "
 _HOST = r"^((https?:)//[^/?#]+).*|.*"
 _PLAIN = r"^(?:#|(?:https?:/|/)?(?:/[^/.\s][^/\s]*)*/?$)"
 
 
 def safe_texts(texts: pa.Array) -> pa.Array:
     """Tidy, and without the secrets of any address."""
-    untidy = holding(texts, _may_be_untidy)
-    untidy = untidy[matches(texts.take(untidy), _UNTIDY)]
-    suspects = distinct(np.append(untidy, holding(texts, _may_hold_secret)))
+    suspects = holding(texts, lambda data: _is_untidy(data) | _may_hold_secret(data))
     return _changed(texts, suspects, lambda text: all_without_secrets([tidy(text)])[0])
 
 
@@ -68,10 +65,23 @@ def _show_signs_of_secrets(links: pa.Array) -> Array:
     return found
 
 
-def _may_be_untidy(data: Array) -> Array:
-    """Combining marks and odd spaces begin with such bytes."""
-    found: Array = (data >= _FIRST_COMBINING_BYTE) | (data == _LATIN_1_SIGNS_BYTE) | _pairs(data, b"  ")
+def _is_untidy(data: Array) -> Array:
+    """Marks double blanks, and the first byte of each character that tidying may change."""
+    found = _pairs(data, b"  ")
+    leads = np.flatnonzero((data >= _FIRST_COMBINING_BYTE) | (data == _LATIN_1_SIGNS_BYTE))
+    if len(leads):
+        sizes = 2 + (data[leads] >= 0xE0) + (data[leads] >= 0xF0)
+        place = np.arange(4)
+        written = data.take(leads[:, None] + place, mode="clip") * (place < sizes[:, None])
+        characters, character = np.unique(written.view(np.uint32).ravel(), return_inverse=True)
+        found[leads] = np.array(list(map(_is_untidy_character, characters.view("S4").tolist())))[character]
     return found
+
+
+@cache
+def _is_untidy_character(written: bytes) -> bool:
+    character = written.decode()
+    return not character.isprintable() or unicodedata.category(character) == "Mn"
 
 
 def _may_hold_secret(data: Array) -> Array:

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from suchlike.extraction.html import extract_page
 from suchlike.extraction.html.elements import Elements, serialise
 from suchlike.extraction.html.parsing import parse
-from suchlike.extraction.html.safe_columns import safe_links
+from suchlike.extraction.html.safe_columns import safe_links, safe_texts
 from suchlike.extraction.html.snippets import find_snippets
 from suchlike.extraction.inputs import Page, ReadOptions
 from suchlike.extraction.snippet_table import Role
+from suchlike.extraction.text import tidy
 from suchlike.extraction.web_address import without_secrets
 
 BLOCKS = ["div", "p", "ul", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "h2", "h3", "blockquote"]
@@ -128,6 +129,12 @@ def test_links_are_absolute_and_no_column_holds_a_secret():
         "https://i.test/",
     ]
     assert "hush" not in repr(rows)
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(st.lists(st.text("e ø–京🙂\u0301\u3099か\xa0\xad\u200b\u3000\ufeff", max_size=4).map("a{}z".format)))
+def test_a_column_of_texts_is_as_tidy_as_each_text_would_be(written):
+    assert safe_texts(pa.array(written, pa.large_string())).to_pylist() == list(map(tidy, written))
 
 
 parameters = st.tuples(
