@@ -1,8 +1,9 @@
 import argparse
 import shutil
 import sys
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 from bayessets import BernoulliBayesianSet
@@ -10,7 +11,7 @@ from scipy.sparse import csr_matrix
 
 from benchmarks.sparql import scoring_seconds
 from benchmarks.speed import generated
-from benchmarks.speed.measuring import SUCHLIKE, Cost, python, run, start_up_seconds, warm_seconds
+from benchmarks.speed.measuring import SUCHLIKE, Cost, python, run, seconds, start_up_seconds, warm_seconds
 from suchlike import Library
 from suchlike.evaluation import read_gold
 from suchlike.expansion.names import name_keys
@@ -76,25 +77,52 @@ class Benchmark:
         row("scoring meta paths", f"{ours:.2f} s", f"SPARQL in Oxigraph: {theirs:.1f} s", theirs / ours)
 
     def scale(self) -> None:
-        for times in (1, 10):
-            archive, name = self._work / f"lists-{times}.warc.gz", f"{2 * times}M memberships"
-            if not archive.exists():
-                real = self._library("pages", self._pages)
-                generated.write_warc(archive, generated.varied_pages(real, 2_000_000 * times))
-            row(f"add {name}, one WARC", self._add(f"lists-{times}", archive))
-            library = Library(self._work / f"lists-{times}")
-            rebuild = run(*SUCHLIKE, "check", "--rebuild", "-l", library.path)
-            page = run(*SUCHLIKE, "add", min(self._pages.iterdir()), "-l", library.path)
-            row(f"add one page to {name}", page, f"index rebuild: {rebuild}", rebuild.seconds / page.seconds)
-            self._list_queries(name, library)
+        for millions in (2, 20):
+            self._large_lists(millions)
+        for millions in (1, 10):
+            self._large_graph(millions)
 
-            dump, name = self._work / f"graph-{times}.nt", f"{times}M triples"
-            if not dump.exists():
-                generated.write_graph(dump, 450_000 * times, 540_000 * times, 140_000 * times)
-            row(f"add {name}, one dump", self._add(f"graph-{times}", dump))
-            self._graph_queries(
-                name, Library(self._work / f"graph-{times}"), generated.graph_queries(140_000 * times)
+    def largest(self) -> None:
+        self._large_lists(100)
+        self._large_graph(100)
+
+    def additions(self) -> None:
+        """A thousand calls of one page each, all to one site or each to its own."""
+        for name, folder_of in (("one site", lambda number: "site"), ("a site each", str)):
+            shutil.rmtree(work := self._work / "additions", ignore_errors=True)
+            library, times = Library(work / "library"), []
+            for number, page in enumerate(sorted(self._pages.iterdir())[:1000]):
+                (folder := work / folder_of(number)).mkdir(parents=True, exist_ok=True)
+                times.append(seconds(partial(library.add, shutil.copy(page, folder))))
+            last, tenth = median(times[-11:]), median(times[4:15])
+            row(
+                f"the last of 1,000 adds, {name}",
+                milliseconds(last),
+                f"the tenth: {milliseconds(tenth)}",
+                tenth / last,
             )
+            row("all of them, and then the first query", f"{sum(times):.1f} s, {seconds(library.info):.1f} s")
+
+    def _large_lists(self, millions: int) -> None:
+        archive, name = self._work / f"lists-{millions}.warc", f"{millions}M memberships"
+        if not archive.exists():
+            real = self._library("pages", self._pages)
+            generated.write_warc(archive, generated.varied_pages(real, 1_000_000 * millions))
+        row(f"add {name}, one WARC", self._add(archive.stem, archive))
+        library = Library(self._work / archive.stem)
+        rebuild = run(*SUCHLIKE, "check", "--rebuild", "-l", library.path)
+        page = run(*SUCHLIKE, "add", min(self._pages.iterdir()), "-l", library.path)
+        row(f"add one page to {name}", page, f"index rebuild: {rebuild}", rebuild.seconds / page.seconds)
+        self._list_queries(name, library)
+
+    def _large_graph(self, millions: int) -> None:
+        dump, name = self._work / f"graph-{millions}.nt", f"{millions}M triples"
+        if not dump.exists():
+            generated.write_graph(dump, 450_000 * millions, 540_000 * millions, 140_000 * millions)
+        row(f"add {name}, one dump", self._add(dump.stem, dump))
+        library = Library(self._work / dump.stem)
+        row(f"rebuild {name}", run(*SUCHLIKE, "check", "--rebuild", "-l", library.path))
+        self._graph_queries(name, library, generated.graph_queries(140_000 * millions))
 
     def _add(self, name: str, *arguments: object) -> Cost:
         shutil.rmtree(self._work / name, ignore_errors=True)
@@ -149,8 +177,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Time Suchlike beside its peers, on a quiet machine.")
     parser.add_argument("data", type=Path, help="the folder with pages/ and graphs/")
     parser.add_argument("gold", type=Path, help="the folder with sets-*.jsonl")
-    parser.add_argument("work", type=Path, help="a folder for about 5 GB of libraries and generated data")
-    parser.add_argument("--only", choices=sections, nargs="+", default=sections)
+    parser.add_argument(
+        "work", type=Path, help="a folder for libraries and generated data: 5 GB, and 45 for `largest`"
+    )
+    parser.add_argument(
+        "--only", choices=sections, nargs="+", default=[name for name in sections if name != "largest"]
+    )
     given = parser.parse_args()
     benchmark = Benchmark(given.data, given.gold, given.work)
     print("| Work | Suchlike | Peer | Ratio |\n|---|---|---|---|")
