@@ -21,7 +21,7 @@ _NOTES = re.compile(
     re.IGNORECASE,
 )
 _README = re.compile(r"read_?me([-_.][\w-]+)?\.md", re.IGNORECASE)
-_MARKDOWN_SUFFIXES = (".md", ".markdown")
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 # Browsers name the folder after the page, in the user's language.
 _ASSETS = re.compile(r"(.+)[-_.](files|dateien|fichiers|archivos|arquivos|bestanden|pliki)", re.IGNORECASE)
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml")

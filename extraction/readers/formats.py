@@ -115,7 +115,7 @@ FORMATS = (
     FileFormat("rdf.jsonld", suffixes=".jsonld", hint=r'\s*+[\[{].*?"@(context|graph|id)"\s*:'),
     FileFormat("tabular.delimited", suffixes=".csv .tsv .tab"),
     FileFormat("tabular.json_lines", suffixes=".jsonl .ndjson", hint=r'\s*+(\[\s*[{"]|\{"[^\n]*\}\s*\n\{")'),
-    FileFormat("documents.markdown", suffixes=".md .markdown"),
+    FileFormat("documents.markdown", suffixes=".md .markdown .mdx"),
     FileFormat("tabular.xml", suffixes=".xml"),
     _TEXT,
 )

@@ -1,11 +1,15 @@
 """Markdown, rendered to the page that the HTML extractor reads."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
 
 import yaml
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
@@ -16,8 +20,51 @@ from suchlike.extraction.inputs import Page
 from suchlike.extraction.limits import MARKDOWN_BYTES
 from suchlike.extraction.readers.documents import plain_text
 from suchlike.extraction.readers.documents.converted import as_page, tables_of
+from suchlike.extraction.readers.documents.typed_lists import titled_runs
 from suchlike.extraction.readers.source import InputFile
-from suchlike.extraction.readers.tabular.columns import UserTable
+from suchlike.extraction.readers.tabular.columns import UserTable, are_names
+
+_WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]+))?\]\]")
+_HEADING_ID = re.compile(r" ?\{[:\s]{0,2}[#.][^{}]*\}$")
+# What a chat puts around a whole answer.
+_FENCED = re.compile(r"\s*(`{3,})(?:markdown|md)\s(.*)\1\s*", re.DOTALL)
+# Pictures, HTML, formulas, containers and the rules of tables.
+_NO_ITEM = re.compile(r"^\s*(?:!\[|<|\$\$|:::|[+|]|--)", re.MULTILINE)
+_FEWEST_LINES, _LONGEST_LINE_BYTES = 3, 40
+
+
+def _wiki_link(state: StateInline, silent: bool) -> bool:
+    """`[[Page]]` and `[[Page|text]]`, as Obsidian and wikis write links."""
+    link = _WIKI_LINK.match(state.src, state.pos, state.posMax)
+    # `[[1]](address)` is an ordinary link.
+    if not link or state.src.startswith("(", link.end()):
+        return False
+    if not silent:
+        state.push("link_open", "a", 1).attrSet("href", state.md.normalizeLink(link[1]))
+        state.push("text", "", 0).content = link[2] or link[1].rpartition("/")[2]
+        state.push("link_close", "a", -1)
+    state.pos = link.end()
+    return True
+
+
+def _as_meant(state: StateCore) -> None:
+    """Drops the ids of headings. Short lines are a list, though CommonMark would run them together."""
+    for opening, inline, closing in zip(state.tokens, state.tokens[1:], state.tokens[2:], strict=False):
+        if opening.type == "heading_open":
+            inline.content = _HEADING_ID.sub("", inline.content)
+        elif opening.type == "paragraph_open" and not opening.level and _are_items(inline.content):
+            opening.hidden = closing.hidden = True
+            inline.content = "".join(
+                f"<h6>{title}</h6>" * bool(title) + f"<ul><li>{'<li>'.join(items)}</ul>"
+                for title, items in titled_runs([line.strip(" \t\\") for line in inline.content.split("\n")])
+            )
+
+
+def _are_items(paragraph: str) -> bool:
+    lines = paragraph.split("\n")
+    is_short = all(len(line.encode()) < _LONGEST_LINE_BYTES and line.strip(" \t\\") for line in lines)
+    return len(lines) >= _FEWEST_LINES and is_short and are_names(lines) and not _NO_ITEM.search(paragraph)
+
 
 _MARKDOWN = (
     MarkdownIt("js-default", {"html": True})
@@ -25,7 +72,10 @@ _MARKDOWN = (
     .use(tasklists_plugin)
     .use(deflist_plugin)
     .use(footnote_plugin)
+    .use(admon_plugin)
 )
+_MARKDOWN.inline.ruler.before("link", "wiki_link", _wiki_link)
+_MARKDOWN.core.ruler.after("block", "as_meant", _as_meant)
 
 
 def read(source: InputFile) -> Iterator[Page]:
@@ -39,7 +89,8 @@ def tables(source: InputFile) -> list[UserTable]:
 
 
 def _text(source: InputFile) -> str:
-    return decode_text(source.read_whole(MARKDOWN_BYTES))
+    text = decode_text(source.read_whole(MARKDOWN_BYTES))
+    return fenced[2] if (fenced := _FENCED.fullmatch(text)) else text
 
 
 def _render(text: str, file_name: str) -> str:

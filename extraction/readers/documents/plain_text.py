@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from suchlike.extraction.readers.documents.paragraphs import paragraphs
+from suchlike.extraction.readers.documents.typed_lists import titled_runs
 from suchlike.extraction.readers.lines import text_lines, whole_text
 from suchlike.extraction.readers.source import InputFile, Item
 from suchlike.extraction.readers.tabular import delimited
@@ -18,8 +19,6 @@ from suchlike.extraction.readers.tabular.columns import (
 from suchlike.extraction.readers.tabular.headers import is_header
 from suchlike.extraction.text import tidy
 
-_BULLET = re.compile(r"[-*+–] (?:\[[ xX]\] )?|[•·▪◦] ?")
-_NUMBER = re.compile(r"(\d{1,9})[.)、] ?(?=\D)")
 _HEADING = re.compile(r"#+(?: (.*))?|(.+):")
 # Fewer words than head a table: a typed list may well start with Word, Brand or City.
 _HEADER = re.compile(r"(name|seed|term)s?|entity|entities", re.IGNORECASE)
@@ -118,7 +117,7 @@ def lists_in(text: str) -> Iterator[UserTable]:
         if title := _HEADING.fullmatch(line):
             # A comment among names parts nothing, while a line that ends with a colon does.
             if title[2] and lines:
-                yield _list(lines, heading)
+                yield from _lists(lines, heading)
                 lines = []
             if not lines:
                 heading = title[1] or title[2] or heading
@@ -126,31 +125,21 @@ def lists_in(text: str) -> Iterator[UserTable]:
             lines.append(line)
         elif len(lines) == 1:
             heading = lines.pop()
-    yield _list(lines, heading)
+    yield from _lists(lines, heading)
 
 
-def _list(lines: list[str], heading: str) -> UserTable:
+def _lists(lines: list[str], heading: str) -> Iterator[UserTable]:
     # One comma may belong to a name, as in "Washington, D.C.".
     if len(lines) == 1 and "://" not in lines[0]:
         commas = delimited.without_inner_commas(lines[0]).count(",")
         if commas != 1:
             lines = (_RUN_ON if commas == lines[0].count(",") else _SPACED_RUN_ON).split(lines[0])
-    names = [name for line in _without_marks(lines) if (name := _unquoted(line).strip())]
-    has_header = len(names) > 1 and bool(_HEADER.fullmatch(names[0]))
-    rows = [[name] for name in names]
-    top = FirstRow(rows[0], "header" if has_header else "data") if len(rows) > 1 else None
-    return UserTable(rows[has_header:], None, heading, top)
-
-
-def _without_marks(lines: list[str]) -> list[str]:
-    """Numbers are marks only if they count up, which spares "1. FC Köln"."""
-    numbers = [int(mark[1]) for line in lines if (mark := _NUMBER.match(line))]
-    counts_up = 2 * sum(first < second for first, second in pairwise(numbers)) >= max(len(numbers) - 1, 1)
-    pattern = _NUMBER if counts_up and 2 * len(numbers) > len(lines) else _BULLET
-    marks = [pattern.match(line) for line in lines]
-    # A line above the marked ones is their title.
-    has_title = len(lines) > 2 and not marks[0] and all(marks[1:])
-    return [line[mark.end() :] if mark else line for line, mark in zip(lines, marks, strict=True)][has_title:]
+    for title, run in titled_runs(list(filter(None, lines))):
+        names = [name for line in run if (name := _unquoted(line).strip())]
+        has_header = len(names) > 1 and bool(_HEADER.fullmatch(names[0]))
+        rows = [[name] for name in names]
+        top = FirstRow(rows[0], "header" if has_header else "data") if len(rows) > 1 else None
+        yield UserTable(rows[has_header:], None, title or heading, top)
 
 
 def _unquoted(name: str) -> str:

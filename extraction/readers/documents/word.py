@@ -1,5 +1,6 @@
 """Word documents, turned into the page that the HTML extractor reads."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +10,7 @@ import mammoth
 from suchlike.extraction import limits
 from suchlike.extraction.inputs import Page, ReadError
 from suchlike.extraction.readers.documents.converted import as_page, names_in
+from suchlike.extraction.readers.documents.typed_lists import as_html
 from suchlike.extraction.readers.failures import explained
 from suchlike.extraction.readers.source import InputFile
 from suchlike.extraction.readers.tabular.columns import UserTable
@@ -27,6 +29,7 @@ _STYLES = "\n".join(
         "r[style-name='Emphasis'] => em",
     ]
 )
+_PARAGRAPHS = re.compile(r"(?:<p>(?:[^<]++|<(?!/?p>))*+</p>){2,}+")
 
 
 def read(source: InputFile, path: Path) -> Iterator[Page]:
@@ -51,4 +54,5 @@ def _page(source: InputFile, path: Path) -> str:
         ).value
     if not body:
         raise ReadError("It is a Word document with no text. If it holds scans, run them through OCR.")
+    body = _PARAGRAPHS.sub(lambda run: as_html(run[0][len("<p>") : -len("</p>")].split("</p><p>")), body)
     return as_page(body, source.stem)

@@ -20,11 +20,13 @@ _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _SYNONYM = "http://www.geneontology.org/formats/oboInOwl#has{}Synonym"
 _LINES_AT_ONCE = 20_000
 
-_WANTED = frozenset({"id", "name", "is_a", "intersection_of", "relationship", "is_obsolete"})
+_WANTED = frozenset({"id", "is_a", "intersection_of", "relationship", "is_obsolete"})
 _SYNONYM_CLAUSE = re.compile(
     r'(?:(?P<old_scope>exact|broad|narrow|related)_)?synonym:\s*(?P<text>"(?:[^"\\]|\\.)*+")'
     r"\s*(?P<scope>EXACT|BROAD|NARROW|RELATED)?\s*(?P<kind>\w*)"
 )
+# As in N-{2-[...]}amine. One that opens a qualifier is followed by a key and an equals sign.
+_BRACE_IN_NAME = re.compile(r"(?<!\\)\{(?![\w:/.#-]+=)")
 # Chemical ontologies file these codes under synonyms.
 _NOT_NAMES = frozenset({"FORMULA", "InChI", "InChIKey", "SMILES"})
 
@@ -86,6 +88,8 @@ def _stretches(source: InputFile, iris: _Iris) -> Iterator[tuple[int, str]]:
 def _needed(line: str) -> str:
     """fastobo is strict, and real files break its rules in the definitions and references that we skip."""
     tag, _, value = line.partition(":")
+    if tag == "name":
+        return _BRACE_IN_NAME.sub(r"\\\g<0>", line)
     if tag in _WANTED:
         return line
     if line.startswith("["):

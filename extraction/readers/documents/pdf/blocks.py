@@ -6,9 +6,8 @@ from typing import Literal
 
 from suchlike.extraction.readers.documents.pdf.lines import text_of
 from suchlike.extraction.readers.documents.pdf.words import Word
+from suchlike.extraction.readers.documents.typed_lists import BULLET
 
-# Word takes its bullets from symbol fonts, whose characters are private ones.
-BULLET = r"[•◦▪▫■□●○◆◇♦‣⁃∙·➢➤►▶✓✔☐❖・\ue000-\uf8ff\ufffd]"
 MARKER = re.compile(rf"{BULLET} ?|(?:[-–—*o]|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})[.)]) |\d{{1,3}}、 ?")
 SENTENCE_END = re.compile(r"[.!?:。！？：][\"”’)」]?$")
 LEADER = re.compile(r"(?: ?[.·…]){4,} ?(?=[^.]{0,30}$|\W?\d+\.\d+\W*$)")

@@ -78,3 +78,8 @@ def test_an_error_names_its_line_in_the_whole_file(tmp_path, monkeypatch):
     monkeypatch.setattr(obo, "_LINES_AT_ONCE", 3)
     with pytest.raises(ReadError, match="Line 20 is not valid OBO"):
         reading(tmp_path, "a.obo", SAMPLE.replace("is_obsolete: true", "is_obsolete: maybe"))
+
+
+def test_a_name_may_hold_braces(tmp_path):
+    text = '[Term]\nid: A:1\nname: N-{2-[a]b}amine {source="x"} ! a remark\n'
+    assert "N-{2-[a]b}amine" in [triple[2] for triple in reading(tmp_path, "a.obo", text).triples]
