@@ -68,7 +68,7 @@ _SCHEMAS = {"pages": PAGES, "lists": LISTS, "snippets": SNIPPETS, "prose": PROSE
 _ITEMS_PER_ROW_GROUP = 50_000
 # Enough that numpy's cost per call is small, and little enough to stay in the processor's caches.
 _MARKUP_PER_BATCH = 2 << 20
-# In the other tables, zstd alone is quicker and no larger.
+# In the other tables, zstd alone is quicker and about as small.
 _ENCODINGS: dict[str, dict[str, Any]] = {"triples": {"use_dictionary": True}}
 _PAGE_FILE = r"(?i)\.(x?html?|md|markdown)(\.\w+)?$"
 _DOCUMENT_FILE = re.compile(r"(?i)\.(md|markdown|pdf|docx)(\.\w+)?$")
