@@ -42,14 +42,15 @@ function row(entry) {
 /** What could not be saved stays in the box. */
 async function add(text) {
   const field = byHand.elements.name;
-  if ((await addByHand(state.tab, text)) && field.value === text) field.value = "";
+  const typed = field.value;
+  if ((await addByHand(state.tab, text)) && field.value === typed) field.value = "";
 }
 
 byHand.addEventListener("submit", (event) => {
   event.preventDefault();
   add(byHand.elements.name.value);
 });
-byHand.addEventListener("paste", pastedColumn(add));
+byHand.elements.name.addEventListener("paste", pastedColumn(add));
 whenTyped(words, () => showEntries(words.value));
 
 function siblings() {

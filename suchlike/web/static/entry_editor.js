@@ -52,7 +52,7 @@ function changesTo(entry, { name, aliases, iri }, isIriTouched) {
   const lines = aliases.split("\n").flatMap((line) => line.trim() || []);
   return {
     seen: seen(entry),
-    add_aliases: lines.filter((alias) => !entry.aliases.includes(alias)),
+    add_aliases: lines.flatMap((line) => (entry.aliases.includes(line) ? [] : line.replace(/[,;]$/, "") || [])),
     remove_aliases: entry.aliases.filter((alias) => !lines.includes(alias)),
     ...(name.trim() !== entry.name && { name }),
     ...(isIriTouched && { iri: iri.trim() || null, no_iri: !iri.trim() }),
@@ -84,6 +84,8 @@ export function openEditor(entry) {
   const forget = async () => (await edit("DELETE", ["entries", entry.id], seen(entry))) && closeSheet();
   const name = h("input", { name: "name", value: entry.name, required: true, autofocus: true });
   const aliases = h("textarea", { name: "aliases", rows: 3 }, entry.aliases.join("\n"));
+  // The library may know the entry by its old name alone. That stays as an alias, where it can be seen and deleted.
+  name.addEventListener("input", () => (aliases.value = `${aliases.value}\n${entry.name}`.trim()), { once: true });
   const form = sheetForm(
     () => save(null),
     h("label", {}, "Preferred name", name),

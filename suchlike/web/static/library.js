@@ -3,11 +3,12 @@
 import { api, pathOf } from "./api.js";
 import { byId, counted, fill, h, iconButton, number, place } from "./dom.js";
 import { openSheet, sheetForm } from "./messages.js";
-import { namesIn } from "./names.js";
+import { asTyped, namesIn, pastedColumn } from "./names.js";
 import { on, refreshOverview, state } from "./session.js";
 import { rejoinTask, run, showFailure, showProgress } from "./tasks.js";
 
 const dialog = byId("library");
+const examples = byId("crawl-form").elements.seeds;
 
 /** Another tab may have been at work. If the server is away, the next action will say so. */
 function catchUp() {
@@ -17,8 +18,7 @@ function catchUp() {
 
 export function openLibrary() {
   if (dialog.open) return;
-  const quoted = ({ seed }) => (seed.text.includes(",") ? `“${seed.text}”` : seed.text);
-  byId("crawl-form").elements.seeds.value = state.view?.seeds.map(quoted).join(", ") ?? "";
+  examples.value = asTyped(state.view?.seeds.map(({ seed }) => seed.text) ?? []);
   byId("library-news").hidden = true;
   dialog.showModal();
   dialog.scrollTop = 0;
@@ -96,6 +96,11 @@ on("view", () => {
 byId("open-library").addEventListener("click", openLibrary);
 byId("library-news").lastElementChild.addEventListener("click", openLibrary);
 addEventListener("focus", () => state.overview && catchUp());
+
+examples.addEventListener(
+  "paste",
+  pastedColumn(async (text) => (examples.value = asTyped((await namesIn(text)).map(({ name }) => name)))),
+);
 
 byId("crawl-form").addEventListener("submit", (event) => {
   event.preventDefault();

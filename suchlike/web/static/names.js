@@ -9,12 +9,16 @@ const ASKED_ONE_BY_ONE = 3;
 /** Each comes with `is_known`, and if it is not, with `suggestions`. */
 export const namesIn = (text) => api("POST", "names", { lines: text.split(/[\r\n\t]+/) });
 
+/** As a box takes them again. */
+export const asTyped = (names) => names.map((name) => (name.includes(",") ? `“${name}”` : name)).join(", ");
+
 /** A box of one line would run the lines of a pasted column together. */
 export const pastedColumn = (take) => (event) => {
   const text = event.clipboardData.getData("text").trim();
   if (!/[\r\n\t]/.test(text)) return;
   event.preventDefault();
-  take(text);
+  const { value, selectionStart, selectionEnd } = event.target;
+  take([value.slice(0, selectionStart), text, value.slice(selectionEnd)].join("\n"));
 };
 
 function askAbout({ name, suggestions }, following) {

@@ -1,5 +1,7 @@
 """Filling the library from the page."""
 
+import socket
+
 import pytest
 
 from suchlike import Dictionary
@@ -92,3 +94,26 @@ def test_a_second_tab_shows_what_the_first_added(page, api):
     expect(page.locator("#sources")).to_contain_text("rivers.txt")
     other.locator("#open-library").click()
     expect(other.locator("#sources")).to_contain_text("rivers.txt")
+
+
+def test_a_site_that_hangs_is_stopped_and_a_dead_one_is_named(page):
+    with socket.socket() as site:
+        site.bind(("127.0.0.1", 0))
+        page.get_by_label("Address").fill(f"http://127.0.0.1:{site.getsockname()[1]}/")
+        press(page, "Crawl")
+        expect(page.locator("#task .problem")).to_contain_text("connect")
+        expect(page.locator("#task")).not_to_contain_text("robots")
+        site.listen()
+        press(page, "Crawl")
+        with site.accept()[0]:
+            press(page, "Stop")
+            expect(page.locator("#task")).to_contain_text("Stopped.")
+
+
+def test_a_csv_export_is_marked_as_utf8_for_spreadsheets(page):
+    key(page, "Escape")
+    give(page, "Bosch, Makita")
+    press(page, "Export")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    assert download.value.path().read_bytes().startswith(b"\xef\xbb\xbfname,")

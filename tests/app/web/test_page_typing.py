@@ -89,7 +89,8 @@ def test_on_a_phone_tabs_and_readings_are_whole(phone, folder):
 
 def test_pasted_and_typed_names_are_split_alike(page, api, folder):
     visit(page, api)
-    page.get_by_role("combobox").evaluate(PASTE, "Bosch,\r\nMakita,\r\nDeWalt,")
+    page.get_by_role("combobox").fill("Bosch,")
+    page.get_by_role("combobox").evaluate(PASTE, "Makita,\r\nDeWalt,")
     expect(page.locator(".chip")).to_have_text(SEEDS)
     page.get_by_role("tab", name="Accepted").click()
     page.get_by_label("Add a name by hand").fill('Hilti, Ryobi, "Stanley, Works"')
@@ -150,6 +151,7 @@ def test_a_renamed_seed_has_its_new_name(page, tools):
     page.get_by_label("Preferred name").fill("Makita Corp")
     press(page, "Save")
     expect(page.locator(".chip")).to_have_text(["Bosch", "DeWalt", "Makita Corp"])
+    assert tools.entry("Makita Corp").aliases == ("Makita",)
 
 
 def test_a_repeated_query_offers_its_dictionary_which_can_be_deleted(page, api, folder):
