@@ -21,6 +21,7 @@ import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from suchlike import Dictionary, Library
+from suchlike.dictionary.entries import Entry
 
 SEEDS = ["France", "Brazil", "Japan"]
 ANSWERS = 15
@@ -95,6 +96,44 @@ def time_answers(page: Page, address: str, server: psutil.Process, dictionary: D
     print(f"From key to new ranking: {waited:.0f} ms.")
 
 
+def with_entries(library: Library, folder: str, count: int) -> Dictionary:
+    """Of its names the library knows 1,000 at most, as it would of a user's own list."""
+    dictionary = with_decisions(library, folder, f"of-{count}", 1000)
+    dictionary.accept(Entry(f"Term {number}") for number in range(count - len(dictionary.entries)))
+    return dictionary
+
+
+def time_features(address: str, server: psutil.Process, seeds: list[str]) -> None:
+    """The requests behind each feature: the first, and the same again."""
+    query = {"seeds": [{"name": seed} for seed in seeds], "top": 150}
+    with httpx.Client(base_url=f"{address}api/", timeout=600, trust_env=False) as client:
+
+        def timed(feature: str, method: str, path: str, body: object = None) -> httpx.Response:
+            times = []
+            for _ in range(2):
+                before = sum(server.cpu_times()[:2])
+                answer = client.request(method, path, json=body).raise_for_status()
+                times.append(1000 * (sum(server.cpu_times()[:2]) - before))
+            print(f"{feature}: {times[0]:.0f} CPU ms, again {times[1]:.0f}")
+            return answer
+
+        timed("overview", "GET", "overview")
+        timed("sets", "GET", "sets")
+        timed("sets by name", "GET", "sets?words=states")
+        timed("completion", "GET", f"suggest?prefix={seeds[0][:2]}")
+        timed("misspelt name", "POST", "names", {"lines": [f"{seeds[0]}xx"]})
+        view = timed("ranking", "POST", "expand", query).json()
+        thing = {key: view["question"][key] for key in ("name", "iri")}
+        timed("evidence", "POST", "evidence", {"query": query, "candidate": thing})
+        for reading in view["readings"][:1]:
+            timed("reading", "POST", "expand", query | {"reading": reading["key"]})
+            timed("all of a reading", "POST", "whole-set", {"query": query, "key": reading["key"]})
+        name = client.post("dictionaries", json={"label": "features", "seeds": query["seeds"]}).json()["name"]
+        client.post(f"dictionaries/{name}/decisions", json={"status": "accepted", "above_cut": True})
+        timed("check", "GET", f"dictionaries/{name}/check")
+        timed("export", "GET", f"dictionaries/{name}/export?format=skos")
+
+
 def review_until(deadline: float, address: str, name: str) -> tuple[int, int]:
     """One reviewer's requests and errors."""
     statuses = []
@@ -134,10 +173,13 @@ def main() -> None:
     arguments = parser.parse_args()
     library = arguments.library
     with tempfile.TemporaryDirectory() as folder, serving(library, folder) as (address, server):
+        time_features(address, server, SEEDS)
         with sync_playwright() as driver:
             page = driver.chromium.launch(executable_path=which("chromium")).new_page()
             for count in (5, 500):
                 time_answers(page, address, server, with_decisions(library, folder, f"after-{count}", count))
+            for count in (1000, 100_000):
+                time_answers(page, address, server, with_entries(library, folder, count))
         if arguments.seconds:
             names = [f"client-{number}" for number in range(arguments.clients)]
             for number, name in enumerate(names, 1):

@@ -10,7 +10,7 @@ from suchlike.dictionary.exports import FORMATS
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.expansion.evidence import SOURCES
 from suchlike.library import Library
-from suchlike.plain_text import counted
+from suchlike.plain_text import as_list, counted
 from suchlike.reports import LossError, OnProgress, list_skips
 from suchlike.web import uploads
 from suchlike.web.schemas import AddRequest, CrawlRequest, FormatView, Overview, RemovalRequest
@@ -60,13 +60,14 @@ def _crawl(library: Library, body: CrawlRequest, progress: OnProgress) -> Ending
 
 @router.post("/removals", status_code=202)
 def remove(workspace: CurrentWorkspace, body: RemovalRequest) -> Task:
-    """Start to take a source out of the library, by its name in the overview."""
-    if body.source not in (source.name for source in workspace.library.info().sources):
+    """Start to take sources out of the library, by their names in the overview."""
+    names = as_list(body.source)
+    if not (names and set(names) <= {source.name for source in workspace.library.info().sources}):
         raise HTTPException(404, "The library has no such source.")
 
     def work(progress: OnProgress) -> Ending:
-        workspace.library.remove(body.source, progress)
-        return Ending(["Removed the source."])
+        workspace.library.remove(names, progress)
+        return Ending([f"Removed {counted(len(names), 'source')}."])
 
     return workspace.tasks.start("Removing a source", work)
 

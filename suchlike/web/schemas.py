@@ -124,7 +124,7 @@ class NamesRequest(RequestBody):
 
 
 class RemovalRequest(RequestBody):
-    source: str
+    source: str | list[str]
 
 
 class CandidateView(BaseModel):

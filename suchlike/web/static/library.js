@@ -2,11 +2,12 @@
 
 import { api, pathOf } from "./api.js";
 import { byId, counted, fill, h, iconButton, number, place } from "./dom.js";
-import { openSheet, sheetForm } from "./messages.js";
+import { closeSheet, openSheet } from "./messages.js";
 import { asTyped, namesIn, pastedColumn } from "./names.js";
 import { on, refreshOverview, state } from "./session.js";
 import { rejoinTask, run, showFailure, showProgress } from "./tasks.js";
 
+const BATCH = /upload-[0-9a-f-]+(?=[\\/][^\\/]+$)/;
 const dialog = byId("library");
 const examples = byId("crawl-form").elements.seeds;
 
@@ -55,15 +56,24 @@ function upload(files) {
   run(`Adding ${files.length === 1 ? files[0].name : counted(files.length, "file")}`, add, () => sendFiles(files));
 }
 
+/** Files that were sent together may go together. */
 function confirmRemoval(name) {
-  function remove() {
-    run("Removing a source", () => api("POST", "removals", { source: name }));
-    return true;
-  }
-  const warning = h("p", {}, "Its lists and facts leave the library. Your dictionaries stay as they are.");
+  const batchOf = (path) => BATCH.exec(path)?.[0];
+  const names = state.overview.library.sources.map((one) => one.name);
+  const batch = batchOf(name) ? names.filter((other) => batchOf(other) === batchOf(name)) : [];
+  const button = (label, source) => {
+    function onclick() {
+      closeSheet();
+      run("Removing", () => api("POST", "removals", { source }));
+    }
+    return h("button", { class: "danger", onclick }, label);
+  };
   openSheet(
     "Remove this source?",
-    sheetForm(remove, place(name), warning, h("button", { class: "danger" }, "Remove")),
+    place(name),
+    h("p", {}, "Its lists and facts leave the library. Your dictionaries stay as they are."),
+    button("Remove", name),
+    batch.length > 1 && button(`Remove all ${number(batch.length)} files of its upload`, batch),
   );
 }
 

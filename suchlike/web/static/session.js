@@ -97,11 +97,7 @@ export function inTurn(action) {
 async function load(wanted = null) {
   try {
     state.overview ??= await api("GET", "overview");
-    if (isStarting()) {
-      [state.view, state.dictionaries] = [null, await api("GET", "dictionaries")];
-    } else {
-      [state.view] = await Promise.all([api("POST", "expand", state.query), loadEntries()]);
-    }
+    [state.view] = isStarting() ? [null] : await Promise.all([api("POST", "expand", state.query), loadEntries()]);
     state.failure = null;
   } catch (error) {
     [state.view, state.failure] = [null, error.message];

@@ -1,5 +1,6 @@
 // The start page: examples to try, the dictionaries so far, and what to do about an empty library.
 
+import { api } from "./api.js";
 import { byId, counted, empty, fill, h, iconButton } from "./dom.js";
 import { holdings, openLibrary } from "./library.js";
 import { addressOf, deleteDictionary, isStarting, on, state } from "./session.js";
@@ -39,16 +40,20 @@ function library({ library: info }) {
   return h("div", { class: "card" }, empty("Your library is empty", advice, add("primary", "Add sources")));
 }
 
-on("view", () => {
-  const { overview, dictionaries } = state;
+// The dictionaries come after the rest of the page, which need not wait for a large one to be read.
+on("view", async () => {
+  const { overview } = state;
   if (!isStarting() || !overview) return fill(byId("start"));
+  const own = h("section");
   fill(
     byId("start"),
     overview.demo && h("p", { class: "samples" }, "Try", SAMPLE_QUERIES.map(sample)),
     library(overview),
-    dictionaries.length > 0 && [
-      h("h2", {}, "Your dictionaries"),
-      h("div", { class: "choices grid" }, dictionaries.map(dictionary)),
-    ],
+    own,
+  );
+  const listing = (all) => [h("h2", {}, "Your dictionaries"), h("div", { class: "choices grid" }, all.map(dictionary))];
+  await api("GET", "dictionaries").then(
+    (all) => fill(own, all.length > 0 && listing(all)),
+    (error) => fill(own, h("p", { class: "notice error" }, error.message)),
   );
 });

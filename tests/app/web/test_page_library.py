@@ -117,3 +117,12 @@ def test_a_csv_export_is_marked_as_utf8_for_spreadsheets(page):
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()
     assert download.value.path().read_bytes().startswith(b"\xef\xbb\xbfname,")
+
+
+def test_the_files_of_one_upload_are_removed_together(page, library):
+    before = library.info().sources
+    choose_files(page, {"rivers.txt": RIVERS, "seas.txt": "B1\nB2\nB3"})
+    press(page, "Remove seas.txt")
+    press(page, "Remove all 2 files of its upload")
+    expect(page.locator("#task")).to_contain_text("Removed 2 sources")
+    assert library.info().sources == before
