@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import os
+import sys
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
@@ -55,7 +57,7 @@ class Library:
     def temporary(cls) -> Library:
         """An empty library that is deleted with this object."""
         library = cls(tempfile.mkdtemp(prefix="suchlike-"))
-        weakref.finalize(library, rmtree, library.path, ignore_errors=True)
+        weakref.finalize(library, _delete, vars(library))
         return library
 
     @classmethod
@@ -246,6 +248,8 @@ class Library:
         from suchlike.store.upkeep import remove_sources
 
         names = [sources] if isinstance(sources, str | os.PathLike) else sources
+        # Windows deletes no file that is mapped.
+        self._opened = None
         return remove_sources(self.path, [os.fspath(name) for name in names], progress or quiet)
 
     def check(self, *, rebuild: bool = False, progress: OnProgress | None = None) -> CheckReport:
@@ -266,3 +270,11 @@ class Library:
             _log.debug("Opened %s, of format %d.", self.path, snapshot.manifest.format)
             opened = self._opened = (snapshot, Expander(snapshot.sources))
         return opened
+
+
+def _delete(attributes: dict[str, Any]) -> None:
+    """Of a temporary library. Its index is let go first, as Windows deletes no file that is mapped."""
+    attributes["_opened"] = None
+    if sys.platform == "win32":
+        gc.collect()
+    rmtree(attributes["path"], ignore_errors=True)

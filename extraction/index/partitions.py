@@ -8,7 +8,7 @@ enough to sort and join in memory. Tasks share only the files of a `Scratch`, an
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import starmap
 from pathlib import Path
@@ -60,7 +60,12 @@ class Scratch:
         if np.any(receivers[1:] < receivers[:-1]):
             table = table.take(stable_order(receivers))
         rows = pa.record_batch([column.combine_chunks() for column in table.columns], schema=table.schema)
-        with self._writing(name, sender) as path, pa.ipc.new_file(str(path), rows.schema) as writer:
+        # A writer leaves open a file that it opened itself, and Windows renames no open file.
+        with (
+            self._writing(name, sender) as path,
+            pa.OSFile(str(path), "wb") as file,
+            pa.ipc.new_file(file, rows.schema) as writer,
+        ):
             for end, size in zip(np.cumsum(sizes).tolist(), sizes.tolist(), strict=True):
                 writer.write_batch(rows.slice(end - size, size))
 
@@ -96,7 +101,9 @@ class Scratch:
     def discard(self, *names: str) -> None:
         for name in names:
             for path in self._files(name):
-                path.unlink()
+                # Windows keeps a file that is still mapped. It goes with the folder.
+                with suppress(PermissionError):
+                    path.unlink()
 
     def _path(self, name: str, number: int) -> Path:
         return self.folder / f"{name}-{number:010}"

@@ -12,6 +12,8 @@ from suchlike.extraction.readers.source import InputFile
 from suchlike.extraction.readers.streams import stream_of
 
 _BLOCK_BYTES = 4 * limits.MEGABYTE
+# The padding of fixed-width exports, the end mark of DOS, and a terminal's colours.
+_LEFTOVERS = re.compile(r"[\x00\x1a]|\x1b\[[\d;]*m")
 _CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
 
 
@@ -56,6 +58,6 @@ def whole_text(source: InputFile, limit: int = limits.DOCUMENT_BYTES) -> str:
 
 
 def _decoded(source: InputFile, data: bytes) -> str:
-    text = decode_text(data)
+    text = _LEFTOVERS.sub("", decode_text(data))
     # Text that is copied from a chat or a README brings its code fence along.
     return _CODE_FENCE.sub("", text) if source.opening.startswith("```") else text

@@ -1,5 +1,6 @@
 """The command line. Each command parses, calls the Python API and prints; heavy imports wait until then."""
 
+import errno
 import io
 import os
 import sys
@@ -61,8 +62,9 @@ def _suchlike(
 def main() -> None:
     # Our matrices are small: more threads only spin, and double the CPU time of a query.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         try:
             app(prog_name="suchlike")
@@ -74,7 +76,8 @@ def main() -> None:
     except OSError as error:
         # Python would fail once more, and noisily, on flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
+        # Windows calls a closed pipe an invalid argument.
+        if error.filename or error.errno not in (errno.EPIPE, errno.EINVAL):
             report(f"Error: {error.filename or 'The output'}: {error.strerror or error}.")
         sys.exit(1)
     except KeyboardInterrupt:

@@ -16,6 +16,7 @@ from suchlike.extraction.jobs import Outcome, ReadJob, run_job, write_triples
 from suchlike.extraction.readers import find_files
 from suchlike.extraction.web_address import without_secrets
 from suchlike.reports import AddReport, LossError, OnProgress, Problem, Progress, list_skips
+from suchlike.store.files import is_respelt
 from suchlike.store.manifest import (
     SEGMENTS,
     LibraryError,
@@ -103,8 +104,10 @@ class Addition:
     def _include_path(self, given: str) -> None:
         typed = Path(given).expanduser().absolute()
         path = Path(os.path.realpath(typed))
-        link = os.path.normpath(typed)
-        source = StoredSource(str(path), [], link=None if link == str(path) else link)
+        link = None if (plain := os.path.normpath(typed)) == str(path) else plain
+        if str(path) not in self._held:
+            path = next((Path(name) for name in self._held if is_respelt(name, path)), path)
+        source = StoredSource(str(path), [], link=link)
         url_map = self._settings.url_map or self._earlier_url_map(source)
         source = replace(source, url_map=str(url_map.absolute()) if url_map else None)
         try:

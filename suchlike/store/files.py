@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
+from unicodedata import normalize
 
 from xxhash import xxh3_64
 
@@ -94,6 +95,16 @@ def folder_size(folder: Path) -> int:
 
 def read_checksums(folder: Path) -> Any:
     return json.loads((folder / _SEAL).read_bytes())
+
+
+def is_respelt(stored: str, path: Path) -> bool:
+    """Whether `path` is the stored one but for case or the form of its accents, which macOS ignores."""
+    if normalize("NFC", stored).casefold() != normalize("NFC", str(path)).casefold():
+        return False
+    try:
+        return path.samefile(stored)
+    except OSError:
+        return False
 
 
 def _checksum(path: Path) -> str:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.extraction.web_address import without_secrets
-from suchlike.store.files import replace_file
+from suchlike.store.files import read_file, replace_file
 
 FORMAT = 2
 # The index is derived, so a library whose index has another version is simply indexed again.
@@ -130,7 +130,7 @@ class Manifest:
 
 def read_manifest(root: Path, name: str = MANIFEST) -> Manifest:
     try:
-        return _parse(root, (root / name).read_bytes())
+        return _parse(root, read_file(root / name))
     except (FileNotFoundError, NotADirectoryError):
         if (root / SPARE_MANIFEST).exists():
             raise DamagedError(root, f"{name} is missing") from None

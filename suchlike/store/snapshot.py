@@ -1,6 +1,5 @@
 """One committed state of a library, with its index mapped into memory."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +11,15 @@ from suchlike.expansion.graphs.text_index import TextIndex
 from suchlike.expansion.ranker import Sources
 from suchlike.extraction.index.layer_file import open_layers
 from suchlike.reports import OnProgress
-from suchlike.store.manifest import INDEX, MANIFEST, DamagedError, Manifest, read_manifest, segment_errors
+from suchlike.store.manifest import (
+    INDEX,
+    MANIFEST,
+    DamagedError,
+    LibraryError,
+    Manifest,
+    read_manifest,
+    segment_errors,
+)
 
 
 @dataclass(frozen=True)
@@ -39,11 +46,15 @@ def open_snapshot(root: Path, progress: OnProgress) -> Snapshot:
         try:
             if manifest.index.is_current:
                 return Snapshot(stamp, manifest, _open_sources(root, manifest))
-            if not os.access(root, os.W_OK):
-                return Snapshot(stamp, manifest, _index_elsewhere(root, manifest, progress))
+            from suchlike.store.transaction import is_read_only
             from suchlike.store.upkeep import refresh_index
 
-            refresh_index(root, progress)
+            try:
+                refresh_index(root, progress)
+            except LibraryError as error:
+                if not is_read_only(error):
+                    raise
+                return Snapshot(stamp, manifest, _index_elsewhere(root, manifest, progress))
         except DamagedError:
             # A writer may have committed, and cleared these layers away, since the manifest was read.
             if manifest == read_manifest(root):

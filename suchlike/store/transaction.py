@@ -1,5 +1,6 @@
 """One writer at a time; nothing shows until the manifest is replaced; leftovers go."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator, Sequence
@@ -113,6 +114,11 @@ def disk_errors(root: Path) -> Iterator[None]:
             f"Cannot write to the library at {root}: {error.strerror or error}. Nothing it held is lost; "
             "check the free space and permissions there, and run this again."
         ) from error
+
+
+def is_read_only(error: LibraryError) -> bool:
+    """Only an attempt to write shows this: on Windows, `os.access` calls every folder writable."""
+    return getattr(error.__cause__, "errno", None) in (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 def _sweep(root: Path) -> None:

@@ -1,6 +1,5 @@
 """Keeps the folders of crawls, removes sources, and finds and mends damage."""
 
-import errno
 import os
 import shutil
 from collections.abc import Iterator, Sequence
@@ -13,7 +12,7 @@ from filelock import FileLock, Timeout
 from suchlike.crawler import CrawlError
 from suchlike.extraction.web_address import normalise, without_secrets
 from suchlike.reports import CheckReport, OnProgress, Problem, Progress, quiet
-from suchlike.store.files import find_damage
+from suchlike.store.files import find_damage, is_respelt
 from suchlike.store.manifest import (
     CRAWLS,
     INDEX,
@@ -30,10 +29,9 @@ from suchlike.store.manifest import (
     write_manifest,
 )
 from suchlike.store.planning import Ledger
-from suchlike.store.transaction import commit, locked, writing
+from suchlike.store.transaction import commit, is_read_only, locked, writing
 
 _DOOMED = ".removing"
-_READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 @contextmanager
@@ -112,6 +110,7 @@ def _find_source(manifest: Manifest, name: str) -> StoredSource:
     matches = [source for source in manifest.sources if source.link == os.path.normpath(typed)]
     for wanted in (name, shown, address, str(path)):
         matches += [source for source in manifest.sources if source.name.rstrip("/") == wanted.rstrip("/")]
+    matches += [source for source in manifest.sources if is_respelt(source.name, path)]
     if matches:
         return matches[0]
     for source in manifest.sources:
@@ -146,7 +145,7 @@ def check_library(root: Path, rebuild: bool, progress: OnProgress) -> CheckRepor
     try:
         return _check_and_mend(root, rebuild, progress)
     except LibraryError as error:
-        if rebuild or getattr(error.__cause__, "errno", None) not in _READ_ONLY:
+        if rebuild or not is_read_only(error):
             raise
     remedy = "To mend it, run this where you may write to the library."
     try:

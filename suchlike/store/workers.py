@@ -3,10 +3,10 @@
 import os
 import signal
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing import Pipe
 from typing import Any, TypeVar
 
 from suchlike.store.manifest import LibraryError
@@ -67,7 +67,9 @@ def _pool(workers: int) -> Iterator[Any]:
     # Unlike multiprocessing's, loky's workers neither fork our threads nor rerun the user's script.
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(os.getpid(),))
+    # Windows tells a process nothing of its parent's death, but on every system a pipe then closes.
+    lifeline, held = Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(lifeline,))
     try:
         yield pool
     except BrokenExecutor as error:
@@ -75,15 +77,16 @@ def _pool(workers: int) -> Iterator[Any]:
             "A worker process died, perhaps for lack of memory. Nothing was added; try --workers 1."
         ) from error
     finally:
-        pool.shutdown(kill_workers=True)
+        with lifeline, held:
+            pool.shutdown(kill_workers=True)
 
 
-def _follow_parent(parent: int) -> None:
+def _follow_parent(lifeline: Any) -> None:
     """Leave Ctrl-C to the parent, and end when it is killed."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,11 +1,14 @@
 """Runs of small additions, and the files of the index."""
 
+import errno
 import os
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from filelock import FileLock
 
 from suchlike import Library
 from suchlike.store import indexing
@@ -70,7 +73,7 @@ def test_the_first_query_after_a_site_has_grown_gathers_its_sets_again(behind, t
 def test_so_does_one_that_may_not_write_to_the_library(behind, tmp_path, monkeypatch):
     before = sorted(behind.path.rglob("*"))
     with monkeypatch.context() as patch:
-        patch.setattr(os, "access", lambda path, mode: False)
+        patch.setattr(FileLock, "acquire", Mock(side_effect=PermissionError(errno.EACCES, "Denied")))
         ranking = Library(behind.path).expand(["Farm 1", "Farm 2"]).ranking
     assert ranking == answer_of_one_addition(tmp_path)
     assert sorted(behind.path.rglob("*")) == before

@@ -93,3 +93,21 @@ def test_the_files_that_finder_leaves_do_no_harm(library, tmp_path):
     assert copy.add(tmp_path / "pages").failed == []
     assert copy.check(rebuild=True).problems == []
     assert copy.info().entities == len(FRUIT)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="simulates with hard links what others do by themselves")
+def test_a_path_in_another_case_or_form_is_the_same_source(tmp_path):
+    (first := tmp_path / "Köln.txt").write_text("\n".join(FRUIT))
+    (same := tmp_path / "ko\u0308ln.txt").hardlink_to(first)
+    (other := tmp_path / "KÖLN.txt").write_text("\n".join(FRUIT))
+    library = Library(tmp_path / "library")
+    for path in (first, same, other):
+        library.add(path)
+    assert len(library.info().sources) == 2
+    assert library.remove(same) == [str(first)]
+
+
+def test_a_pipe_in_a_windows_code_page_gets_whole_names(library):
+    command = [*SUCHLIKE, "expand", "Apple", "İzmir", "--library", library.path]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "“İzmir” was not found" in done.stderr.decode()

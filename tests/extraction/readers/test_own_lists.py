@@ -39,6 +39,7 @@ LISTS = {
     "bullets.txt": "Places\n======\n- Köln\n* NA\n• Washington, D.C.\n",
     "numbers.txt": "My places\n1. Köln\n2) NA\n3. Washington, D.C.\n",
     "comments.txt": '# Places\n"Köln",\n# more\n"NA",\n"Washington, D.C."\n',
+    "leftovers.txt": "# Places\n" * 8 + "Köln\0\n\x1b[32mNA\x1b[0m\nWashington, D.C.\n",
     "header.csv": "Name\nKöln\nNA\nWashington, D.C.\n",
     "bare.csv": 'Köln\nNA\n"Washington, D.C."\n',
     "a.jsonl": '"Köln"\n"NA"\n"Washington, D.C."',
