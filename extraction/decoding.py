@@ -1,5 +1,8 @@
 """Bytes to text."""
 
+from codecs import BOM_UTF8
+from contextlib import suppress
+
 import chardet
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 
@@ -16,6 +19,15 @@ def decode_text(data: bytes) -> str:
         data, max_bytes=len(data) + 1, prefer_superset=True, exclude_encodings=_NEVER_MEANT
     )
     return data.decode(found["encoding"] or "utf-8", "replace")
+
+
+def page_as_utf8(body: bytes, content_type: str | None = None) -> bytes:
+    """Most pages are that already. UTF-16 and ISO-2022 would pass for it, but for their NULs and escapes."""
+    if b"\0" not in body and b"\x1b" not in body:
+        with suppress(UnicodeDecodeError):
+            body.decode()
+            return body.removeprefix(BOM_UTF8)
+    return decode_page(body, content_type).encode(errors="replace")
 
 
 def decode_page(body: bytes, content_type: str | None = None) -> str:

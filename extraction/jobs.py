@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from suchlike.extraction.inputs import NotReadableError, Page, Part, ReadError, ReadOptions, Skips
-from suchlike.extraction.records import Document
+from suchlike.extraction.records import Document, ParsedPage
 from suchlike.extraction.text import without_surrogates
 from suchlike.extraction.web_address import without_secrets
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 # Part of each source's fingerprint. Raise it when the same file would now give other lists or triples.
-EXTRACTOR_VERSION = 4
+EXTRACTOR_VERSION = 5
 
 
 Rows = tuple[int, int, int, int]
@@ -43,8 +43,18 @@ class Outcome:
 
 
 def read_part(part: Part, options: ReadOptions, skips: Skips) -> Iterator["Document | pa.RecordBatch"]:
-    """A file's documents and triples. A page that is refused inside an archive is skipped."""
-    from suchlike.extraction.html import extract_page
+    """A file's documents and triples."""
+    from suchlike.extraction.html.page import with_lists
+
+    for found in parse_part(part, options, skips):
+        yield with_lists(found) if isinstance(found, ParsedPage) else found
+
+
+def parse_part(
+    part: Part, options: ReadOptions, skips: Skips
+) -> Iterator["Document | ParsedPage | pa.RecordBatch"]:
+    """Leaves the lists of pages to be found. A page that is refused inside an archive is skipped."""
+    from suchlike.extraction.html.page import parse_page
     from suchlike.extraction.readers import read
 
     for found in read(part, options, skips):
@@ -52,7 +62,7 @@ def read_part(part: Part, options: ReadOptions, skips: Skips) -> Iterator["Docum
             yield found
             continue
         try:
-            yield extract_page(found, options)
+            yield parse_page(found, options)
         except ReadError as error:
             if found.origin == str(part.path):
                 raise
@@ -137,9 +147,11 @@ def _attempt(job: ReadJob, folder: Path, failures: dict[Path, str]) -> Outcome |
                 continue
             before, skips = dict(writer.counts), Skips()
             try:
-                for found in read_part(part, job.options, skips):
+                for found in parse_part(part, job.options, skips):
                     if isinstance(found, Document):
                         writer.add_document(found)
+                    elif isinstance(found, ParsedPage):
+                        writer.add_page(found)
                     else:
                         writer.add_triples(found)
             except ReadError as error:

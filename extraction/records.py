@@ -1,6 +1,7 @@
 """What the extractor finds on one page."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from suchlike.extraction.web_address import all_without_secrets, without_secrets
 
@@ -111,6 +112,26 @@ class Document:
             found.links = [link and without_secrets(link) for link in found.links]
         for fields in {found.fields for found in self.lists if found.fields}:
             fields.names, *fields.rows = map(all_without_secrets, [fields.names, *fields.rows])
+
+
+class StatedList(NamedTuple):
+    """A list in a page's JSON-LD."""
+
+    caption: str
+    fields: Fields
+    """The first is the name."""
+    hrefs: list[str]
+    extent: int
+    is_menu: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedPage:
+    """A page whose lists are yet to be found."""
+
+    document: Document
+    markup: Markup
+    stated: list[StatedList]
 
 
 def _without_secrets(names: dict[str, str]) -> dict[str, str]:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.extraction.records import Document, ExtractedList, Fields, Markup
+from suchlike.extraction.list_table import LISTS, OTHER_NAMES, from_table, to_table
+from suchlike.extraction.records import Document, ParsedPage
 from suchlike.extraction.snippet_table import SNIPPETS
 from suchlike.extraction.web_address import all_without_secrets, without_secrets
 
@@ -26,23 +26,6 @@ PAGES = pa.schema(
         # JSON: a [names, rows] pair for each table that the page's lists were cut from.
         ("fields", pa.large_string()),
         ("is_renewable", pa.bool_()),
-    ]
-)
-_OTHER_NAMES = pa.map_(pa.string(), pa.string())
-LISTS = pa.schema(
-    [
-        ("page", pa.int32()),
-        ("kind", pa.string()),
-        ("weight", pa.float32()),
-        ("heading", pa.string()),
-        ("column", pa.string()),
-        ("template", pa.string()),
-        ("items", pa.list_(pa.string())),
-        ("links", pa.list_(pa.string())),
-        ("fields", pa.int32()),
-        ("rows", pa.list_(pa.int32())),
-        ("longer", _OTHER_NAMES),
-        ("aliases", _OTHER_NAMES),
     ]
 )
 TRIPLES = pa.schema(
@@ -83,39 +66,25 @@ class SegmentWriter:
         """Rows, but bytes of the prose."""
         self._folder = folder
         self._writers: dict[str, pq.ParquetWriter] = {}
-        self._pages: list[tuple[Any, ...]] = []
-        self._lists: list[tuple[Any, ...]] = []
-        self._held = 0
-        self._markup: dict[int, Markup] = {}
-        self._markup_bytes = 0
-        self._web_pages: list[int] = []
-        self._paragraphs: list[tuple[int, str, bool]] = []
+        # What is held for the next batch, by page number.
+        self._pages: dict[int, Document] = {}
+        self._parsed: dict[int, ParsedPage] = {}
+        self._items = self._text_bytes = 0
 
     def add_document(self, document: Document) -> None:
-        tables: dict[Fields, int] = {}
-        for found in document.lists:
-            table = None if found.fields is None else tables.setdefault(found.fields, len(tables))
-            traits = (found.kind, found.weight, found.heading, found.column, found.template)
-            names = (found.items, found.links, table, found.rows, found.longer, found.aliases)
-            self._lists.append((self.counts["pages"], *traits, *names))
-            self._held += len(found.items)
-        fields = orjson.dumps([(table.names, table.rows) for table in tables])
-        about = (document.origin, document.url, document.captured, document.title, document.next_url)
-        self._pages.append((*about, fields, document.is_renewable))
-        if document.markup:
-            self._markup[self.counts["pages"]] = document.markup
-            self._markup_bytes += len(document.markup.html)
-            if not _DOCUMENT_FILE.search(document.origin):
-                self._web_pages.append(self.counts["pages"])
-        self._paragraphs += [(self.counts["pages"], text, False) for text in document.prose]
-        self._markup_bytes += sum(map(len, document.prose))
-        if self._markup_bytes >= _MARKUP_PER_BATCH:
-            self._cut_texts()
+        self._pages[self.counts["pages"]] = document
         self.counts["pages"] += 1
-        self.counts["lists"] += len(document.lists)
-        self._held += 1
-        if self._held >= _ITEMS_PER_ROW_GROUP:
+        self._items += 1 + sum(len(found.items) for found in document.lists)
+        self._text_bytes += sum(map(len, document.prose)) + len(
+            document.markup.html if document.markup else b""
+        )
+        if self._items >= _ITEMS_PER_ROW_GROUP or self._text_bytes >= _MARKUP_PER_BATCH:
             self._flush()
+
+    def add_page(self, page: ParsedPage) -> None:
+        """Its lists are found together with those of the pages around it."""
+        self._parsed[self.counts["pages"]] = page
+        self.add_document(page.document)
 
     def add_triples(self, batch: pa.RecordBatch) -> None:
         if batch.num_rows:
@@ -144,36 +113,54 @@ class SegmentWriter:
 
     def close(self) -> None:
         try:
-            self._cut_texts()
             self._flush()
         finally:
             for writer in self._writers.values():
                 writer.close()
 
-    def _cut_texts(self) -> None:
-        pages, self._markup, self._markup_bytes = self._markup, {}, 0
-        if self._paragraphs:
-            self._add_prose(pa.record_batch(list(zip(*self._paragraphs, strict=True)), schema=PROSE))
-            self._paragraphs.clear()
-        if pages:
+    def _flush(self) -> None:
+        pages, parsed = self._pages, self._parsed
+        self._pages, self._parsed, self._items, self._text_bytes = {}, {}, 0, 0
+        if not pages:
+            return
+        if paragraphs := [(number, text, False) for number, page in pages.items() for text in page.prose]:
+            self._add_prose(pa.record_batch(list(zip(*paragraphs, strict=True)), schema=PROSE))
+        lists, fields = to_table({number: page.lists for number, page in pages.items()})
+        if markups := {number: page.markup for number, page in pages.items() if page.markup}:
+            from suchlike.extraction.html.elements import Elements
+            from suchlike.extraction.html.finder import find_lists
             from suchlike.extraction.html.snippets import find_snippets
 
-            snippets, prose = find_snippets(pages)
+            elements = Elements([markup.html for markup in markups.values()])
+            snippets, prose = find_snippets(markups, elements)
             self._add_snippets(snippets)
-            is_web = pc.is_in(prose["page"], pa.array(self._web_pages, pa.int64()))
+            from_web = [number for number in markups if not _DOCUMENT_FILE.search(pages[number].origin)]
+            is_web = pc.is_in(prose["page"], pa.array(from_web, pa.int64()))
             self._add_prose(prose.append_column("is_web", is_web).cast(PROSE))
-            self._web_pages.clear()
+            if parsed:
+                found, found_fields = find_lists(
+                    list(parsed.values()), elements if len(parsed) == len(markups) else None
+                )
+                found = found.set_column(0, "page", pa.array(parsed, pa.int32()).take(found["page"]))
+                lists = pa.concat_tables([lists, found]).sort_by("page") if lists.num_rows else found
+                fields.update(zip(parsed, found_fields, strict=True))
+        rows = [
+            (
+                page.origin,
+                page.url,
+                page.captured,
+                page.title,
+                page.next_url,
+                fields[number],
+                page.is_renewable,
+            )
+            for number, page in pages.items()
+        ]
+        self._write("pages", pa.record_batch(list(zip(*rows, strict=True)), schema=PAGES))
+        self._write("lists", lists)
+        self.counts["lists"] += lists.num_rows
 
-    def _flush(self) -> None:
-        if not self._pages:
-            return
-        for name, rows in (("pages", self._pages), ("lists", self._lists)):
-            columns = list(zip(*rows, strict=True)) or [()] * len(_SCHEMAS[name])
-            self._write(name, pa.record_batch(columns, schema=_SCHEMAS[name]))
-            rows.clear()
-        self._held = 0
-
-    def _write(self, name: str, batch: pa.RecordBatch) -> None:
+    def _write(self, name: str, batch: pa.RecordBatch | pa.Table) -> None:
         if name not in self._writers:
             self._writers[name] = pq.ParquetWriter(
                 self._folder / f"{name}.parquet",
@@ -184,7 +171,7 @@ class SegmentWriter:
                 dictionary_pagesize_limit=1 << 26,
                 **_ENCODINGS.get(name, {"use_dictionary": False}),
             )
-        self._writers[name].write_batch(batch)
+        self._writers[name].write(batch)
 
 
 def _open(path: Path, **settings: Any) -> pq.ParquetFile:
@@ -229,7 +216,7 @@ def _from_format_1(rows: pa.Table, column: str) -> pa.Array:
     if column == "is_renewable":
         return pc.invert(pc.match_substring_regex(rows["origin"], _SAVED_IN_A_BROWSER))
     if column in ("longer", "aliases"):
-        return pa.repeat(pa.scalar([], _OTHER_NAMES), len(rows))
+        return pa.repeat(pa.scalar([], OTHER_NAMES), len(rows))
     values = rows[column].combine_chunks()
     if column in ("items", "links"):
         return pa.ListArray.from_arrays(values.offsets, _without_secrets(values.values, column))
@@ -293,11 +280,5 @@ def read_documents(segment: Path) -> Iterator[Document]:
     bounds = lists["page"].to_numpy().searchsorted
     pages = (page for batch in read_table(segment, "pages").to_batches(64) for page in batch.to_pylist())
     for number, page in enumerate(pages):
-        tables = [Fields(*table) for table in orjson.loads(page.pop("fields"))]
-        found = []
-        for row in lists[bounds(number) : bounds(number + 1)].to_pylist():
-            del row["page"]
-            table = row.pop("fields")
-            row |= {column: dict(row[column]) for column in ("longer", "aliases")}
-            found.append(ExtractedList(**row, fields=None if table is None else tables[table]))
+        found = from_table(lists[bounds(number) : bounds(number + 1)], page.pop("fields"))
         yield Document(found, **page)

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-# A soft hyphen, zero-width spaces, a byte-order mark and direction marks.
-_INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+INVISIBLE = "\xad\u200b\u2060\ufeff\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+"""A soft hyphen, zero-width spaces, a byte-order mark and direction marks."""
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 
 _MONTH = (
     r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
@@ -62,9 +63,13 @@ def is_figure(text: str) -> bool:
     return bool(_FIGURE.match(f"\n{text}\n"))
 
 
+def is_total(label: str) -> bool:
+    return bool(_TOTAL.fullmatch(label))
+
+
 def ends_with_total(rows: list[list[str]]) -> bool:
     """Total is also a company, so numbers must stand beside the word, or above it if its row is blank."""
-    if not rows or not (labels := list(filter(_TOTAL.fullmatch, rows[-1][:2]))):
+    if not rows or not (labels := list(filter(is_total, rows[-1][:2]))):
         return False
     for row in reversed(rows[-2:]):
         beside = (cell for cell, last in zip(row, rows[-1], strict=True) if last not in labels)

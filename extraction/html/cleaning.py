@@ -6,17 +6,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborNode
-
 from suchlike.extraction.affixes import AMOUNT, EDGE_MARKS, OF, SECTION_NUMBER, TAG, UNSPACED
-from suchlike.extraction.html.marked_text import LINK
-from suchlike.extraction.html.names import LETTER, TALLY, without_ranks
-from suchlike.extraction.html.raw_list import RawNames
+from suchlike.extraction.html.names import TALLY, is_worth_cutting, without_ranks
 from suchlike.extraction.text import is_figure
 
 _SAMPLE = 8
-# Names that would mostly be alike without their endings need them: `K-1 200 m`, `K-1 500 m`.
-_STAY_DISTINCT = 0.8
+_LETTER = re.compile(r"[^\W\d_]")
 _FEWEST_MEASURED = 3
 
 
@@ -50,7 +45,6 @@ _BULLET = re.compile(r"\n[^\w\x00-\xff]+ (?=[^\W\d_])")
 _EMPTY_ENDING = re.compile(r"(?<=\w)(?:\(\)|=| = \d.*)$")
 _GLUED_BRACKETS = re.compile(r"(?<=\w)(?:\([^()]*\))+$")
 # Quick looks, which spare most lists the patterns above.
-_MAY_HAVE_AFFIX = re.compile(r"[0-9(（\[【=:：¼-¾\u2150-\u2bff\U0001f000-\U0001faff]")
 _NUMBER_FIRST = re.compile(r"\n[#\d¼-¾⅓-⅞]")
 _MAY_BE_SIGNATURE = re.compile(r"\((?:(?<=\S\()|[ )]|.*(?:→|->))")
 _MAY_BE_TALLY = re.compile(r"[(（\[]\d")
@@ -69,15 +63,24 @@ _MEASURES = re.compile(
 )
 _PREPARATION = re.compile(r"(?: \(|, |，).*")
 _SECTION_NUMBER = re.compile(SECTION_NUMBER)
-_COUNT = re.compile(r"\d[\d,.]*[kK+]?")
 
 
-def clean_names(names: RawNames, *, are_titles: bool, are_cells: bool) -> Sequence[str]:
+MAY_HAVE_AFFIX = "(（[【=:：→#"
+"""Beside digits and a first sign, these are all that can make a name worth the next two looks."""
+may_lose_alone = re.compile(r"[\[【]|[^\w\x00-\xff]+ |.*(?:=|\S\([^()]*\)$)").match
+"""Whether a name may be cut, whatever the others are."""
+may_lose_with_others = re.compile(
+    r"(?!\d{4}(?: (?!m?[gl]\b|[–—-] )|[–/-]\d|$))[#\d¼-¾⅓-⅞]"
+    rf"|.*?(?:[:：=→%$€£¥]|\S\(|\([ )]|->|[(（\[]\d|\d ?(?:[a-z]|[A-Z][lL]?\b|{UNSPACED}))"
+).match
+"""Whether it may be cut if many others are."""
+
+
+def clean_names(
+    texts: Sequence[str], are_linked: Sequence[bool], *, are_titles: bool, are_cells: bool
+) -> Sequence[str]:
     """The names in step. Titles, as of cards and headings, lose only what no title holds."""
-    texts = names.texts
     everything = "\n{}\n".format("\n".join(texts))
-    if not _MAY_HAVE_AFFIX.search(everything):
-        return texts
     if not everything.isascii() and _BULLET.search(everything):
         texts = [_BULLET.sub("\n", f"\n{text}")[1:] for text in texts]
     if ("[" in everything or "【" in everything) and not are_titles:
@@ -89,23 +92,23 @@ def clean_names(names: RawNames, *, are_titles: bool, are_cells: bool) -> Sequen
             texts = _without_section_numbers(texts if are_titles else _without_amounts(texts))
         texts = without_ranks(texts)
     if has_colon := ":" in glance or "：" in glance:
-        texts = _without_labels(texts, names.hrefs)
+        texts = _without_labels(texts, are_linked)
     if 3 * len(_MAY_BE_SIGNATURE.findall(glance)) >= len(sample):
-        texts = _without_signatures(texts, names.hrefs)
+        texts = _without_signatures(texts, are_linked)
     if _MAY_BE_TALLY.search(glance):
-        texts = _without(_TALLY, texts, names.hrefs)
+        texts = _without(_TALLY, texts, are_linked)
     if not are_titles and 3 * len(_MAY_BE_VALUE.findall(glance)) >= len(sample):
-        texts = _without(_VALUE_OR_QUANTITY, texts, names.hrefs)
+        texts = _without(_VALUE_OR_QUANTITY, texts, are_linked)
     # A table has another column for what is said of a name.
     if has_colon and not (are_titles or are_cells):
-        texts = _without(_DEFINITION, texts, names.hrefs)
+        texts = _without(_DEFINITION, texts, are_linked)
     if "=" in everything or "()" in everything:
         texts = [_EMPTY_ENDING.sub("", text) for text in texts]
     if ")\n" in everything and not are_titles:
-        pairs = zip(texts, names.hrefs, strict=True)
+        pairs = zip(texts, are_linked, strict=True)
         texts = [
-            _GLUED_BRACKETS.sub("", text) if text[-1:] == ")" and (not href or "_" in text) else text
-            for text, href in pairs
+            _GLUED_BRACKETS.sub("", text) if text[-1:] == ")" and (not is_linked or "_" in text) else text
+            for text, is_linked in pairs
         ]
     return texts
 
@@ -123,27 +126,26 @@ def _if_shared(texts: Sequence[str], shorter: list[str], *, may_merge: bool = Fa
     """`shorter`, if half of the items are cut in it and they can still be told apart."""
     cut = {text: short for text, short in zip(texts, shorter, strict=True) if text != short}
     distinct = len(set(texts) - {""})
-    if len(cut) < max(2, distinct / 2):
-        return texts
-    return shorter if may_merge or len(set(shorter) - {""}) >= _STAY_DISTINCT * distinct else texts
+    after = distinct if may_merge else len(set(shorter) - {""})
+    return shorter if cut and is_worth_cutting(len(cut), distinct, after) else texts
 
 
-def _without(ending: _Ending, texts: Sequence[str], hrefs: Sequence[str]) -> Sequence[str]:
+def _without(ending: _Ending, texts: Sequence[str], are_linked: Sequence[bool]) -> Sequence[str]:
     if not _is_usual(ending.pattern, _sample(texts)):
         return texts
     shorter = [
         match[1].strip(EDGE_MARKS)
-        if (ending.in_links or not href)
+        if (ending.in_links or not is_linked)
         and (match := ending.pattern.fullmatch(text))
-        and LETTER.search(match[1])
+        and _LETTER.search(match[1])
         else text
-        for text, href in zip(texts, hrefs, strict=True)
+        for text, is_linked in zip(texts, are_linked, strict=True)
     ]
     return _if_shared(texts, shorter, may_merge=ending.may_merge)
 
 
-def _without_signatures(texts: Sequence[str], hrefs: Sequence[str]) -> Sequence[str]:
-    shorter = _without(_SIGNATURE, texts, hrefs)
+def _without_signatures(texts: Sequence[str], are_linked: Sequence[bool]) -> Sequence[str]:
+    shorter = _without(_SIGNATURE, texts, are_linked)
     if shorter is texts:
         return texts
     # Words before a function's name are its type if they recur, as `int` and `const char` do.
@@ -158,13 +160,13 @@ def _without_signatures(texts: Sequence[str], hrefs: Sequence[str]) -> Sequence[
     ]
 
 
-def _without_labels(texts: Sequence[str], hrefs: Sequence[str]) -> Sequence[str]:
+def _without_labels(texts: Sequence[str], are_linked: Sequence[bool]) -> Sequence[str]:
     """`name: Abuja`, where the label recurs. `Star Trek: Voyager` is a title by its capitals or its link."""
     matches = [
         match
-        if match and (match[1].islower() or not (href or (" " in match[1] and match[1].istitle())))
+        if match and (match[1].islower() or not (is_linked or (" " in match[1] and match[1].istitle())))
         else None
-        for match, href in zip(map(_LABEL.match, texts), hrefs, strict=True)
+        for match, is_linked in zip(map(_LABEL.match, texts), are_linked, strict=True)
     ]
     labels = [match[1] for match in matches if match]
     if 2 * len(set(labels)) > len(labels):
@@ -205,28 +207,3 @@ def _without_section_numbers(texts: Sequence[str]) -> Sequence[str]:
     if 2 * sum(after in (1, before + 1) for before, after in pairwise(lasts)) < len(lasts):
         return texts
     return [text[mark.end() :] if mark else text for text, mark in zip(texts, marks, strict=True)]
-
-
-def without_counts(names: RawNames, nodes: Sequence[LexborNode]) -> RawNames:
-    """`Lyon <span>17</span>`: a bare number comes off only where it has an element to itself."""
-    texts = names.texts
-    if not (texts and texts[0][-1:].isdigit() and texts[-1][-1:].isdigit()):
-        return names
-    shorter = [
-        text.removesuffix(_own_count(node)).rstrip() or text for text, node in zip(texts, nodes, strict=True)
-    ]
-    return RawNames(_if_shared(texts, shorter), names.hrefs)
-
-
-def _own_count(item: LexborNode) -> str:
-    node = item.last_child
-    while node is not None:
-        if node.is_element_node:
-            if node.tag != "sub" and _COUNT.fullmatch(text := node.text(strip=True)):
-                return text
-            node = node.last_child
-        elif (text := node.text().strip()) and not text.startswith(LINK):
-            break
-        else:
-            node = node.prev
-    return ""

@@ -1,79 +1,96 @@
-"""Further lists in items that each hold several names: `Portland, Oregon`, `1998: Oslo, by Munch`."""
+"""Further lists in items that each hold several names: `Portland, Oregon`, `1998: Oslo, by Munch`.
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import pairwise
+`found` holds the plain reading of the `texts`, which are in step with its items.
+"""
 
-from suchlike.extraction.html.marked_text import BREAK, LINK, plain_all
-from suchlike.extraction.html.names import LETTER, OUTSIDE_BRACKETS, whole_names, without_remark
-from suchlike.extraction.html.raw_list import RawList, RawNames
-from suchlike.extraction.text import tidy
+from collections.abc import Iterator
 
-_COMMA_AFTER_LINK = f"{LINK}, "
-_SEPARATOR = re.compile(rf"(?:, | / |; |、){OUTSIDE_BRACKETS}")
-_LONGEST_ITEM = 600
+import numpy as np
+
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.extraction.html.batch import Batch
+from suchlike.extraction.html.characters import BREAK, LETTER, Spans, Text
+from suchlike.extraction.html.columns import NONE, Grouping, Marks, mask_of
+from suchlike.extraction.html.names import LONGEST_BRACKET, read_names, whole_names
+from suchlike.extraction.html.raw_lists import Items, RawLists
+
+_FEWEST = 3
+_LONGEST_ITEM = 300
 _LONGEST_VALUE = 40
 
 
-def further_lists(found: RawList, marked: Sequence[str]) -> Iterator[RawList]:
-    """`found` holds the plain reading of the marked texts, and loses trust if a better one is found."""
-    filled = len(marked) - found.names.texts.count("")
-    if filled < 3:
+def compound_cells(batch: Batch, found: RawLists, texts: Spans) -> Iterator[RawLists]:
+    """For columns of tables. Those with several values to a cell lose trust."""
+    text, items, by_list = batch.text, found.items, found.by_list
+    filled = by_list.sum(items.length > 0)
+    values = _values(batch, items, texts, by_list, filled >= _FEWEST)
+    yield found.variant("values", values, 1.0)
+    has_values = mask_of(values.owner, len(found))
+    found.lists.trust[has_values] *= 0.6  # Its names are runs of names.
+    is_open = (filled >= _FEWEST) & ~has_values
+
+    ends = batch.links.end
+    commas = Marks(ends[text.is_at(ends, ",") & text.is_at(ends + 1, " ")], len(text))
+    has_pairs = is_open & (2 * by_list.sum(commas.count(texts.start, texts.end)) > filled)
+    members = (has_pairs & ~by_list.any(text.holds(texts, BREAK)))[items.owner]
+    whole = whole_names(batch, texts[members])
+    yield found.variant("whole", Items.of(whole, items.owner[members], items.row[members]), 0.5)
+
+    # Links at even steps down a column head records that take several rows each.
+    linked = items[items.link != NONE]
+    by_linked = Grouping(linked.owner, len(found))
+    later = by_linked.rank > 0
+    steps, by_step = np.diff(linked.row, prepend=0)[later], by_linked.only(later)
+    alternate = (by_step.min(steps) == by_step.max(steps)) & (by_step.max(steps) > 1)
+    alternate &= is_open & (by_linked.size >= _FEWEST) & (by_linked.size <= 0.6 * filled)
+    yield found.variant("linked", linked[alternate[linked.owner]], 1.0)
+    yield from other_links(batch, found, texts, is_open)
+
+
+def other_links(batch: Batch, found: RawLists, texts: Spans, is_open: Array) -> Iterator[RawLists]:
+    """The first and the second link beside the name, where half of the items have one."""
+    text, items, by_list = batch.text, found.items, found.by_list
+    first, count = batch.links_in(texts)
+    filled = by_list.sum(items.length > 0)
+    is_open = is_open & (filled >= _FEWEST) & (2 * by_list.sum(count - (items.link != NONE)) >= filled)
+    if not is_open.any():
         return
-    everything = " ".join(marked)
-    linked = len(marked) - found.names.hrefs.count("")
-    if found.kind == "table":
-        if len(_SEPARATOR.findall(everything)) >= 2 and (values := _values(found, marked)):
-            found.trust *= 0.6  # Its names are runs of names.
-            yield values
-            return
-        if BREAK not in everything and 2 * everything.count(_COMMA_AFTER_LINK) > filled:
-            yield _variant(found, "whole", whole_names(marked, plain_all(marked)), 0.5)
-        if 3 <= linked <= 0.6 * filled and _alternate(found.names.hrefs):
-            texts = [text if href else "" for text, href in zip(*found.names, strict=True)]
-            yield _variant(found, "linked", RawNames(texts, found.names.hrefs), 1.0)
-    icons = everything.count(LINK * 2)
-    if everything.count(LINK) // 3 - icons - linked >= filled / 2:
-        others = list(map(_other_links, marked, found.names.hrefs))
-        for slot in range(2):
-            pairs = [links[slot] if slot < len(links) else ("", "") for links in others]
-            if 2 * pairs.count(("", "")) <= len(pairs):
-                yield _variant(found, f"link {slot}", RawNames.of(pairs), 0.7)
+    is_read = is_open[items.owner] & (texts.length <= _LONGEST_ITEM) & ~text.holds(texts, BREAK)
+    by_item = Grouping.of_sizes(count * is_read)
+    links, own = batch.links[first[by_item.owner] + by_item.rank], items.link[by_item.owner]
+    href = batch.href_ids(np.concatenate([links.link, own])).reshape(2, -1)
+    is_other = (href[0] != href[1]) & text.holds_any(links, LETTER)
+    links, by_item = links[is_other], by_item.only(is_other)
+    for slot in range(2):
+        item = by_item.owner[by_item.rank == slot]
+        others = Items.of(links[by_item.rank == slot], items.owner[item], items.row[item])
+        is_usual = 2 * by_list.only(item).size >= by_list.size
+        yield found.variant(f"link {slot}", others[is_usual[others.owner]], 0.7)
 
 
-def _variant(found: RawList, step: str, names: RawNames, trust: float) -> RawList:
-    return replace(found, names=names, place=found.place.below(step), trust=trust * found.trust, fewest=3)
-
-
-def _values(found: RawList, marked: Sequence[str]) -> RawList | None:
+def _values(batch: Batch, items: Items, texts: Spans, by_list: Grouping, is_open: Array) -> Items:
     """Every value of a column with several to a cell. Unlike a city and its country, they swap places."""
-    cells = list(map(_SEPARATOR.split, plain_all(marked)))
-    firsts = {cell[0] for cell in cells}
-    later = {value for cell in cells for value in cell[1:]}
-    if len(firsts & later) < max(2, len(later) / 5):
-        return None
-    parts = " ".join(marked).split(LINK)
-    href_of = dict(zip(parts[1::3], parts[2::3], strict=True))
-    entries = [
-        (row, value) for row, cell in enumerate(cells) for value in cell if len(value) <= _LONGEST_VALUE
-    ]
-    texts = [without_remark(value) for _, value in entries]
-    values = _variant(found, "values", RawNames(texts, [href_of.get(text, "") for text in texts]), 1.0)
-    values.rows = [row for row, _ in entries]
-    return values
+    text = batch.text
+    separators = _separators(text)
+    cells = np.flatnonzero(
+        (is_open & (by_list.sum(separators.count(texts.start, texts.end)) >= 2))[items.owner]
+    )
+    by_cell, values = text.split(texts[cells], separators)
+    cell = cells[by_cell.owner]
+    same = Grouping.by(items.owner[cell], text.hashes(values))
+    is_first, is_later = same.any(by_cell.rank == 0), same.any(by_cell.rank > 0)
+    by_list = by_list.only(cell[same.first])
+    swap = by_list.sum(is_first & is_later) >= np.maximum(2, by_list.sum(is_later) / 5)
+    kept = swap[items.owner[cell]] & (values.length <= _LONGEST_VALUE)
+    return Items.of(read_names(batch, values[kept]), items.owner[cell[kept]], items.row[cell[kept]])
 
 
-def _other_links(marked: str, own_href: str) -> list[tuple[str, str]]:
-    if len(marked) > _LONGEST_ITEM or BREAK in marked:
-        return []
-    parts = marked.split(LINK)
-    links = zip(parts[1::3], parts[2::3], strict=True)
-    return [(tidy(label), href) for label, href in links if href != own_href and LETTER.search(label)]
-
-
-def _alternate(hrefs: Sequence[str]) -> bool:
-    """Links at even steps down a column head records that take several rows each."""
-    rows = [row for row, href in enumerate(hrefs) if href]
-    steps = {after - before for before, after in pairwise(rows)}
-    return len(steps) == 1 and steps != {1}
+def _separators(text: Text) -> Marks:
+    """Those outside brackets, so that no name is cut in half."""
+    places = text.marks(",;/、").places
+    is_spaced = text.is_at(places + 1, " " + BREAK) & (text.is_at(places - 1, " ") | ~text.is_at(places, "/"))
+    places = places[is_spaced | text.is_at(places, "、")]
+    limit = np.minimum(text.marks("(（").next(places), text.marks(BREAK).next(places))
+    return Marks(
+        places[text.marks(")）").next(places) >= np.minimum(limit, places + LONGEST_BRACKET)], len(text)
+    )

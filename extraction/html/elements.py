@@ -6,21 +6,21 @@ closes every tag, quotes every value and escapes every stray `<` and `>`, and nu
 
 import re
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from html import escape
 
 import numpy as np
 import pyarrow as pa
 from selectolax.lexbor import LexborNode
 
-from suchlike.expansion.graphs.adjacency import Array, spans
-from suchlike.extraction.arrays import factorize, firsts, substrings
+from suchlike.expansion.graphs.adjacency import Array, spans, stable_order
+from suchlike.extraction.arrays import factorize, firsts, latest, substrings
+from suchlike.extraction.text import INVISIBLE
 
 # What the serialiser writes out unescaped.
 _RAW = re.compile(
     rb"<(?:!--.*?-->|(script|style|iframe|xmp|noembed|noframes|plaintext)[ >].*?</\1>)", re.DOTALL
 )
-# Style sheets set such fields apart; a word that is merely cut up does not go on with a capital or figure.
-_ADJOINING = re.compile(rb'</span>(?=<span class="[^>]*>[A-Z\d$])(?<=\w</span>)')
 _VOID = frozenset(
     [
         "area",
@@ -43,14 +43,47 @@ _VOID = frozenset(
         "wbr",
     ]
 )
+BLOCKS = (
+    *[
+        "br",
+        "hr",
+        "p",
+        "div",
+        "li",
+        "dt",
+        "dd",
+        "pre",
+        "section",
+        "article",
+        "header",
+        "blockquote",
+        "figcaption",
+        "center",
+        "address",
+        "button",
+    ],
+    *["h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "dl", "select", "table", "body"],
+)
+"""Their tags end a line, so the text has a blank before each."""
 _UNSEEN = ("template", "svg", "textarea", "rt", "rp")
-_ESCAPES = {b"&amp;": b"&", b"&lt;": b"<", b"&gt;": b">", b"&nbsp;": b" "}
+_SPACES = "\x85\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+# What stands in the markup, and the byte that a reader sees of it, or zero.
+_SHOWN = {b"&amp;": ord("&"), b"&lt;": ord("<"), b"&gt;": ord(">"), b"&nbsp;": ord(" ")}
+_SHOWN |= {space.encode(): ord(" ") for space in _SPACES} | {mark.encode(): 0 for mark in INVISIBLE}
+# The first three bytes tell them apart, or the first two of those that have no more.
+_WRITTEN = sorted(_SHOWN, key=lambda written: written[:3][::-1].rjust(3, b"\0"))
+_OPENINGS = np.array([int.from_bytes(written[:3], "little") for written in _WRITTEN], np.uint64)
+_LENGTHS, _BYTES = np.array([(len(written), _SHOWN[written]) for written in _WRITTEN]).T
+_ENDS_WORD, _OPENS_FIELD = (
+    np.array([bool(re.match(pattern, bytes([byte]))) for byte in range(256)])
+    for pattern in (rb"[\w\x80-\xff]", rb"[A-Z\d$\xd0]")
+)
 _WORD = 8
 
 
 def serialise(body: LexborNode, title: str) -> bytes:
     """A page in the form that `Elements` reads."""
-    shown = _ADJOINING.sub(b"</span> ", _RAW.sub(b"", (body.html or "").encode(errors="replace")))
+    shown = _RAW.sub(b"", (body.html or "").encode(errors="replace"))
     # Every page has a title to be its first line, if only a mark.
     named = escape(title.strip() or "·", quote=False).encode(errors="replace")
     return b"<html><title>%b</title>%b</html>" % (named, shown)
@@ -81,6 +114,9 @@ class Elements:
         self.open_after = self._element_at.copy()
         """For each tag, the innermost element that is open after it."""
         self.open_after[self.last_tag] = self.parent
+        self.after: Array = self._element_at[self.last_tag] + 1
+        """The first element that follows each, and does not lie in it."""
+        self._attributes: dict[str, tuple[Array, Array]] = {}
         self._read_text()
         self.start, self.end = self.text_after[self.first_tag], self.text_after[self.last_tag]
 
@@ -113,32 +149,38 @@ class Elements:
 
     def attributes(self, *names: str) -> list[tuple[Array, Array]]:
         """For each name, where every element's value starts and ends in the markup. Both 0 if it has none."""
-        quotes = np.flatnonzero(self._markup == ord('"'))
-        before = self._words[quotes[:-1] - _WORD]
-        found = []
-        for name in names:
-            lead = f" {name}=".encode()
+        for name in set(names) - set(self._attributes):
+            quotes, before = self._quotes
+            lead = f" {name}=".encode()[-_WORD:]
             opening = np.flatnonzero(before >> 8 * (_WORD - len(lead)) == int.from_bytes(lead, "little"))
             tag = np.searchsorted(self._tag_ends, quotes[opening])
             inside = self._tag_starts[tag] < quotes[opening]
             opening, owner = opening[inside], self._element_at[tag[inside]]
             starts, ends = np.zeros((2, len(self)), np.int64)
             starts[owner], ends[owner] = quotes[opening] + 1, quotes[opening + 1]
-            found.append((starts, ends))
-        return found
+            self._attributes[name] = starts, ends
+        return [self._attributes[name] for name in names]
+
+    @cached_property
+    def _quotes(self) -> tuple[Array, Array]:
+        """Where each quotation mark stands, and the bytes before it."""
+        quotes = np.flatnonzero(self._markup == ord('"'))
+        return quotes, self._words[quotes[:-1] - _WORD]
 
     def values(self, starts: Array, ends: Array) -> pa.Array:
         return substrings(self._markup, starts, ends)
 
     def _nest(self, step: Array, page_starts: Array) -> None:
-        """Sorted by depth, a start tag is followed by its end tag, and its parent is a search away."""
-        depth = np.cumsum(step, dtype=np.int64) + (step <= 0)
+        """Sorted by depth, a start tag is followed by its end tag, and siblings follow the first child."""
+        depth = np.cumsum(step, dtype=np.int32) + (step <= 0)
+        self.depth: Array = (depth - depth[page_starts[:-1]].repeat(np.diff(page_starts)))[self.first_tag]
         tag_count = len(step)
-        paired = np.flatnonzero(step)
-        keys = np.sort(depth[paired] << 32 | paired)
-        own = depth[self.first_tag] << 32 | self.first_tag
-        following = keys.take(np.searchsorted(keys, own) + 1, mode="clip") & 0xFFFFFFFF
-        above = keys.take(np.searchsorted(keys, own - (1 << 32)) - 1, mode="clip") & 0xFFFFFFFF
+        order = stable_order(depth)
+        place = np.empty_like(order)
+        place[order] = np.arange(tag_count)
+        own = place[self.first_tag]
+        following = order.take(own + 1, mode="clip")
+        above = order[latest(((np.roll(step, 1) > 0) & (step >= 0))[order])[own]] - 1
         root, page_end = page_starts[self.page], page_starts[self.page + 1] - 1
         is_root = self.first_tag == root
         # Markup that no browser would build may leave a tag unpaired; it must not reach into the next page.
@@ -151,27 +193,68 @@ class Elements:
         inside = (above >= root) & (above < self.first_tag) & (step[above] > 0)
         self.parent: Array = element[np.where(inside, above, root)]
 
+    def _adjoining(self, lengths: Array) -> Array:
+        """The start tags of spans that touch the one before, and that style sheets set apart as fields."""
+        ((_, has_class),) = self.attributes("class")
+        is_field = self.named(["span"]) & (has_class > 0)
+        closes_span = np.zeros(len(lengths), bool)
+        closes_span[self.last_tag[self.named(["span"])]] = True
+        starts = self.first_tag[is_field]
+        tags: Array = starts[closes_span[starts - 1] & (lengths[starts - 1] == 0)]
+        if not len(tags):
+            return tags
+        # A word that is merely cut up does not go on with a capital or figure.
+        filled = np.flatnonzero(lengths)
+        following = filled.searchsorted(tags)
+        before = self._markup[self._tag_starts[filled[following - 1] + 1] - 1]
+        after = self._markup[self._tag_ends[filled.take(following, mode="clip")] + 1]
+        adjoining: Array = tags[_ENDS_WORD[before] & _OPENS_FIELD[after]]
+        return adjoining
+
     def _read_text(self) -> None:
         """`text` is all that a reader sees, with single spaces; `text_after` each tag's place in it."""
         starts = self._tag_ends + 1
         lengths = np.append(self._tag_starts[1:] - starts[:-1], 0)
         if (unseen := self.named(_UNSEEN)).any():
             lengths[unseen[self.nearest(unseen)][self.open_after]] = 0
-        filled = np.flatnonzero(lengths)
-        padded = np.append(self._markup[spans(starts[filled], lengths[filled])], np.zeros(_WORD, np.uint8))
-        text, dropped = padded[:-_WORD], np.zeros(len(padded) - _WORD, bool)
-        marks = np.flatnonzero(text == ord("&"))
-        words = _words(padded)[marks]
-        for escaped, plain in _ESCAPES.items():
-            found = marks[words & (1 << 8 * len(escaped)) - 1 == int.from_bytes(escaped, "little")]
-            text[found] = ord(plain)
-            dropped[spans(found + 1, np.full(len(found), len(escaped) - 1))] = True
+        # A blank takes the place of the `<` of each block's tags.
+        blocks = np.flatnonzero(self.named(BLOCKS))
+        before_edge = np.zeros(len(lengths), bool)
+        before_edge[self.first_tag[blocks] - 1] = before_edge[self.last_tag[blocks] - 1] = True
+        before_edge[self._adjoining(lengths) - 1] = True
+        lengths += before_edge
+        filled, ends = np.flatnonzero(lengths), np.cumsum(lengths)
+        text = np.append(self._markup[spans(starts[filled], lengths[filled])], np.zeros(_WORD, np.uint8))
+        text[ends[before_edge] - 1] = ord(" ")
+        newlines = np.zeros(0, np.int64)
+        if (is_pre := self.named(["pre"])).any():
+            newlines = np.flatnonzero(text == ord("\n"))
+            newlines = newlines[
+                is_pre[self.nearest(is_pre)[self.open_after[ends.searchsorted(newlines, "right")]]]
+            ]
         np.maximum(text, ord(" "), out=text)
-        blank = text == ord(" ")
-        dropped[1:] |= blank[1:] & blank[:-1]
-        offsets = np.cumsum(lengths) - lengths
-        self.text_after = offsets - np.searchsorted(np.flatnonzero(dropped), offsets)
-        self.text = np.append(text[~dropped], np.full(_WORD, ord(" "), np.uint8))
+        dropped = _to_shown(text)
+        self.text = np.append(np.delete(text, dropped), np.full(_WORD, ord(" "), np.uint8))
+        offsets = ends - lengths
+        self.text_after = offsets - np.searchsorted(dropped, offsets)
+        self.kept_newlines: Array = newlines - np.searchsorted(dropped, newlines, "right")
+        """The blanks that stand for a new line in preformatted text."""
+
+
+def _to_shown(text: Array) -> Array:
+    """Writes the shown byte over the first of each escape or odd space. Returns the places to leave out."""
+    marks = np.flatnonzero((text == ord("&")) | (text >= 0xC2))
+    openings = _words(text)[marks] & np.where(text[marks] & 0xE0 == 0xC0, 0xFFFF, 0xFFFFFF).astype(np.uint64)
+    known = np.minimum(_OPENINGS.searchsorted(openings), len(_OPENINGS) - 1)
+    is_known = _OPENINGS[known] == openings
+    marks, known = marks[is_known], known[is_known]
+    text[spans(marks, _LENGTHS[known])] = np.repeat(
+        np.where(_BYTES[known] == ord(" "), ord(" "), 0), _LENGTHS[known]
+    )
+    text[marks] = _BYTES[known]
+    is_dropped, is_blank = text == 0, text == ord(" ")
+    is_dropped[1:] |= is_blank[1:] & is_blank[:-1]
+    return np.flatnonzero(is_dropped)
 
 
 def _words(data: Array) -> Array:

@@ -1,129 +1,108 @@
-"""The headings of a page and the titles of its boxes, and which of them a list stands under."""
+"""The headings of pages and the titles of their boxes, and which of them a list stands under."""
 
 import re
-from collections.abc import Callable
 
-from selectolax.lexbor import LexborNode
+import numpy as np
 
-from suchlike.extraction.html.marked_text import LINK, LIST, lines, plain
-
-_LOOK_BACK = 50
-_HEADER = re.compile("head|hgroup|title|intro", re.IGNORECASE)
-_NAVBOXES = frozenset({"navbox", "vertical-navbox"})
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.extraction.html.batch import HEADINGS, LISTS, Batch
+from suchlike.extraction.html.characters import BLANK, Spans
+from suchlike.extraction.html.columns import NONE, Grouping, pick
+from suchlike.extraction.html.raw_lists import objects
 
 LONGEST_TITLE = 200
 
+_LOOK_BACK = 50
+_MOST_WRAPPERS = 2
+_HEADER = re.compile("head|hgroup|title|intro", re.IGNORECASE)
 # A wiki's links to view, discuss and edit a box: "v t e", "v · d · e".
 _CONTROLS = re.compile(r"^[a-z](?: (?:[·•] )?[a-z]){2}(?: |$)| [a-z](?: (?:[·•] )?[a-z]){2}$")
 
 
-class Outline:
-    def __init__(self, title: str) -> None:
-        self.title = title
-        self.headings: list[LexborNode] = []
-        self.headings_before: dict[int, int] = {}
-        """For each block, by `mem_id`: how many headings come before it."""
-        self._texts: dict[int, str] = {}
-        self._boxes: dict[int, bool] = {}
-        self._navigation: dict[int, bool] = {}
-
-    def heading(self, node: LexborNode | None) -> str:
-        """The title of the box around the node, else the last heading that reaches it, else the page's."""
-        count = None
-        around = set()
-        while node is not None:
-            around.add(key := node.mem_id)
-            if (before := self.headings_before.get(key)) is not None:
-                count = before if count is None else count
-                if before == count and node.tag == "table" and (title := self._text(node, box_title)):
-                    return title
-            node = node.parent
-        boxed, parent = "", None
-        for number in range(count or 0)[::-1][:_LOOK_BACK]:
-            heading = self.headings[number]
-            wrapper = _wrapper(heading, around)
-            if wrapper is None or not (text := self._text(heading, _heading_text)):
-                continue
-            if boxed:
-                # A closed box, such as a note, only interrupts the section that it stands in.
-                if not self._is_box(wrapper, heading):
-                    return text if wrapper.parent and wrapper.parent.mem_id == parent else boxed
-            elif self._is_box(wrapper, heading):
-                boxed, parent = text, wrapper.parent and wrapper.parent.mem_id
-            else:
-                return text
-        return boxed or self.title
-
-    def _is_box(self, wrapper: LexborNode, heading: LexborNode) -> bool:
-        """Whether the wrapper has content of its own under the heading, and is no section's header."""
-        if wrapper.mem_id == heading.mem_id or heading.tag == "h1":
-            return False
-        if wrapper.mem_id not in self._boxes:
-            is_header = _HEADER.search(f"{wrapper.tag} {wrapper.attrs.get('class')}")
-            unlinked = len("".join("".join(wrapper.text().split(LINK)[::3]).split()))
-            self._boxes[wrapper.mem_id] = not is_header and unlinked > len(self._text(heading, _heading_text))
-        return self._boxes[wrapper.mem_id]
-
-    def is_navigation(self, node: LexborNode | None) -> bool:
-        """Whether the node lies in an element that declares itself a means of navigation."""
-        known, climbed = self._navigation, []
-        answer = False
-        while node is not None and node.is_element_node and not answer:
-            if node.mem_id in known:
-                answer = known[node.mem_id]
-                break
-            climbed.append(node.mem_id)
-            answer = _is_for_navigation(node)
-            node = node.parent
-        known.update(dict.fromkeys(climbed, answer))
-        return answer
-
-    def _text(self, node: LexborNode, read: Callable[[LexborNode], str]) -> str:
-        if node.mem_id not in self._texts:
-            self._texts[node.mem_id] = read(node)
-        return self._texts[node.mem_id]
+def headings_of(batch: Batch, nodes: Array) -> Array:
+    """The title of the box around each node, else the last heading that reaches it, else nothing."""
+    same = Grouping.by(nodes)
+    nodes = nodes[same.first]
+    headings = batch.all(*HEADINGS)
+    spans = batch.spans(headings)
+    texts = batch.text.lines(Spans(spans.start, np.minimum(spans.end, spans.start + LONGEST_TITLE)))
+    texts = [text.removesuffix("[edit]").rstrip() for text in texts]
+    found = pick(objects(texts), _reaching(batch, nodes, np.array(list(map(len, texts)), int)), "")
+    boxes, titles = _box_titles(batch)
+    box = batch.innermost(boxes, nodes)
+    is_boxed = (box != NONE) & (headings.searchsorted(pick(boxes, box, 0)) == headings.searchsorted(nodes))
+    found[is_boxed] = titles[box[is_boxed]]
+    own: Array = found[same.owner]
+    return own
 
 
-def _heading_text(heading: LexborNode) -> str:
-    return plain(heading.text())[:LONGEST_TITLE].removesuffix("[edit]")
+def _reaching(batch: Batch, nodes: Array, lengths: Array) -> Array:
+    """The position among all headings of the one that each node stands under, or `NONE`."""
+    headings, parent = batch.all(*HEADINGS), batch.parent
+    before = headings.searchsorted(nodes)
+    on_page = before - headings.searchsorted(batch.roots[batch.elements.page[nodes]])
+    by_node = Grouping.of_sizes(np.minimum(on_page, _LOOK_BACK))
+    number = before[by_node.owner] - 1 - by_node.rank
+    node, heading = nodes[by_node.owner], headings[number]
+    # A heading reaches what lies in its parent, or in that of a wrapper or two around it.
+    wrapper, is_wall = heading, batch.named("nav", "aside", "li", "td", "a", "article", "section")
+    for _ in range(_MOST_WRAPPERS):
+        is_short = (batch.after[parent[wrapper]] <= node) & ~is_wall[parent[wrapper]]
+        wrapper = np.where(is_short, parent[wrapper], wrapper)
+    is_top = batch.named("h1")[heading]
+    reaches = (
+        ((batch.after[parent[wrapper]] > node) | is_top)
+        & (lengths[number] > 0)
+        & (batch.after[heading] <= node)
+    )
+    is_box = reaches & (wrapper != heading) & ~is_top
+    is_box[is_box] = _have_content(batch, wrapper[is_box], lengths[number[is_box]])
+    # A closed box, such as a note, only interrupts the section that it stands in.
+    nearest, section = by_node.first_of(reaches), by_node.first_of(reaches & ~is_box)
+    resumes = pick(parent[wrapper], section, NONE) == pick(parent[wrapper], nearest, NONE)
+    return pick(number, np.where(resumes, section, nearest), NONE)
 
 
-def _is_for_navigation(node: LexborNode) -> bool:
-    attributes = node.attrs
-    is_navbox = not _NAVBOXES.isdisjoint(attributes.sget("class").split())
-    return is_navbox or node.tag == "nav" or attributes.get("role") == "navigation"
+def _have_content(batch: Batch, wrappers: Array, heading_lengths: Array) -> Array:
+    """Whether each has unlinked text of its own under its heading, and is no section's header."""
+    text, spans = batch.text, batch.spans(wrappers)
+    linked = np.append(0, np.cumsum(batch.links.length - text.count(batch.links, BLANK)))
+    first, count = batch.links_in(spans)
+    unlinked = spans.length - text.count(spans, BLANK) - (linked[first + count] - linked[first])
+    ids, classes = batch.attribute_ids("class", wrappers)
+    is_header = np.array([bool(_HEADER.search(each)) for each in classes])[ids]
+    found: Array = (
+        (unlinked > heading_lengths) & ~is_header & ~batch.named("header", "hgroup", "thead")[wrappers]
+    )
+    return found
 
 
-def _wrapper(heading: LexborNode, around: set[int]) -> LexborNode | None:
-    """The heading, or the outer of a wrapper or two around it, that lies directly in one of `around`."""
-    node = heading
-    for _ in range(3):
-        parent = node.parent
-        if parent is None or parent.mem_id in around:
-            return node
-        if parent.tag in ("nav", "aside", "li", "td", "a", "article", "section"):
-            break
-        node = parent
-    return heading if heading.tag == "h1" else None
+def _box_titles(batch: Batch) -> tuple[Array, Array]:
+    """Tables with a header cell that has the top row to itself or opens the only row; and its text."""
+    tables = batch.all("table")
+    tables = tables[batch.holds(tables, batch.tagged("tr"))]
+    top = batch.tagged("tr").next(tables + 1)
+    cell = np.minimum(top + 1, len(batch) - 1)
+    second, has_rows = batch.next_sibling(cell), batch.count_in(tables, batch.tagged("tr")) > 1
+    is_title = (
+        batch.named("th")[cell] & (batch.parent[cell] == top) & (batch.spans(cell).length < 2 * LONGEST_TITLE)
+    )
+    is_title &= (batch.parent[second] != top) | ~(batch.named("th")[second] | has_rows)
+    titles = title_texts(batch, cell[is_title])
+    is_fit = np.array([0 < len(title) < LONGEST_TITLE for title in titles], bool)
+    return tables[is_title][is_fit], objects(titles)[is_fit]
 
 
 def without_controls(text: str) -> str:
-    return _CONTROLS.sub("", text)
+    return _CONTROLS.sub("", text) if " " in text else text
 
 
-def title_text(marked: str) -> str:
+def title_texts(batch: Batch, nodes: Array) -> list[str]:
     """A list in a title is its controls, such as "view, talk, edit"."""
-    words = [text for text in map(plain, lines(marked)) if len(text) > 1] if LIST in marked else []
-    return without_controls(words[-1] if words else plain(marked))
-
-
-def box_title(table: LexborNode) -> str:
-    """The text of a header cell that has the top row to itself, or that opens the only row."""
-    top = table.css_first("tr")
-    cells = list(top.iter()) if top else []
-    if not cells or cells[0].tag != "th":
-        return ""
-    if len(cells) > 1 and (cells[1].tag == "th" or table.css_first("tr + tr")):
-        return ""
-    title = title_text(cells[0].text())
-    return title if len(title) < LONGEST_TITLE else ""
+    spans = batch.spans(nodes)
+    listing = np.flatnonzero(batch.holds(nodes, batch.tagged(*LISTS)))
+    by_title, lines = batch.text.split(spans[listing])
+    owner, lines = listing[by_title.owner[lines.length > 1]], lines[lines.length > 1]
+    spans.start[owner], spans.end[owner] = lines.start, lines.end  # The last line is written last.
+    spans.end = np.minimum(spans.end, spans.start + 2 * LONGEST_TITLE)
+    return list(map(without_controls, batch.text.lines(spans)))

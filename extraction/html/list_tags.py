@@ -2,90 +2,108 @@
 
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborNode
+import numpy as np
 
+from suchlike.expansion.graphs.adjacency import Array, stable_order
+from suchlike.extraction.html.batch import LISTS, Batch
 from suchlike.extraction.html.boilerplate import Zone
-from suchlike.extraction.html.cleaning import without_counts
-from suchlike.extraction.html.compound_items import further_lists
-from suchlike.extraction.html.groups import NodeGroup, child_groups
-from suchlike.extraction.html.inline_lists import MAY_HOLD_RUN, run_lists
-from suchlike.extraction.html.marked_text import BREAK, LINK, LIST, plain_all, unlinked
-from suchlike.extraction.html.names import read_names, whole_names
-from suchlike.extraction.html.raw_list import RawList, joined
+from suchlike.extraction.html.characters import BREAK
+from suchlike.extraction.html.columns import NONE, Grouping, Marks
+from suchlike.extraction.html.compound_items import other_links
+from suchlike.extraction.html.inline_lists import may_hold_run, run_lists
+from suchlike.extraction.html.layout import Layout
+from suchlike.extraction.html.names import drop_counts, read_names, whole_names
+from suchlike.extraction.html.raw_lists import Items, Kind, RawLists
 
-_FIELDS_IN_LINK = "a > * + *"
-_FIELDS_IN_ITEM = (
-    f"li > :is(b, strong):first-child, span + span, a + span, {_FIELDS_IN_LINK}, img[alt]:only-child"
-)
 _MANY_LISTS = 6
+_TRUST, _JOINED_TRUST = 0.9, 0.5
 
 
-def read_lists(group: NodeGroup, page_size: int) -> Iterator[RawList | NodeGroup]:
-    """The plain lists of a group of `ul` or `ol`, and the groups within it that are to be gone down into."""
-    parts: list[RawList] = []
-    rich: list[int] = []
-    nested: list[LexborNode] = []
-    for member, node in enumerate(group.nodes):
-        items = [item for item in node.iter() if item.tag == "li"]
-        marked = [item.text_lexbor() for item in items]
-        everything = "".join(marked)
-        if len(marked) < 2 or (BREAK in everything and _run_to_several_lines(marked)):
-            rich.append(member)
-            continue
-        found = RawList(
-            without_counts(read_names(marked), items),
-            "list",
-            group.place,
-            node,
-            0.9,
-            column=group.place.label,
-            fewest=2,
+class ListTags:
+    """A list is *plain* if its items are lines. It is *rich* if they may be records, plain or not."""
+
+    def __init__(self, batch: Batch, is_read: Array) -> None:
+        self._batch = batch
+        self._nodes = nodes = batch.all("ul", "ol")[is_read[batch.all("ul", "ol")]]
+        items = batch.all("li")
+        items = items[(batch.named("ul", "ol") & is_read)[batch.parent[items]]]
+        self._items = items = items[stable_order(batch.parent[items])]
+        self._by_list = by_list = Grouping(nodes.searchsorted(batch.parent[items]), len(nodes))
+        self._texts = batch.spans(items)
+        self._holds_list = batch.holds(items, batch.tagged(*LISTS))
+        own = batch.before_first(items, self._texts, batch.tagged(*LISTS))
+        self._is_plain = (by_list.size >= 2) & (by_list.mean(batch.text.holds(own, BREAK)) <= 0.5)
+        self._names = read_names(batch, self._texts, by_list)
+        drop_counts(batch, self._names, items, by_list, self._is_plain)
+
+        is_rich = ~self._is_plain | self._have_fields()
+        like = Grouping.by(
+            batch.elements.page[nodes], batch.elements.depth[nodes], batch.attribute_ids("class", nodes)[0]
         )
-        parts.append(found)
-        if LIST in everything:
-            inner = [each for item in items for each in item.iter() if each.tag in ("ul", "ol")]
-            is_rich = len(inner) < sum(LIST in text for text in marked)
-            nested += [] if is_rich else inner
-        else:
-            is_linked = "" not in found.names.hrefs
-            is_rich = node.css_first(_FIELDS_IN_LINK if is_linked else _FIELDS_IN_ITEM) is not None
-        if is_rich:
-            rich.append(member)
-        yield from further_lists(found, marked)
-        if MAY_HOLD_RUN.search(unlinked(everything)):
-            for item, text in zip(items, marked, strict=True):
-                if LIST not in text and (text.count(LINK) > 6 or MAY_HOLD_RUN.search(unlinked(text))):
-                    yield from run_lists(item, text, group.place)
-    yield from _sections(group, parts)
-    if len(rich) > len(parts):
-        yield from child_groups(group, page_size)
+        is_rich |= (like.sum(is_rich) > like.sum(self._is_plain))[like.owner]
+        self.read_items = items[~is_rich[by_list.owner]]
+        """The items in which only a nested list is left to find."""
+
+    def _have_fields(self) -> Array:
+        batch, nodes, by_list, parent = self._batch, self._nodes, self._by_list, self._batch.parent
+        nested = batch.all("ul", "ol")
+        direct = Marks(np.sort(parent[nested]), len(batch)).count(self._items, self._items + 1)
+        in_link = np.flatnonzero(batch.named("a")[parent])
+        in_link = in_link[in_link > parent[in_link] + 1]
+        bold, inline, images = batch.all("b", "strong"), batch.all("a", "span"), batch.all("img")
+        following = batch.next_sibling(inline)
+        is_alone = (parent[images] == images - 1) & (batch.after[parent[images]] == images + 1)
+        fields = [
+            bold[batch.named("li")[bold - 1] & (parent[bold] == bold - 1)],
+            following[batch.named("span")[following]],
+            images[is_alone & (batch.attribute_length("alt", images) != NONE)],
+        ]
+        have_fields = batch.holds(nodes, batch.marks(in_link))
+        have_fields |= batch.holds(nodes, batch.marks(np.concatenate(fields))) & by_list.any(
+            self._names.link == NONE
+        )
+        return np.where(
+            by_list.any(self._holds_list), by_list.sum(direct - self._holds_list) < 0, have_fields
+        )
+
+    def lists(self, layout: Layout) -> Iterator[RawLists]:
+        batch, member = self._batch, layout.member(self._nodes)
+        is_part = self._is_plain & (member != NONE)
+        if not is_part.any():
+            return
+        places = layout.places(member, Kind.LIST, _TRUST, fewest=2)
+        found = RawLists(places, Items.of(self._names, self._by_list.owner)).only(is_part)
+        own = is_part[self._by_list.owner]
+        member, texts, by_list = member[is_part], self._texts[own], found.by_list
+
+        # Each of many records has its own few features, which matter only all together.
+        like = Grouping.by(layout.like.owner[member])
+        stands_alone = (like.size < _MANY_LISTS)[like.owner] | layout.groups.repeats[member]
+        stands_alone |= np.isin(batch.parent[found.lists.node], self.read_items)
+        yield found.only(stands_alone | (by_list.size > 4) | (found.items.link[by_list.start] != NONE))
+        in_content = layout.zone[member] != Zone.MENU
+        wholes = found.only(in_content).joined(Grouping.by(like.owner[in_content]))
+        wholes.lists.trust[:] = _JOINED_TRUST
+        yield wholes
+        yield from other_links(batch, found, texts, np.ones(len(found), bool))
+
+        is_open = ~self._holds_list[own]
+        is_open[is_open] = may_hold_run(batch, texts[is_open])
+        places = found.lists[by_list.owner[is_open]]
+        places.node = self._items[own][is_open]
+        yield run_lists(batch, texts[is_open], places)[0]
+
+
+def select_lists(batch: Batch, layout: Layout) -> Iterator[RawLists]:
+    selects, options = batch.all("select"), batch.all("option")
+    selects = selects[layout.member(selects) != NONE]
+    if not len(selects):
         return
-    if rich:
-        yield from child_groups(group.only(rich), page_size)
-    if nested:
-        yield NodeGroup.of_records(nested, "ul", group.place.below("nested"))
-
-
-def _run_to_several_lines(marked: list[str]) -> bool:
-    """Whether most items do, not counting the lists nested in them."""
-    return 2 * sum(BREAK in text.partition(LIST)[0].strip() for text in marked) > len(marked)
-
-
-def _sections(group: NodeGroup, parts: list[RawList]) -> Iterator[RawList]:
-    """Like lists one by one and all together."""
-    if len(parts) < _MANY_LISTS or group.repeats:
-        yield from parts
-    else:  # Each of many records has its own few features, which matter only all together.
-        yield from (part for part in parts if len(part.names.texts) > 4 or part.names.hrefs[0])
-    if len(parts) > 1 and not group.place.in_menu:
-        yield joined(parts, 0.5)
-
-
-def read_selects(group: NodeGroup) -> Iterator[RawList]:
-    place = group.place if group.place.in_menu else group.place._replace(zone=Zone.CHOICES)
-    for node in group.nodes:
-        # An option with an empty value is a prompt, such as "Choose a country".
-        marked = [option.text() for option in node.css("option") if option.attrs.get("value", "absent")]
-        if marked:
-            names = whole_names(marked, plain_all(marked))
-            yield RawList(names, "select", place, node, 1.0, column=node.attrs.get("name") or "", fewest=2)
+    select = batch.innermost(selects, options)
+    # An option with an empty value is a prompt, such as "Choose a country".
+    is_choice = (select != NONE) & (batch.attribute_length("value", options) != 0)
+    order = stable_order(select[is_choice])
+    names = whole_names(batch, batch.spans(options[is_choice][order]))
+    lists = layout.places(layout.member(selects), Kind.SELECT, 1.0, fewest=2, zone=Zone.CHOICES)
+    lists.column[:] = batch.attribute("name", selects).to_pylist()
+    yield RawLists(lists, Items.of(names, select[is_choice][order]))

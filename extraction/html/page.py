@@ -1,25 +1,24 @@
 """From a page's bytes to its lists."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import replace
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
-from suchlike.extraction.decoding import decode_page
+from suchlike.extraction.decoding import page_as_utf8
 from suchlike.extraction.html.elements import serialise
-from suchlike.extraction.html.groups import NodeGroup
-from suchlike.extraction.html.metadata import LinkResolver, declared_address, item_lists, read_head
+from suchlike.extraction.html.finder import find_lists
+from suchlike.extraction.html.metadata import LinkResolver, declared_address, read_head
 from suchlike.extraction.html.next_page import find_next_page
-from suchlike.extraction.html.parsing import parse
-from suchlike.extraction.html.raw_list import Placement, RawList
+from suchlike.extraction.html.parsing import check_nested_text, parse
 from suchlike.extraction.html.selectors import Selection, check_selectors
-from suchlike.extraction.html.tree import mark, remove_unseen
-from suchlike.extraction.html.walk import Walk
-from suchlike.extraction.html.weights import finish
+from suchlike.extraction.html.structured_data import item_lists
+from suchlike.extraction.html.tree import remove_unseen
 from suchlike.extraction.inputs import Page, ReadOptions
 from suchlike.extraction.limits import PAGE_BYTES, too_large
-from suchlike.extraction.records import Document, ExtractedList, Markup
+from suchlike.extraction.list_table import from_table
+from suchlike.extraction.records import Document, ExtractedList, Markup, ParsedPage
+
+_WEIGHT_DIGITS = 4
 
 
 def extract_lists(
@@ -38,53 +37,54 @@ def extract_lists(
     return extract_page(Page(html, url=url), options).lists
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A page makes thousands of objects that live until it is done, so collecting sooner is all cost."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
-@_collector_paused()
 def extract_page(page: Page, options: ReadOptions, tree: LexborHTMLParser | None = None) -> Document:
-    """Raises `ReadError` for a bad selector, or a page that is too large or too deeply nested.
+    """`parse_page`, and then the lists of that one page."""
+    parsed = parse_page(page, options, tree)
+    return parsed if isinstance(parsed, Document) else with_lists(parsed)
+
+
+def with_lists(parsed: ParsedPage) -> Document:
+    lists, (fields,) = find_lists([parsed])
+    parsed.document.lists = from_table(lists, fields)
+    for found in parsed.document.lists:
+        found.weight = round(found.weight, _WEIGHT_DIGITS)  # The table holds it in 32 bits.
+    return parsed.document
+
+
+def parse_page(
+    page: Page, options: ReadOptions, tree: LexborHTMLParser | None = None
+) -> ParsedPage | Document:
+    """All that must be done page by page. A page that has no body, or is read by selectors, needs no more.
 
     A caller that has parsed the page gives its `tree`, which is of no use afterwards.
+    Raises `ReadError` for a bad selector, or a page that is too large or too deeply nested.
     """
     check_selectors(options)
     if len(page.body) > PAGE_BYTES:
         raise too_large(PAGE_BYTES)
-    html = page.body if isinstance(page.body, str) else decode_page(page.body, page.content_type)
+    html = (
+        page.body.encode(errors="replace")
+        if isinstance(page.body, str)
+        else page_as_utf8(page.body, page.content_type)
+    )
     tree = parse(html) if tree is None else tree
     head = read_head(tree)
     url = page.url or declared_address(head.canonical, html)
     next_url = find_next_page(tree, url) if url else None
-    stated = list(item_lists(tree)) if "itemListElement" in html else []
-    body, links, lists, markup = tree.body, LinkResolver(url, head.base), [], None
-    if body is not None:
-        # From here on the tree changes, so all else must be read from it first.
-        selection = (
-            Selection(tree, options.item_selector, options.name_selector) if options.item_selector else None
-        )
-        remove_unseen(body)
-        markup = None if selection else Markup(serialise(body, head.title), links.base)
-        lists = _lists(body, stated, head.title, links, selection)
-    return Document(lists, page.origin, url, page.captured, head.title, next_url, page.is_renewable, markup)
-
-
-def _lists(
-    body: LexborNode, stated: list[RawList], title: str, links: LinkResolver, selection: Selection | None
-) -> list[ExtractedList]:
-    outline = mark(body, title)
-    walk = Walk(body)
-    if selection:
-        return selection.lists(walk, outline, links)
-    return finish(
-        stated + walk.raw_lists(NodeGroup.of_one(body, Placement())), outline, links, walk.page_size
+    document = Document([], page.origin, url, page.captured, head.title, next_url, page.is_renewable)
+    if (body := tree.body) is None:
+        return document
+    check_nested_text(body)
+    stated = list(item_lists(tree)) if b"itemListElement" in html else []
+    # From here on the tree changes, so all else must be read from it first.
+    selection = (
+        Selection(tree, options.item_selector, options.name_selector) if options.item_selector else None
     )
+    remove_unseen(body, selection.spared if selection else ())
+    parsed = ParsedPage(
+        document, Markup(serialise(body, head.title), LinkResolver(url, head.base).base), stated
+    )
+    if selection:
+        return replace(document, lists=selection.lists(parsed))
+    document.markup = parsed.markup
+    return parsed

@@ -33,9 +33,9 @@ _USUAL_DEPTH = 100
 _SPARE_VISITS = 10_000_000
 
 
-def parse(html: str) -> LexborHTMLParser:
-    """Raises `ReadError` for a page that would keep the parser busy for too long."""
-    encoded = html.encode(errors="replace")
+def parse(html: str | bytes) -> LexborHTMLParser:
+    """Bytes must be UTF-8. Raises `ReadError` for a page that would keep the parser busy for too long."""
+    encoded = html.encode(errors="replace") if isinstance(html, str) else html
     if _may_nest_inline_tags(encoded):
         encoded = _without_deep_inline_tags(encoded)
     if b"shadowroot" in encoded:
@@ -118,7 +118,11 @@ def _check_nesting(html: bytes) -> None:
 
 
 def check_nested_text(body: LexborNode) -> None:
-    """For a page that turns out to be deep."""
+    """Unclosed tags nest down to the page's last element, so only the way there is looked at first."""
+    last: LexborNode | None = body
+    for _ in range(_USUAL_DEPTH):
+        if (last := last and last.last_child) is None:
+            return
     visits = 0
     pending = [(body, 0)]
     while pending:

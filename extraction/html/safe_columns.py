@@ -33,7 +33,7 @@ def safe_texts(texts: pa.Array) -> pa.Array:
 def safe_links(hrefs: pa.Array, page: Array, bases: Sequence[str | None]) -> pa.Array:
     """Absolute where the `page` has a base, and without secrets. A link within its page stays a fragment."""
     is_odd = pc.binary_length(hrefs).to_numpy() > 0
-    is_odd &= ~matches(hrefs, _PLAIN)
+    is_odd &= ~matches(written := hrefs, _PLAIN)
     if any(bases):
         known = pa.array([base or "" for base in bases], hrefs.type)
         scheme, host = (
@@ -46,7 +46,7 @@ def safe_links(hrefs: pa.Array, page: Array, bases: Sequence[str | None]) -> pa.
         )
         hrefs = pc.binary_join_element_wise(prefix, hrefs, empty)
     links, odd = [LinkResolver(base, None) for base in bases], np.flatnonzero(is_odd)
-    placed = zip(page[odd].tolist(), hrefs.take(odd).to_pylist(), strict=True)
+    placed = zip(page[odd].tolist(), written.take(odd).to_pylist(), strict=True)
     hrefs = replaced(hrefs, odd, pa.array([links[number][href] or "" for number, href in placed], hrefs.type))
     suspects = holding(hrefs, _may_hold_secret)
     return _changed(hrefs, suspects[_show_signs_of_secrets(hrefs.take(suspects))], without_secrets)

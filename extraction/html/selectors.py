@@ -1,20 +1,30 @@
 """The one list that a user's own CSS selectors pick."""
 
-from operator import attrgetter
-
+import numpy as np
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from suchlike.extraction.html.groups import NodeGroup
-from suchlike.extraction.html.headings import Outline
-from suchlike.extraction.html.marked_text import linked, plain_all
-from suchlike.extraction.html.metadata import LinkResolver
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.extraction.html.batch import Batch, Names
+from suchlike.extraction.html.boilerplate import Frame
+from suchlike.extraction.html.characters import Spans
+from suchlike.extraction.html.columns import NONE, Grouping
+from suchlike.extraction.html.elements import Elements
+from suchlike.extraction.html.finishing import Entries, Finished, read_distinct, resolve_links
+from suchlike.extraction.html.headings import headings_of
+from suchlike.extraction.html.layout import Layout, Starts, inside
 from suchlike.extraction.html.names import read_names, whole_names
-from suchlike.extraction.html.raw_list import Placement, RawList, RawNames
-from suchlike.extraction.html.walk import Walk
+from suchlike.extraction.html.output import to_rows
+from suchlike.extraction.html.raw_lists import Kind, Lists, RawLists, Sheets, below, objects
+from suchlike.extraction.html.records.fields import Fields
+from suchlike.extraction.html.records.finder import record_lists
 from suchlike.extraction.inputs import ReadError, ReadOptions
-from suchlike.extraction.records import ExtractedList
+from suchlike.extraction.list_table import from_table
+from suchlike.extraction.records import ExtractedList, ParsedPage
 
 _SURE = 0.8
+_LONGEST_NAME = 2000
+# The attribute by which a picked node is found again among the elements.
+_MARK = "sl-pick"
 
 
 def check_selectors(options: ReadOptions) -> None:
@@ -35,52 +45,93 @@ class Selection:
     """Made before the tree is changed, so that selectors match the page as its author sees it."""
 
     def __init__(self, tree: LexborHTMLParser, item_selector: str, name_selector: str | None) -> None:
-        self._template = f"{Placement().below(item_selector).below(name_selector or '').path:016x}"
-        self._items = list({node.mem_id: node for node in tree.css(item_selector)}.values())
-        self._names = [item.css_first(name_selector) for item in self._items] if name_selector else None
+        self._path = below(below(np.zeros(1, np.uint64), item_selector), name_selector or "")
+        items = list({node.mem_id: node for node in tree.css(item_selector)}.values())
+        names = [item.css_first(name_selector) for item in items] if name_selector else None
+        self.spared: set[int] = set()
+        """The picked nodes are read even if they are hidden."""
+        self._count = 0
+        for node in tree.css(f"[{_MARK}]"):
+            del node.attrs[_MARK]
+        self._items = np.array(list(map(self._marked, items)), int)
+        self._names = None if names is None else np.array(list(map(self._marked, names)), int)
 
-    def lists(self, walk: Walk, outline: Outline, links: LinkResolver) -> list[ExtractedList]:
-        if not self._items:
+    def _marked(self, node: LexborNode | None) -> int:
+        if node is None:
+            return NONE
+        if _MARK not in node.attrs:
+            node.attrs[_MARK], self._count = str(self._count), self._count + 1
+        mark = int(node.attrs.sget(_MARK))
+        while node is not None and node.mem_id not in self.spared:
+            self.spared.add(node.mem_id)
+            node = node.parent
+        return mark
+
+    def lists(self, page: ParsedPage) -> list[ExtractedList]:
+        batch, sheets = Batch(Elements([page.markup.html])), Sheets()
+        marked = np.flatnonzero(batch.attribute_length(_MARK, np.arange(len(batch))) > 0)
+        node_of = np.full(self._count + 1, NONE)
+        node_of[list(map(int, batch.attribute(_MARK, marked).to_pylist()))] = marked
+        picked = np.flatnonzero(node_of[self._items] != NONE)
+        picked = picked[np.argsort(node_of[self._items[picked]])]
+        if not len(items := node_of[self._items[picked]]):
             return []
-        group = NodeGroup.of_records(self._items, "item", Placement())
-        found = [
-            each
-            for each in walk.raw_lists(group)
-            if each.fields and len(each.fields.rows) == len(self._items)
-        ]
-        texts, hrefs = self._read_names(found)
-        rows = {name: row for row, name in reversed(list(enumerate(texts))) if name}
-        places = sorted(rows.values())
-        if not places:
+        fields = _fields(batch, items, sheets)
+        if self._names is None:
+            names = _names(batch, items, fields)
+        else:
+            names = whole_names(batch, _texts(batch, node_of[self._names[picked]].clip(0)))
+            names.end = np.where(node_of[self._names[picked]] == NONE, names.start, names.end)
+        ids, distinct = read_distinct(batch, names)
+        rows = Grouping.by(ids).first
+        if not len(rows := rows[ids[rows] > 0]):
             return []
-        items = [texts[row] for row in places]
-        targets = [links[hrefs[row] or _href_near(self._items[row])] for row in places]
-        chosen = ExtractedList(
-            items, targets, "selected", 1.0, outline.heading(self._items[0]), "", self._template
+        first_link = batch.marks(batch.anchors).next(items)
+        near = np.where(first_link < batch.after[items], first_link, batch.link_around(items))
+        owner = np.zeros(len(rows), int)
+        links, addresses = resolve_links(
+            batch, np.where(names.link == NONE, near, names.link)[rows], owner, [page]
         )
-        if found:
-            chosen.fields, chosen.rows = found[0].fields, places
-            chosen.column = next((each.column for each in found if items[0] in each.names.texts[:1]), "")
-        return [chosen]
-
-    def _read_names(self, found: list[RawList]) -> RawNames:
-        if self._names is not None:
-            marked = [linked(node.text(), _href_around(node)) if node else "" for node in self._names]
-            return whole_names(marked, plain_all(marked))
-        complete = [
-            each for each in found if len(each.rows) == len(self._items) < 2 * len(set(each.names.texts))
-        ]
-        best = max(complete, key=attrgetter("trust"), default=None)
-        if best and best.trust > _SURE:
-            return best.names
-        return read_names([linked(item.text(), _href_around(item)) for item in self._items])
+        lists = Lists.at(items[:1], self._path, Kind.SELECTED, 1.0)
+        if fields:
+            is_own = (fields.items.start == names.start[rows[0]]) & (fields.items.row == rows[0])
+            lists.sheet = fields.lists.sheet[:1]
+            lists.column[:] = next(iter(fields.lists.column[fields.items.owner[is_own]]), "")
+        entries = Entries(owner, ids[rows], links, rows)
+        found = Finished(lists, lists.trust, owner[:1], distinct, entries, addresses, entries[owner[:0]])
+        table, (written,) = to_rows(
+            batch, found, objects([headings_of(batch, items[:1])[0] or page.document.title]), sheets
+        )
+        return from_table(table, written)
 
 
-def _href_around(node: LexborNode | None) -> str:
-    while node is not None and node.tag != "a":
-        node = node.parent
-    return (node and node.attrs.get("href")) or ""
+def _fields(batch: Batch, items: Array, sheets: Sheets) -> RawLists | None:
+    """The lists that have the items as their records."""
+    is_read = inside(batch, items)
+    is_read[0] = True
+    count = len(items)
+    starts = Starts(items, np.ones(count, np.uint64), np.zeros(count, int), np.full(count, "", object))
+    layout = Layout(batch, Frame(batch), is_read, starts, as_siblings=True)
+    parts = list(record_lists(Fields(layout, layout.nodes > 0), sheets))
+    if not parts:
+        return None
+    found = RawLists.concat(parts)
+    return found.only(np.isin(found.lists.node, items) & (found.lists.sheet != NONE))
 
 
-def _href_near(item: LexborNode) -> str:
-    return _href_around(item.css_first("a[href]"))
+def _names(batch: Batch, items: Array, fields: RawLists | None) -> Names:
+    """The items' titles, if each has one; else their first lines."""
+    if fields:
+        by_list = fields.by_list
+        differ = 2 * by_list.distinct(
+            batch.text.column(fields.items).dictionary_encode().indices.to_numpy()
+        ) > len(items)
+        trust = fields.lists.trust * (differ & (by_list.size == len(items)))
+        if trust.max() > _SURE:
+            return fields.items[fields.items.owner == trust.argmax()]
+    return read_names(batch, _texts(batch, items))
+
+
+def _texts(batch: Batch, nodes: Array) -> Spans:
+    spans = batch.spans(nodes)
+    return batch.text.strip(Spans(spans.start, np.minimum(spans.end, spans.start + _LONGEST_NAME)))

@@ -1,177 +1,173 @@
-"""Turn groups of like elements into lists of records, with their other fields as attributes."""
+"""Turn the fields of like elements into lists of records, with their other fields as attributes."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Iterator
 
-from selectolax.lexbor import LexborNode
+import numpy as np
 
-from suchlike.extraction.html.cleaning import without_counts
-from suchlike.extraction.html.groups import Level, NodeGroup
-from suchlike.extraction.html.marked_text import LINK, plain, plain_all
-from suchlike.extraction.html.names import first_link, listicle_names, read_names, whole_names
-from suchlike.extraction.html.raw_list import RawList, RawNames, joined
-from suchlike.extraction.html.records.slots import Slot, slots
-from suchlike.extraction.html.tree import HEADINGS
-from suchlike.extraction.records import Fields
+from suchlike.expansion.graphs.adjacency import Array, stable_order
+from suchlike.extraction.arrays import mix
+from suchlike.extraction.html.batch import Names
+from suchlike.extraction.html.boilerplate import Zone
+from suchlike.extraction.html.characters import DIGIT, Spans, Text
+from suchlike.extraction.html.columns import NONE, Grouping
+from suchlike.extraction.html.names import (
+    COLONS,
+    caption_ends,
+    drop_counts,
+    listicle_names,
+    read_names,
+    whole_names,
+)
+from suchlike.extraction.html.raw_lists import Items, Kind, Lists, RawLists, Sheets, objects
+from suchlike.extraction.html.records.attributes import record_sheets
+from suchlike.extraction.html.records.fields import Fields
+from suchlike.extraction.html.records.slots import Fillings, Texts, find_slots
 
-_ITEM_TAGS = frozenset({"li", "dt", "dd"})
-_TITLE_TAGS = frozenset({"a", "img", "i", "cite"})
-_LEAD_TAGS = frozenset({"dt", "b", "strong"})
-
-_LABEL = re.compile(r"([^:：]{1,30})[:：](?!//|:) ?")
-_MOST_FIELDS = 40
-_LONGEST_DESCRIPTION = 500
-
-
-@dataclass(slots=True)
-class _FilledSlot:
-    group: NodeGroup
-    slot: Slot
-    marked: list[str]
-    texts: list[str]
+_ITEM_TAGS = ("li", "dt", "dd")
+_LEAD_TAGS = ("dt", "b", "strong")
 
 
-class RecordFinder:
-    """Collects the groups that hold text, since a record's fields are known only when all have been met."""
-
-    def __init__(self) -> None:
-        self._fields: dict[Level, list[_FilledSlot]] = defaultdict(list)
-        self._by_tail: dict[str, list[_FilledSlot]] = defaultdict(list)
-
-    def add(self, group: NodeGroup, marked: list[str], line: int = 0) -> None:
-        """`marked` holds a text for each node: all of it, or its line of that number."""
-        texts = plain_all(marked)
-        if group.tail and not line and not group.place.in_menu and (group.is_title or any(group.hrefs)):
-            self._by_tail[group.tail].append(_FilledSlot(group, Slot(range(len(texts)), 0), marked, texts))
-        for slot in slots(group, texts):
-            if line:
-                slot.step, slot.trust = f"{slot.step} line {line}", 0.7 * slot.trust
-            own = _FilledSlot(
-                group, slot, [marked[at] for at in slot.members], [texts[at] for at in slot.members]
-            )
-            self._fields[group.levels[slot.level - 1]].append(own)
-
-    def lists(self) -> Iterator[RawList]:
-        for records, fields in self._fields.items():
-            yield from _record_lists(records, fields)
-        # The same card may stand in several sections, or now and then inside one more wrapper.
-        for fields in self._by_tail.values():
-            if len(fields) > 1:
-                parts = list(map(_raw_list, fields))
-                yield joined(parts, 0.9 * parts[0].trust)
+def record_lists(fields: Fields, sheets: Sheets) -> Iterator[RawLists]:
+    texts = fields.texts()
+    if len(texts):
+        yield from _slot_lists(fields, texts, find_slots(fields.layout, texts, fields.is_title), sheets)
+        yield _like_cards(fields, texts)
 
 
-def _record_lists(records: Level, fields: list[_FilledSlot]) -> Iterator[RawList]:
+def _slot_lists(fields: Fields, texts: Texts, fillings: Fillings, sheets: Sheets) -> Iterator[RawLists]:
+    layout, text = fields.layout, fields.layout.batch.text
     # A picture's description names a record only where nothing else does, as in a grid of logos.
-    fields = [field for field in fields if field.group.tag != "img"] or fields
-    row_of = {trail: row for row, trail in enumerate(records.trails)}
-    attributes = Attributes(len(row_of))
-    found = []
-    for field in fields:
-        raw = _raw_list(field)
-        raw.rows = [row_of[field.group.trails[member][: field.slot.level]] for member in field.slot.members]
-        raw.node = records.nodes[raw.rows[0]]
-        label, texts = without_label(field.texts)
-        if label:
-            raw.names, raw.trust = RawNames(texts, raw.names.hrefs), 0.7 * raw.trust
-        raw.column, raw.key = label, attributes.add(label or raw.key, raw.rows, texts)
-        found.append(raw)
-    if records.tag == "dt" or records.tag in HEADINGS:
-        attributes.add_descriptions(records)
-    table = attributes.fields()
-    sizes = [sum(map(len, set(values))) for values in table.rows]
-    for raw, field in zip(found, fields, strict=True):
-        raw.fields = table
-        raw.extent = sum(map(sizes.__getitem__, raw.rows))
-        yield raw
-        if (field.group.is_title or field.group.tag in _LEAD_TAGS) and (names := listicle_names(raw.names)):
-            entries = replace(raw, names=names, kind="headings", place=raw.place.below("entries"))
-            # The text under each heading is about its entity, though it lies outside the record.
-            entries.trust, entries.extent, entries.fewest = 1.0, 3 * raw.extent, 2
-            yield entries
+    is_picture = layout.named("img")[texts.member[fillings.text]]
+    by_level = layout.groups.like.only(fillings.record)
+    fillings = fillings[~is_picture | by_level.all(is_picture)[by_level.owner]]
+    if not len(fillings):
+        return
+    fillings = fillings[stable_order(texts.field[fillings.text])]
+    slot = Grouping.by(texts.field[fillings.text], fillings.step, fillings.part).owner
+    fillings, by_slot = fillings[stable_order(slot)], Grouping.of_sizes(np.bincount(slot))
+    texts, first = texts[fillings.text], fillings[by_slot.start]
+    found = _raw_lists(fields, texts, by_slot)
+    lists, items, line = found.lists, found.items, texts.line[by_slot.start]
+    lists.node, lists.path = layout.nodes[first.record], mix(lists.path, first.step, line)
+    items.row = layout.groups.like.rank[fillings.record]
+
+    labels, values = _without_labels(text, texts, by_slot)
+    is_labelled = labels.length > 0
+    own = is_labelled[by_slot.owner]
+    items.start[own], items.end[own] = values.start[own], values.end[own]
+    lists.trust *= first.trust * np.where(line, 0.7, 1.0) * np.where(is_labelled, 0.7, 1.0)
+    lists.column = objects(text.lines(labels))
+    member = texts.member[by_slot.start]
+    keys = np.where(is_labelled, lists.column, _keys(fields, member)).tolist()
+    lists.sheet, lists.extent = record_sheets(layout, by_slot, fillings.record, values, keys, sheets)
+    yield found
+    yield _listicles(text, found.only(fields.is_title[member] | layout.named(*_LEAD_TAGS)[member]))
 
 
-def _raw_list(field: _FilledSlot) -> RawList:
-    group = field.group
-    is_item = group.tag in _ITEM_TAGS
-    own_class = group.classes.rpartition(" ")[2].strip("-_")
-    names = read_names(field.marked) if is_item else whole_names(field.marked, field.texts)
-    are_titles = not is_item and (group.is_title or group.tag in _TITLE_TAGS)
-    return RawList(
-        names if group.is_title else without_counts(names, [group.nodes[at] for at in field.slot.members]),
-        "list" if is_item else "records",
-        group.place.below(field.slot.step),
-        group.nodes[0],
-        field.slot.trust * _trust(group, field.marked[len(field.marked) // 2]),
-        key=own_class or ("title" if group.is_title else "link" if group.tag == "a" else "text"),
-        fewest=2 if group.tag in ("li", "dt") or (group.tag == "p" and _is_in_cell(group)) else 3,
-        are_titles=are_titles,
+def _raw_lists(fields: Fields, texts: Texts, by_list: Grouping) -> RawLists:
+    layout, batch = fields.layout, fields.layout.batch
+    member = texts.member[by_list.start]
+    is_item, is_title = layout.named(*_ITEM_TAGS)[member], fields.is_title[member]
+    names, own = whole_names(batch, texts), is_item[by_list.owner]
+    read = read_names(batch, texts[own], by_list.only(own))
+    names.start[own], names.end[own], names.link[own] = read.start, read.end, read.link
+    is_picture = layout.named("img")[texts.member]
+    names.link[is_picture] = fields.link[texts.member[is_picture]]
+    drop_counts(batch, names, layout.nodes[texts.member], by_list, ~is_title)
+    in_cell = layout.named("p")[member] & layout.named("td")[layout.tree.parent[member]]
+    in_cell &= by_list.all(np.diff(layout.tree.parent[texts.member], prepend=NONE) * by_list.rank == 0)
+    lists = Lists.at(
+        layout.nodes[member],
+        layout.groups.path[member],
+        np.where(is_item, Kind.LIST, Kind.RECORDS),
+        _trust(fields, texts[by_list.start + by_list.size // 2]),
+        fewest=np.where(layout.named("li", "dt")[member] | in_cell, 2, 3),
+        are_titles=~is_item & (is_title | layout.named("a", "img", "i", "cite")[member]),
     )
+    return RawLists(lists, Items.of(names, by_list.owner))
 
 
-def _is_in_cell(group: NodeGroup) -> bool:
-    parent = group.nodes[0].parent
-    return len(group.levels) == 1 and parent is not None and parent.tag == "td"
+def _trust(fields: Fields, samples: Texts) -> Array:
+    layout, member = fields.layout, samples.member
+    label = layout.batch.first_link(samples)
+    is_link, is_title = label.length == samples.length, fields.is_title[member]
+    cases = [
+        (layout.named("img")[member], 0.5),
+        (fields.is_part[member], 0.8),
+        (~is_title & (is_link | layout.named(*_LEAD_TAGS)[member]), 0.85),
+        (~is_title, 0.65),
+        (is_link, 1.0),
+        (layout.groups.repeats[member], 0.7),  # The headings of an article.
+        (label.link != NONE, 0.85),
+    ]
+    return np.select([holds for holds, _ in cases], [trust for _, trust in cases], 0.9)
 
 
-def _trust(group: NodeGroup, sample: str) -> float:
-    if group.tag == "img":
-        return 0.5
-    if group.is_part:
-        return 0.8
-    is_link = LINK in sample and first_link(sample)[0] == plain(sample)
-    if not group.is_title:
-        return 0.85 if is_link or group.tag in _LEAD_TAGS else 0.65
-    if is_link:
-        return 1.0
-    if group.repeats:
-        return 0.7  # The headings of an article.
-    return 0.85 if LINK in sample else 0.9
+def _keys(fields: Fields, members: Array) -> Array:
+    """What to call a field that the page gives no label."""
+    layout = fields.layout
+    classes = objects([name.rpartition(" ")[2].strip("-_") for name in layout.groups.class_names])
+    own = classes[layout.groups.class_name[members]]
+    plain = np.where(fields.is_title[members], "title", np.where(layout.named("a")[members], "link", "text"))
+    return np.where(own == "", plain, own)
 
 
-class Attributes:
-    def __init__(self, records: int) -> None:
-        self._records = records
-        self._columns: dict[str, dict[int, str]] = {}
-
-    def add(self, name: str, rows: Iterable[int], texts: Iterable[str]) -> str:
-        """Returns the name under which the texts are kept: a new one, unless they are there already."""
-        cells = dict(zip(rows, texts, strict=True))
-        for known, others in self._columns.items():
-            if cells.items() <= others.items():
-                return known
-        if name in self._columns:
-            name = f"{name} {len(self._columns) + 1}"
-        if len(self._columns) < _MOST_FIELDS:
-            self._columns[name] = cells
-        return name
-
-    def add_descriptions(self, records: Level) -> None:
-        """What follows each heading or term belongs to it: a record split over siblings."""
-        texts = (" ".join(islice(_texts_after(node), 2)) for node in records.nodes)
-        self.add("description", range(self._records), texts)
-
-    def fields(self) -> Fields:
-        columns = self._columns.values()
-        return Fields(
-            list(self._columns), [[cells.get(row, "") for cells in columns] for row in range(self._records)]
-        )
+def _without_labels(text: Text, texts: Spans, by_slot: Grouping) -> tuple[Spans, Spans]:
+    """Split off the `Date:` that opens a field in every record: each slot's label, and each text's rest."""
+    ends = caption_ends(text, texts)
+    is_label = (
+        (ends > texts.start) & ~text.is_at(ends, ":") & ~(text.is_at(ends, "/") & text.is_at(ends + 1, "/"))
+    )
+    hashes = text.hashes(Spans(texts.start, ends))
+    is_label &= hashes == hashes[by_slot.start[by_slot.owner]]
+    is_label &= (by_slot.sum(is_label) >= np.maximum(2, 0.9 * by_slot.size))[by_slot.owner]
+    labels = Spans(texts.start, np.where(is_label, ends - 1, texts.start))[by_slot.start]
+    return text.strip(labels), text.strip(Spans(np.where(is_label, ends, texts.start), texts.end))
 
 
-def _texts_after(opening: LexborNode) -> Iterator[str]:
-    sibling = opening.next
-    while sibling is not None and (tag := sibling.tag) != "dt" and tag not in HEADINGS:
-        if tag in ("p", "dd", "span", "div"):
-            yield plain(sibling.text_lexbor())[:_LONGEST_DESCRIPTION]
-        sibling = sibling.next
+def _listicles(text: Text, found: RawLists) -> RawLists:
+    items, by_list = found.items, found.by_list
+    is_numbered = (
+        text.has(items.start, DIGIT)
+        | text.is_at(items.start, "#")
+        | text.holds(Spans(items.start, items.start + 3), ".")
+    )
+    found = found.only(
+        (by_list.sum(is_numbered) >= 2) | (by_list.sum(text.holds(items, f"{COLONS}–—|-(")) >= 3)
+    )
+    headings = text.lines(found.items)
+    entries = [listicle_names(headings[own]) for own in found.by_list.slices(np.arange(len(found)))]
+    found = found.only(np.array([names is not None for names in entries], bool))
+    kept = text.keep([name for names in entries for name in names or ()])
+    found = found.variant(
+        "entries",
+        Items.of(Names(kept.start, kept.end, found.items.link), found.items.owner, found.items.row),
+        1.0,
+    )
+    # The text under each heading is about its entity, though it lies outside the record.
+    found.lists.kind[:], found.lists.trust[:], found.lists.fewest[:] = Kind.HEADINGS, 1.0, 2
+    found.lists.extent *= 3
+    return found
 
 
-def without_label(texts: list[str]) -> tuple[str, list[str]]:
-    """Split off the `Date:` that opens a field in every record."""
-    match = _LABEL.match(texts[0])
-    if match and sum(text.startswith(match[0]) for text in texts) >= max(2, 0.9 * len(texts)):
-        return match[1].strip(), [text.removeprefix(match[0]) for text in texts]
-    return "", texts
+def _like_cards(fields: Fields, texts: Texts) -> RawLists:
+    """The same card may stand in several sections, or now and then inside one more wrapper."""
+    layout, groups = fields.layout, fields.layout.groups
+    by_field = Grouping.of_sizes(np.bincount(texts.field))
+    member = texts.member[by_field.start]
+    parent = layout.tree.parent[member]
+    is_card = (fields.is_title[member] | by_field.any(fields.link[texts.member] != NONE)) & (
+        texts.line[by_field.start] == 0
+    )
+    is_card &= (groups.class_name[member] + groups.class_name[parent] > 0) & (
+        layout.zone[member] != Zone.MENU
+    )
+    # Cards are alike by the last two steps of their paths, if a class makes those telling.
+    tails = Grouping.by(
+        layout.batch.elements.page[layout.nodes[member]], groups.step[parent], groups.step[member]
+    )
+    is_card &= (tails.sum(is_card) > 1)[tails.owner]
+    parts = _raw_lists(fields, texts[is_card[texts.field]], Grouping.of_sizes(by_field.size[is_card]))
+    found = parts.joined(Grouping.by(tails.owner[is_card]))
+    found.lists.trust *= 0.9
+    return found

@@ -1,150 +1,196 @@
 """Tell tables of data from those that lay a page out, and read the former and the lists in their cells."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborNode
+import numpy as np
 
-from suchlike.extraction.html.groups import NodeGroup, child_groups
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.extraction.arrays import mix
+from suchlike.extraction.html.batch import LISTS, Batch
+from suchlike.extraction.html.characters import BREAK, Spans
+from suchlike.extraction.html.columns import NONE, Grouping, mask_of, pick
+from suchlike.extraction.html.elements import BLOCKS
+from suchlike.extraction.html.groups import Groups, Tree
 from suchlike.extraction.html.headings import without_controls
-from suchlike.extraction.html.inline_lists import MAY_HOLD_RUN, SHORTEST_RUN, line_list, run_lists
-from suchlike.extraction.html.marked_text import BREAK, LIST, TABLE, lines
+from suchlike.extraction.html.inline_lists import SHORTEST_RUN, line_lists, may_hold_run, run_lists
+from suchlike.extraction.html.layout import Starts
 from suchlike.extraction.html.names import read_names
-from suchlike.extraction.html.raw_list import Placement, RawList, joined
-from suchlike.extraction.html.tables.grid import lay_out, table_rows
-from suchlike.extraction.html.tables.headers import DataTable
-from suchlike.extraction.html.tables.lists import column_lists, is_transposed, row_lists
+from suchlike.extraction.html.raw_lists import Items, Kind, Lists, RawLists, Sheets
+from suchlike.extraction.html.tables.grid import Grids
+from suchlike.extraction.html.tables.headers import DataTables
+from suchlike.extraction.html.tables.lists import are_transposed, column_lists, row_lists
 
 _MANY_TABLES = 4
 _LONGEST_HEADER_ROW = 300
+_LONGEST_LABEL = 100
 _PLAIN_CELL = 40
-
 _LONG_CELL = 80
 _PART_OF_A_PAGE = 1500
 
 
 class TableFinder:
-    def __init__(self, page_size: int) -> None:
-        self._page_size = page_size
-        self._columns: dict[tuple[int, str], list[RawList]] = defaultdict(list)
+    """A table is *finished* if its cells are read here. Only the `open_cells` of it are left to read."""
 
-    def read(self, group: NodeGroup) -> Iterator[RawList | NodeGroup]:
-        """The lists of a group of tables, and the groups within it that are to be gone down into."""
-        layout = []
-        all_rows = list(map(table_rows, group.nodes))
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._grids = grids = Grids(batch)
+        path, like = _like_tables(batch)
+        top = pick(grids.rows, grids.by_table.first, 0)
+        is_tall = grids.by_table.size > 1
+        # A first row that comes again in a like table is a header, however it is marked up.
+        texts = batch.spans(top)
+        same = Grouping.by(like.owner, batch.text.hashes(texts), is_tall)
+        has_header = (
+            is_tall & (same.size[same.owner] > 1) & (texts.length > 0) & (texts.length < _LONGEST_HEADER_ROW)
+        )
+        has_header &= self._holds_pair(top, "td", "td")
+        is_headed = has_header | (is_tall & self._have_headers(top))
         # Many small like tables are records, each laid out by a table.
-        fewest_rows = 2 if len(all_rows) < _MANY_TABLES else 5
-        tops = [rows[0].text(strip=True) if len(rows) > 1 and len(all_rows) > 1 else "" for rows in all_rows]
-        seen = Counter(top for top in tops if 0 < len(top) < _LONGEST_HEADER_ROW)
-        for member, (node, rows, top) in enumerate(zip(group.nodes, all_rows, tops, strict=True)):
-            # A first row that comes again in a like table is a header, however it is marked up.
-            has_header = seen[top] > 1 and rows[0].css_first("td + td") is not None
-            is_headed = has_header or _is_headed(node, rows)
-            if not (is_headed or len(rows) >= fewest_rows):
-                layout.append(member)
-                continue
-            table = DataTable(node, lay_out(node, rows), group.place, has_header=has_header)
-            yield from self._lists(table)
-            if is_headed or _is_plain(table) or node.css_first("th + td, th + th"):
-                yield from read_cells(table)
-            else:
-                layout.append(member)
-        if layout:
-            yield from child_groups(group.only(layout), self._page_size)
+        is_data = is_headed | (grids.by_table.size >= np.where(like.size < _MANY_TABLES, 2, 5)[like.owner])
+        self._tables = DataTables(grids, is_data, has_header, path)
+        self.captioned = grids.tables[self._tables.captions != ""]
+        self.captions = self._tables.captions[self._tables.captions != ""]
 
-    def _lists(self, table: DataTable) -> Iterator[RawList]:
-        transposed = is_transposed(table)
-        for found in column_lists(table, 0.6 if transposed else 1.0):
-            if table.head:
-                self._columns[found.place.path, found.key].append(found)
-            yield found
-        yield from row_lists(table, transposed=transposed)
+        self._table = grids.by_table.owner[grids.by_row.owner]
+        self._has_block = batch.holds(grids.cells[:-1], batch.tagged(*BLOCKS))
+        is_plain = ~Grouping(self._table, len(top)).any(
+            self._has_block | (grids.texts.length[:-1] >= _PLAIN_CELL)
+        )
+        self._is_finished = is_data & (
+            is_headed | is_plain | self._holds_pair(grids.tables, "th", "td", "th")
+        )
+        self._sort_cells()
 
-    def continued(self) -> Iterator[RawList]:
-        """Each column that goes on through several tables with the same header, as one list."""
-        return (joined(parts, parts[0].trust) for parts in self._columns.values() if len(parts) > 1)
+    def lists(self, sheets: Sheets) -> Iterator[RawLists]:
+        is_transposed = are_transposed(self._tables)
+        yield from column_lists(self._tables, np.where(is_transposed, 0.6, 1.0), sheets)
+        yield from row_lists(self._tables, is_transposed, sheets)
+        if len(self._listing):
+            yield from self._cell_lists(self._listing)
 
+    def _holds_pair(self, nodes: Array, first: str, *second: str) -> Array:
+        batch = self._batch
+        cells = batch.all(first)
+        return batch.holds(nodes, batch.marks(cells[batch.named(*second)[batch.next_sibling(cells)]]))
 
-def _is_headed(table: LexborNode, rows: list[LexborNode]) -> bool:
-    """It has column headers, or a title above lists as a navbox has."""
-    if len(rows) < 2 or rows[0].css_first("th") is None:
-        return False
-    return bool(rows[0].css_first("th + th") or table.css_first("td li, td th, td a + a + a"))
+    def _have_headers(self, top: Array) -> Array:
+        """Column headers, or a title above lists as a navbox has."""
+        batch, grids = self._batch, self._grids
+        cells = grids.cells[:-1]
+        is_listing = batch.holds(cells, batch.tagged("li", "th")) | (
+            batch.count_in(cells, batch.tagged("a")) >= 3
+        )
+        has_lists = grids.by_table.any(grids.by_row.any(is_listing & ~grids.is_th[:-1]))
+        found: Array = self._holds_pair(top, "th", "th") | (has_lists & batch.holds(top, batch.tagged("th")))
+        return found
 
+    def _sort_cells(self) -> None:
+        """Into those that may list names, those that hold a part of the page, and the rest."""
+        batch, grids = self._batch, self._grids
+        cells, texts, table = grids.cells[:-1], grids.texts[np.arange(len(self._table))], self._table
+        is_finished = self._is_finished[table]
+        is_title = grids.is_th[:-1] & (grids.by_table.rank[grids.by_row.owner] == 0)
+        is_read = (
+            is_finished & ~is_title & (texts.length >= SHORTEST_RUN) & (grids.column < grids.width[table])
+        )
+        holds_much = grids.holds_table[:-1] | (batch.count_in(cells, batch.tagged(*LISTS)) > 1)
+        is_holder = is_read & (holds_much | (self._has_block & (texts.length > _PART_OF_A_PAGE)))
+        self._listing = np.flatnonzero(is_read & ~is_holder)
 
-def _is_plain(table: DataTable) -> bool:
-    """No cell is more than a name or a figure."""
-    return max(map(len, table.grid.texts)) < _PLAIN_CELL and BREAK not in "".join(table.grid.marked)
-
-
-def read_cells(table: DataTable) -> Iterator[RawList | NodeGroup]:
-    grid = table.grid
-    lists: dict[int, list[RawList]] = defaultdict(list)
-    holders: dict[Placement, list[LexborNode]] = defaultdict(list)
-    for cell, row in _promising_cells(table):
-        node, marked, column = grid.cells[cell], grid.marked[cell], row.index(cell)
-        place = _place_of(table, row, column)
-        is_large = BREAK in marked and len(grid.texts[cell]) > _PART_OF_A_PAGE
-        if is_large or TABLE in marked or marked.count(LIST) > 1:
-            holders[place].append(node)
-            continue
-        if LIST in marked:
-            found = [
-                RawList(read_names(lines(marked)), "list", place, node, 0.9, column=place.label, fewest=2)
+        opened = np.flatnonzero(
+            is_holder | (is_finished & self._in_rich_columns(self._has_block & ~holds_much))
+        )
+        opened = opened[np.argsort(cells[opened])]
+        label, label_hash = self._labels(opened)
+        step = mix(self._tables.path[table[opened]], grids.column[opened], label_hash)
+        self.open_cells = Starts(cells[opened], step, grids.tables[table[opened]], label)
+        is_open = mask_of(opened, len(cells))
+        is_open_row = grids.by_row.any(is_open)
+        self.read_parts = np.concatenate(
+            [
+                grids.rows[self._is_finished[grids.by_table.owner] & ~is_open_row],
+                cells[is_finished & ~is_open & is_open_row[grids.by_row.owner]],
             ]
-        else:
-            found = [*line_list(node, marked, place), *run_lists(node, marked, place)]
-        yield from found
-        lists[column] += found[:1]
-    for parts in lists.values():
+        )
+        """The rows and cells in which nothing is left to find."""
+
+    def _in_rich_columns(self, is_rich: Array) -> Array:
+        """Columns whose cells are whole records, such as a title above a description."""
+        batch, grids, tables = self._batch, self._grids, self._tables
+        is_open = (tables.height >= 3) & (tables.has_head | ~tables.has_row_headers)
+        columns = np.flatnonzero(is_open[tables.by_table.owner])
+        table, number = tables.by_table.owner[columns], tables.by_table.rank[columns]
+        middle = grids.at(tables.body[tables.by_body.start[table] + tables.height[table] // 2], number)
+        fields = np.flatnonzero(batch.named("div")[batch.parent] & ~batch.named("br"))
+        has_fields = batch.holds(grids.cells[middle], batch.marks(fields[fields > batch.parent[fields] + 1]))
+        is_record = pick(self._has_block, middle, False) & (
+            has_fields | (grids.texts.length[middle] > _LONG_CELL)
+        )
+        by_column, rows = tables.down(columns[is_record])
+        cells = grids.at(rows, number[is_record][by_column.owner])
+        is_own = pick(is_rich, cells, False) & (pick(grids.by_row.owner, cells, NONE) == rows)
+        are_many = by_column.sum(is_own) > np.maximum(2, by_column.size / 2)
+        return mask_of(cells[is_own & are_many[by_column.owner]], len(is_rich))
+
+    def _labels(self, cells: Array) -> tuple[Array, Array]:
+        """The header before each cell, else the one above it; and a hash of the former."""
+        grids, tables = self._grids, self._tables
+        table, column = self._table[cells], grids.column[cells]
+        left = np.where(column, grids.at(grids.by_row.owner[cells], np.maximum(column - 1, 0)), NONE)
+        is_beside = grids.is_th[left]
+        labels = pick(
+            tables.headers, np.where(tables.height[table], tables.by_table.start[table] + column, NONE), ""
+        )
+        beside = grids.texts[left[is_beside]]
+        beside = Spans(beside.start, np.minimum(beside.end, beside.start + _LONGEST_LABEL))
+        labels[is_beside] = list(map(without_controls, tables.text.lines(beside)))
+        return labels, tables.hashes[left] * is_beside
+
+    def _cell_lists(self, cells: Array) -> Iterator[RawLists]:
+        batch, grids, tables, text = self._batch, self._grids, self._tables, self._batch.text
+        has_list = batch.holds(grids.cells[cells], batch.tagged(*LISTS))
+        has_lines = ~has_list & (text.count(grids.texts[cells], BREAK) >= 2)
+        has_run = ~has_list
+        has_run[has_run] = may_hold_run(batch, grids.texts[cells[has_run]])
+        is_read = has_list | has_lines | has_run
+        cells, has_list, has_lines, has_run = (
+            each[is_read] for each in (cells, has_list, has_lines, has_run)
+        )
+        texts, table, (label, label_hash) = grids.texts[cells], self._table[cells], self._labels(cells)
+        path = mix(tables.path[table], grids.column[cells], label_hash)
+        places = Lists.at(
+            grids.cells[cells], path, Kind.LIST, 0.9, column=label, fewest=np.where(has_list, 2, 3)
+        )
+
+        by_cell, lines = text.split(texts[has_list])
+        listed = RawLists(places[has_list], Items.of(read_names(batch, lines, by_cell), by_cell.owner))
+        lined, lined_from = line_lists(batch, texts[has_lines], places[has_lines])
+        runs, runs_from = run_lists(batch, texts[has_run], places[has_run])
+        found = RawLists.concat([listed, lined, runs])
+        yield found
+
+        cell = np.concatenate(
+            [
+                np.flatnonzero(has_list),
+                np.flatnonzero(has_lines)[lined_from],
+                np.flatnonzero(has_run)[runs_from],
+            ]
+        )
+        first = Grouping(cell, len(cells)).first
+        cell = np.flatnonzero(first != NONE)
+        columns = Grouping.by(table[cell], grids.column[cells[cell]])
         # The values in an infobox are of many kinds, and few of them are lists.
-        if len(parts) > 1 and (table.head or len(parts) >= 0.6 * len(table.body)):
-            whole = joined(parts, 0.6)
-            whole.column = ""
-            yield whole
-    for place, nodes in holders.items():
-        yield NodeGroup.of_records(nodes, "td", place)
-    yield from _rich_columns(table)
+        is_part = tables.has_head[table[cell]] | (
+            columns.size[columns.owner] >= 0.6 * tables.height[table[cell]]
+        )
+        wholes = found.take(first[cell[is_part]]).joined(Grouping.by(columns.owner[is_part]))
+        wholes.lists.trust[:], wholes.lists.column[:] = 0.6, ""
+        yield wholes
 
 
-def _promising_cells(table: DataTable) -> Iterator[tuple[int, list[int]]]:
-    """The cells, each with its row, that have several lines or the marks of a run."""
-    grid = table.grid
-    cells = [
-        cell
-        for cell, text in enumerate(grid.texts)
-        if len(text) >= SHORTEST_RUN and (grid.marked[cell].count(BREAK) >= 2 or MAY_HOLD_RUN.search(text))
-    ]
-    row_of = {cell: row for row in grid.rows for cell in row} if cells else {}
-    for cell in cells:
-        row = row_of.get(cell)
-        if row is not None and not (row is grid.rows[0] and grid.cells[cell].tag == "th"):
-            yield cell, row
-
-
-def _place_of(table: DataTable, row: list[int], column: int) -> Placement:
-    label = ""
-    if column and table.grid.cells[row[column - 1]].tag == "th":
-        label = without_controls(table.grid.texts[row[column - 1]])
-    elif table.head and column < len(table.headers):
-        label = table.headers[column]
-    return table.place.below(str(column))._replace(label=label[:100])
-
-
-def _rich_columns(table: DataTable) -> Iterator[NodeGroup]:
-    """Columns whose cells are whole records, such as a title above a description."""
-    grid = table.grid
-    for number, cells in enumerate(
-        table.columns if len(table.body) >= 3 and (table.head or not table.has_row_headers) else ()
-    ):
-        middle = cells[len(cells) // 2]
-        if BREAK not in grid.marked[middle]:
-            continue
-        if len(grid.texts[middle]) > _LONG_CELL or grid.cells[middle].css_first("div > * + *:not(br)"):
-            rich = [
-                grid.cells[cell]
-                for cell in dict.fromkeys(cells)
-                if BREAK in (marked := grid.marked[cell]) and marked.count(LIST) < 2 and TABLE not in marked
-            ]
-            if len(rich) > max(2, len(cells) / 2):
-                yield NodeGroup.of_records(rich, "td", table.place.below(str(number)))
+def _like_tables(batch: Batch) -> tuple[Array, Grouping]:
+    """The path of each table, and those of a page that share one."""
+    nodes = np.flatnonzero(batch.tagged("table").next(np.arange(len(batch))) < batch.after)
+    groups = Groups(batch, Tree(nodes, batch.parent[nodes]), batch.elements.page[nodes])
+    tables = batch.named("table")[nodes]
+    return groups.path[tables], Grouping.by(groups.like.owner[tables])

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from suchlike import Library, SuchlikeError
-from suchlike.extraction.jobs import read_part
+from suchlike.extraction.jobs import parse_part
 from suchlike.reports import LossError
 from suchlike.store import planning
 from suchlike.store.files import seal
@@ -136,13 +136,13 @@ def test_a_file_that_a_newer_reader_finds_no_data_in_is_dropped(library, folder,
     (folder / "odd.txt").write_text("\n".join(TREES))
     library.add(folder)
     monkeypatch.setattr(planning, "EXTRACTOR_VERSION", planning.EXTRACTOR_VERSION + 1)
-    monkeypatch.setattr("suchlike.extraction.jobs.read_part", _without("odd.txt"))
+    monkeypatch.setattr("suchlike.extraction.jobs.parse_part", _without("odd.txt"))
     assert library.add(folder).failed == []
     assert held(library) == {*FRUIT, *VEHICLES}
 
 
 def _without(name):
-    return lambda part, *rest: () if part.path.name == name else read_part(part, *rest)
+    return lambda part, *rest: () if part.path.name == name else parse_part(part, *rest)
 
 
 def test_a_large_loss_of_files_needs_the_flag(library, tmp_path, folder):

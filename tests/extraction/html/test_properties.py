@@ -1,12 +1,20 @@
 """What holds for any page at all."""
 
+import numpy as np
+import pyarrow.compute as pc
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from selectolax.lexbor import LexborHTMLParser
 
 from suchlike.extraction.html import extract_lists
-from suchlike.extraction.html.marked_text import LINK, plain_all
-from suchlike.extraction.html.tables.grid import lay_out, table_rows
+from suchlike.extraction.html.batch import Batch
+from suchlike.extraction.html.characters import DIGIT, LETTER, Spans, Text
+from suchlike.extraction.html.elements import Elements
+from suchlike.extraction.html.finder import find_lists
+from suchlike.extraction.html.page import parse_page
+from suchlike.extraction.html.tables.grid import Grids
+from suchlike.extraction.inputs import Page, ReadOptions
+from suchlike.extraction.list_table import from_table
+from tests.extraction.html import test_names, test_pages
 
 TAGS = [
     "ul",
@@ -111,16 +119,47 @@ def test_bytes_around_a_list_do_not_hide_it(noise):
     assert ["Oslo", "Bern", "Rome"] in [found.items for found in extract_lists(html)]
 
 
-words = st.text("ab \n\v\xa0", max_size=4)
+def found_together(htmls):
+    parsed = [
+        parse_page(Page(f"<body>{html}", url=f"https://a.test/{len(html)}/"), ReadOptions()) for html in htmls
+    ]
+    lists, fields = find_lists(parsed)
+    own = [lists.filter(pc.equal(lists["page"], page)) for page in range(len(htmls))]
+    return [repr(from_table(*each)) for each in zip(own, fields, strict=True)]
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.lists(pages, min_size=2, max_size=3))
+def test_any_page_gives_the_same_alone_as_among_others(htmls):
+    assert found_together(htmls) == [found_together([html])[0] for html in htmls]
+
+
+def test_pages_with_lists_give_the_same_alone_as_among_others():
+    htmls = [
+        html for cases in (test_pages.FIRST, test_pages.ALL, test_names.ALL) for html, _ in cases.values()
+    ]
+    htmls = [html for html in htmls if "frameset" not in html]
+    assert found_together(htmls) == [found_together([html])[0] for html in htmls]
 
 
 @given(
-    st.lists(st.lists(st.tuples(words, words, st.text("/x", max_size=2)), max_size=3), min_size=1, max_size=4)
+    st.text("ab7 \n,é北😀", max_size=30),
+    st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30)), min_size=1),
 )
-def test_texts_read_at_once_are_as_read_one_by_one(cells):
-    marked = ["".join(LINK.join([text, label, href, ""]) for text, label, href in cell) for cell in cells]
-    shown = ["".join(text + label for text, label, _ in cell) for cell in cells]
-    assert plain_all(marked) == [" ".join(text.split()) for text in shown]
+def test_spans_read_at_once_are_as_read_one_by_one(string, bounds):
+    text = Text(string.encode())
+    spans = Spans(*np.sort(np.minimum(bounds, len(string))).T)
+    own = [string[start:end] for start, end in zip(spans.start, spans.end, strict=True)]
+    assert text.column(spans).to_pylist() == [each.replace("\n", " ") for each in own]
+    assert text.strings(text.strip(spans)) == [each.strip() for each in own]
+    assert text.strings(text.split(spans)[1]) == [
+        line.strip() for each in own for line in each.split("\n") if line.strip()
+    ]
+    assert text.count(spans, ",").tolist() == [each.count(",") for each in own]
+    assert text.holds_any(spans, LETTER | DIGIT).tolist() == [any(map(str.isalnum, each)) for each in own]
+    assert text.hashes(spans).tolist() == [
+        Text(each.encode()).hashes(Spans(*np.array([[0], [len(each)]])))[0] for each in own
+    ]
 
 
 spans = st.tuples(st.integers(1, 3), st.integers(1, 3))
@@ -143,9 +182,9 @@ def test_the_grid_is_the_one_that_the_html_standard_forms(rows):
     html = "".join(
         "<tr>" + "".join(f"<td colspan={across} rowspan={down}>" for across, down in row) for row in rows
     )
-    table = LexborHTMLParser(f"<table>{html}").css_first("table")
-    grid = lay_out(table, table_rows(table))
-    laid = {(y, x): {cell} for y, row in enumerate(grid.rows) for x, cell in enumerate(row) if cell >= 0}
+    grids = Grids(Batch(Elements([parse_page(Page(f"<table>{html}"), ReadOptions()).markup.html])))
+    by_row, cells = grids.across(np.arange(len(rows)))
+    laid = {(y, x): {cell} for y, x, cell in zip(by_row.owner, by_row.rank, cells, strict=True) if cell >= 0}
     assert laid == {
         slot: cells for slot, cells in covering.items() if slot[0] < len(rows) and slot[1] < width
     }

@@ -7,6 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from suchlike.extraction.html import extract_page
+from suchlike.extraction.html.elements import BLOCKS as SPACED
 from suchlike.extraction.html.elements import Elements, serialise
 from suchlike.extraction.html.parsing import parse
 from suchlike.extraction.html.safe_columns import safe_links, safe_texts
@@ -39,13 +40,14 @@ def texts(html, role, column="text"):
 
 
 def shown(node):
-    """The text of a node, with a NUL at each edge of a block."""
+    """The text of a node, with a NUL at each edge of a block or cell, and a blank at those of a block."""
     if node.is_text_node:
         return node.text()
     if node.tag in ("script", "-comment", "img"):
         return ""
     inner = "".join(map(shown, node.iter(include_text=True)))
-    return inner if node.tag in INLINE else f"\0{inner}\0"
+    edge = "\0 " if node.tag in SPACED else "" if node.tag in INLINE else "\0"
+    return f"{edge}{inner}{edge}"
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)

@@ -1,0 +1,175 @@
+"""The few operations on columns that all the list finders are written in."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from suchlike.expansion.graphs.adjacency import Array, stable_order
+from suchlike.extraction.arrays import factorize, firsts
+
+NONE = -1
+# A binary search costs about as much as tabulating this many places.
+_PLACES_PER_SEARCH = 24
+
+
+@dataclass
+class Columns:
+    """Arrays that run in step. Indexing picks the same rows of each."""
+
+    def __len__(self) -> int:
+        return len(next(iter(vars(self).values())))
+
+    def __getitem__(self, rows: Array) -> Self:
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return type(self)(*(column[rows] for column in vars(self).values()))
+
+    @classmethod
+    def concat(cls, *parts: Self) -> Self:
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+
+class Grouping:
+    """Members, each of which has one of `count` owners. Results are by owner, unless said otherwise."""
+
+    def __init__(self, owner: Array, count: int) -> None:
+        self.owner, self.count = owner.astype(np.intp, copy=False), count
+
+    @classmethod
+    def by(cls, *keys: Array) -> "Grouping":
+        """Owners are numbered in the order of their first members."""
+        owner = factorize(*keys)
+        return cls(owner, int(owner.max(initial=NONE)) + 1)
+
+    @classmethod
+    def of_sizes(cls, sizes: Array) -> "Grouping":
+        grouping = cls(np.repeat(np.arange(len(sizes)), sizes), len(sizes))
+        grouping.size = sizes
+        return grouping
+
+    def only(self, members: Array) -> "Grouping":
+        return Grouping(self.owner[members], self.count)
+
+    @cached_property
+    def size(self) -> Array:
+        return np.bincount(self.owner, minlength=self.count)
+
+    @cached_property
+    def start(self) -> Array:
+        """Where each owner's members start, if they are in the order of their owners."""
+        start: Array = np.cumsum(self.size) - self.size
+        return start
+
+    @cached_property
+    def first(self) -> Array:
+        """The first member, or `NONE`."""
+        first = np.full(self.count, NONE)
+        first[self.owner[::-1]] = np.arange(len(self.owner))[::-1]
+        return first
+
+    @cached_property
+    def rank(self) -> Array:
+        """For each member, how many of its owner's come before it."""
+        rank: Array = np.arange(len(self.owner))
+        if not (self.owner[1:] < self.owner[:-1]).any():
+            rank -= self.start[self.owner]
+            return rank
+        order = stable_order(self.owner)
+        rank[order] = rank - self.start[self.owner[order]]
+        return rank
+
+    def sum(self, values: Array) -> Array:
+        return np.bincount(self.owner, values, self.count)
+
+    def mean(self, values: Array) -> Array:
+        mean: Array = self.sum(values) / np.maximum(self.size, 1)
+        return mean
+
+    def any(self, flags: Array) -> Array:
+        found = np.zeros(self.count, bool)
+        found[self.owner[flags]] = True
+        return found
+
+    def all(self, flags: Array) -> Array:
+        return ~self.any(~flags)
+
+    def max(self, values: Array, least: float = NONE) -> Array:
+        most = np.full(self.count, least, values.dtype)
+        np.maximum.at(most, self.owner, values)
+        return most
+
+    def min(self, values: Array) -> Array:
+        return -self.max(-values, -values.max(initial=0))
+
+    def best(self, scores: Array) -> Array:
+        """The first member with the highest score, or `NONE`."""
+        return self.first_of(scores == self.max(scores)[self.owner])
+
+    def first_of(self, flags: Array) -> Array:
+        """The first member that is flagged, or `NONE`."""
+        members = np.flatnonzero(flags)[::-1]
+        first = np.full(self.count, NONE)
+        first[self.owner[members]] = members
+        return first
+
+    def distinct(self, values: Array) -> Array:
+        return np.bincount(self.owner[firsts(factorize(self.owner, values))], minlength=self.count)
+
+    def running_sum(self, values: Array) -> Array:
+        """For each member, the sum over those before it. They must be in the order of their owners."""
+        before = np.cumsum(values) - values
+        own: Array = before - before[self.start[self.owner]]
+        return own
+
+    def slices(self, owners: Array) -> list[slice]:
+        """The members of these owners, if all are in the order of their owners."""
+        return list(map(slice, self.start[owners].tolist(), (self.start + self.size)[owners].tolist()))
+
+
+class Marks:
+    """Some of the places 0 to `size`, such as the commas in a text or the tables among elements."""
+
+    def __init__(self, places: Array, size: int) -> None:
+        self.places, self._size = places, size
+        self._padded = np.concatenate([places, [size, NONE]])
+        self._counts: Array | None = None
+        self._searches = 0
+
+    @classmethod
+    def of(cls, flags: Array) -> "Marks":
+        return cls(np.flatnonzero(flags), len(flags))
+
+    def before(self, places: Array) -> Array:
+        """How many marks lie before each place."""
+        if self._counts is None:
+            self._searches += len(places)
+            if self._searches * _PLACES_PER_SEARCH < self._size:
+                return self.places.searchsorted(places)
+            gaps = np.diff(self._padded[:-1], prepend=NONE)
+            self._counts = np.repeat(np.arange(len(gaps), dtype=np.int32), gaps)
+        return self._counts.take(places, mode="clip")
+
+    def count(self, start: Array, end: Array) -> Array:
+        count: Array = self.before(end) - self.before(start)
+        return count
+
+    def next(self, places: Array) -> Array:
+        """The first mark at or after each place, or `size`."""
+        return self._padded.take(self.before(places))
+
+    def previous(self, places: Array) -> Array:
+        """The last mark before each place, or `NONE`."""
+        return self._padded.take(self.before(places) - 1)
+
+
+def pick(values: Array, places: Array, missing: object) -> Array:
+    """`values[places]`, with `missing` for `NONE`."""
+    picked: Array = np.append(values, np.array([missing], values.dtype))[places]
+    return picked
+
+
+def mask_of(places: Array, size: int) -> Array:
+    mask = np.zeros(size, bool)
+    mask[places] = True
+    return mask
