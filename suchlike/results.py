@@ -7,22 +7,21 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from html import escape
-from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from suchlike.expansion.evidence import Evidence
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import among, pack, unpack
-from suchlike.expansion.graphs.node_names import ALIAS, OWN_NAME
+from suchlike.expansion.graphs.id_sets import among, pack
+from suchlike.expansion.graphs.node_names import ALIAS
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.expansion.linking.aliases import are_alike
 from suchlike.expansion.linking.identity import Names, identify
-from suchlike.expansion.linking.seeds import Found, Seed, named, report_on, spelt
+from suchlike.expansion.linking.other_names import Bearer, other_names
+from suchlike.expansion.linking.seeds import Found, Seed, named, report_on
 from suchlike.expansion.linking.stated_aliases import StatedAliases
-from suchlike.expansion.linking.surroundings import Surroundings, has_own_page
-from suchlike.expansion.names import distinct_names, name_keys
+from suchlike.expansion.linking.surroundings import Surroundings
+from suchlike.expansion.names import name_keys
 from suchlike.expansion.ranker import Entity, Insight, Ranking, Reading, SetQuestion, Sources
 from suchlike.reports import ModelReport
 
@@ -48,7 +47,7 @@ class Candidate:
 
     @cached_property
     def aliases(self) -> tuple[str, ...]:
-        return self._named.aliases(self._position, self.name)
+        return self._named.aliases(self._position)
 
     @cached_property
     def evidence(self) -> tuple[Evidence, ...]:
@@ -114,7 +113,7 @@ class Result:
     @cached_property
     def seed_aliases(self) -> list[tuple[str, ...]]:
         """For each seed, its other names. They are left out of the ranking, like the seeds."""
-        return list(map(self._named.seed_aliases, self.seeds, self._named.seeds))
+        return self._named.seed_aliases(self.seeds)
 
     @cached_property
     def excluded(self) -> list[Seed]:
@@ -163,8 +162,8 @@ class Result:
         return {
             "method": self.method,
             "label": self.label,
-            "seeds": list(map(asdict, self.seeds)),
-            "excluded": list(map(asdict, self.excluded)),
+            "seeds": [seed.to_dict() for seed in self.seeds],
+            "excluded": [seed.to_dict() for seed in self.excluded],
             "set_size": len(self.members),
             "candidates": [row.to_dict(explain) for row in (self.ranking if shown is None else shown)],
             "readings": list(map(asdict, self.readings)),
@@ -224,6 +223,7 @@ class NamedRanking:
     """What the ranker got as seeds before `seeds`."""
     _nodes: dict[int, int] = field(default_factory=dict)
     _made: dict[int, Candidate] = field(default_factory=dict)
+    _aliases: dict[int, tuple[str, ...]] = field(default_factory=dict)
 
     def candidates(self, start: int, stop: int) -> list[Candidate]:
         return self.at(np.arange(len(self.ranking.scores))[start:stop])
@@ -258,24 +258,33 @@ class NamedRanking:
     def candidate(self, position: int) -> Candidate:
         return self.at(np.array([position]))[0]
 
-    def aliases(self, position: int, name: str) -> tuple[str, ...]:
-        listed, guess = self.ranking.aliases(position), int(self.ranking.nodes[position])
-        return self._other_names(
-            name, int(self.ranking.listed[position]), listed, self._nodes[position], guess
-        )
+    def aliases(self, position: int) -> tuple[str, ...]:
+        """Who reads one candidate's aliases mostly reads all, and they are found much faster together."""
+        if position not in self._aliases:
+            ranking, new = self.ranking, [place for place in list(self._made) if place not in self._aliases]
+            bearers = [
+                Bearer(self._made[place].name, entity, ranking.aliases(place), self._nodes[place], guess)
+                for place, entity, guess in zip(
+                    new, ranking.listed[new].tolist(), ranking.nodes[new].tolist(), strict=True
+                )
+            ]
+            self._aliases.update(
+                zip(new, other_names(self.sources, self.around, self.stated, bearers), strict=True)
+            )
+        return self._aliases[position]
 
     def seed_reports(self) -> list[Seed]:
         doubted = {entity for entity, place in self._places.items() if place in self.ranking.doubted}
         reports = zip(report_on(self.sources, self.seeds, self.around), self.seeds, strict=True)
         return [replace(seed, doubtful=True) if one.entity in doubted else seed for seed, one in reports]
 
-    def seed_aliases(self, seed: Seed, found: Found) -> tuple[str, ...]:
-        entity = found.entity
-        listed = [entity.listed, *self.ranking.seed_aliases(self._places[entity])] if seed.name else []
-        known = [one for one in listed if one != MISSING]
-        # Without a node, a seed goes by its name in the lists already. A long list of terms is spared much.
-        known = [] if found.node == MISSING and known == [entity.listed] else known
-        return self._other_names(seed.name or "", entity.listed, known, found.node, entity.node)
+    def seed_aliases(self, seeds: Sequence[Seed]) -> list[tuple[str, ...]]:
+        bearers = []
+        for seed, (_, entity, node, _) in zip(seeds, self.seeds, strict=True):
+            listed = [entity.listed, *self.ranking.seed_aliases(self._places[entity])] if seed.name else []
+            known = [one for one in listed if one != MISSING]
+            bearers.append(Bearer(seed.name or "", entity.listed, known, node, entity.node))
+        return other_names(self.sources, self.around, self.stated, bearers)
 
     @cached_property
     def _places(self) -> dict[Entity, int]:
@@ -318,32 +327,6 @@ class NamedRanking:
         taken = np.append(ranking.nodes, [one.entity.node for one in (*self.seeds, *self.excluded)])
         is_first = np.isin(np.arange(len(nodes)), np.unique(nodes, return_index=True)[1])
         return np.where((nodes == guesses) | (is_first & ~np.isin(nodes, taken)), nodes, MISSING)
-
-    def _other_names(
-        self, name: str, entity: int, listed: Sequence[int], node: int, guess: int
-    ) -> tuple[str, ...]:
-        graph, names = self.sources.graph, [name, *(self.stated.of(entity) if self.stated else ())]
-        others = spelt(self.sources, self.around, np.array(listed, np.int64)) if listed else []
-        if lists := self.sources.lists:
-            # Pages link "Great Britain" to the United Kingdom, but each also has a page of its own.
-            others = [
-                other
-                for other, one in zip(others, listed, strict=True)
-                if are_alike(other, name) or not (has_own_page(lists, one) and has_own_page(lists, entity))
-            ]
-        if graph and others:
-            keys = graph.keys.find(name_keys(others))
-            of_node, of_guess = (
-                np.isin(keys, graph.keys_of(np.array([one]))[1] if one != MISSING else [])
-                for one in (node, guess)
-            )
-            is_taken = np.isin(np.arange(len(keys)), unpack(graph.bearers(keys, OWN_NAME))[0])
-            # Neither what only a guess brought together, nor the own name of another thing than the IRI's.
-            others = list(compress(others, of_node | ~(of_guess | is_taken)))
-        names += others
-        if graph and node != MISSING:
-            names += [graph.name(node), *graph.aliases(node)]
-        return tuple(distinct_names(names)[1:])
 
 
 def digest(offered: object) -> str:

@@ -17,6 +17,7 @@ from suchlike.expansion.auto.captions import (
 )
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.list_graph import ListGraph, Place
+from suchlike.expansion.graphs.memory import remembered
 from suchlike.expansion.graphs.site_sets import Kind
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.names import name_key
@@ -36,6 +37,7 @@ _OTHER_SUBJECT, _FEWEST_WITNESSES = 0.5, 2
 _STOCK_HEADING, _TOPIC = 4, 0.4
 _SEVERAL_SECTIONS, _MOST_HOLDERS = 12, 600
 _ON_ONE_PAGE = (Kind.GROUP, Kind.GROUPS, Kind.SECTION, Kind.SECTIONS, Kind.PAGE, Kind.LINKED)
+_REMEMBERED_LISTS = 5_000
 
 SURE = 1
 """Only the folder of the members' own pages has more merit."""
@@ -56,7 +58,9 @@ class Fact(ScopeLabel):
         return f"{noun} {self}"
 
 
-def list_labels(graph: ListGraph, number: Array) -> list[Offer]:
+@remembered(_REMEMBERED_LISTS)
+def list_labels(graph: ListGraph, list_id: int) -> list[Offer]:
+    number = np.array([list_id])
     (place,), (traits,) = graph.places(number), graph.traits(number)
     kind, is_printed = Kind(traits["kind"]), not place.kind.startswith("site ")
     offers = [_offer(place.column, 0.8, names_a_type=True)]
@@ -84,7 +88,7 @@ def list_labels(graph: ListGraph, number: Array) -> list[Offer]:
     offers = [offer for offer in offers if offer[1]]
     # A page about one member is no page about the class.
     entities = graph.keys.find([name_key(text) for text, _ in offers])
-    is_member = (entities[:, None] == graph.members.row(int(number[0]), "entity")).any(axis=1)
+    is_member = (entities[:, None] == graph.members.row(list_id, "entity")).any(axis=1)
     return [
         (text, 0.3 * merit)
         if own

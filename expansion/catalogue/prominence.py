@@ -99,7 +99,7 @@ def shortlist(graph: ListGraph, lists: Array) -> Shortlist:
     lists = lists[within_budget(graph.members.lengths(lists), _ENTRY_BUDGET)]
     owners, entities = graph.members.take(lists, "entity")
     alike, sizes = likeness(owners, entities, len(lists)), graph.members.lengths(lists)
-    labels = [list_labels(graph, number) for number in lists[:, None]]
+    labels = [list_labels(graph, number) for number in lists.tolist()]
     merits = np.array([max((merit for _, merit in offers), default=0) for offers in labels], np.float32)
     twins = np.square(np.square(alike))
     lengths = np.log(graph.keys.lengths(entities))

@@ -56,7 +56,7 @@ def list_set(graph: ListGraph, number: int) -> StoredSet:
     ids, lists = graph.members.row(number, "entity"), np.array([number])
     fame = graph.degrees[ids] + graph.mentions(ids)
     key = key_text(graph.contents[lists][0])
-    return StoredSet(key, "lists", ids, fame, list_labels(graph, lists), list_origin(graph, number))
+    return StoredSet(key, "lists", ids, fame, list_labels(graph, number), list_origin(graph, number))
 
 
 def branch_set(graph: KnowledgeGraph, top: int) -> StoredSet:

@@ -52,7 +52,7 @@ def tally(values: Array) -> tuple[Array, Array]:
     return ordered[firsts], np.concatenate([firsts, [len(ordered)]])[1:] - firsts
 
 
-def sums_by(keys: Array, weights: Array) -> tuple[Array, Array, Array]:
+def sums_by(keys: Array, weights: Array | None) -> tuple[Array, Array, Array]:
     """The distinct keys, sorted; each key's position among them; and the sum of the weights of each."""
     order = keys.argsort()
     ordered, places = keys[order], np.empty(len(keys), np.int64)

@@ -131,6 +131,8 @@ class KnowledgeGraph(NodeNames):
         self.metaclasses = self.nodes.find(_METACLASSES)
         self.hierarchy_relations = self.relations.find(_HIERARCHY_RELATIONS)
         """SKOS's links are facts as well as links of the hierarchy. Both arrays may hold `MISSING`."""
+        of_pages = zip(self.relations.find(_TOPIC_OF_PAGE).tolist(), _TOPIC_OF_PAGE.values(), strict=True)
+        self._to_topics = [2 * relation + inverse for relation, inverse in of_pages if relation != MISSING]
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -142,6 +144,12 @@ class KnowledgeGraph(NodeNames):
         )
         return GraphCounts(len(self), len(self.relations), facts // 2, types, subclasses, labels)
 
+    def greatest_hashes(self, count: int) -> Array:
+        """The nodes that have them. Each layer numbers its nodes in the order of their hashes."""
+        ends = np.cumsum([len(layer["nodes.hashes"]) for layer in self._layers])
+        nodes = distinct((ends[:, None] - 1 - np.arange(count)).clip(0).ravel())
+        return nodes[self.tiebreak(nodes).argsort()[-count:]]
+
     def follow(self, nodes: Array, step: Array | int) -> tuple[Array, Array]:
         """For each fact that leaves one of `nodes` by `step`: the position in `nodes`, and the far end."""
         return self.facts.follow(nodes, step)
@@ -150,13 +158,10 @@ class KnowledgeGraph(NodeNames):
         """Wikidata and DBpedia list the articles on a thing under its name. The name means the thing."""
         owners, nodes = super().named(key_ids, weakest)
         is_page = np.zeros(len(nodes), bool)
-        for relation, inverse in zip(
-            self.relations.find(_TOPIC_OF_PAGE), _TOPIC_OF_PAGE.values(), strict=True
-        ):
-            if relation != MISSING:
-                pages, topics = self.follow(nodes, 2 * relation + inverse)
-                namesake = among(pack(owners[pages], topics), pack(owners, nodes)) & (topics != nodes[pages])
-                is_page[pages[namesake]] = True
+        for step in self._to_topics:
+            pages, topics = self.follow(nodes, step)
+            namesake = among(pack(owners[pages], topics), pack(owners, nodes)) & (topics != nodes[pages])
+            is_page[pages[namesake]] = True
         return owners[~is_page], nodes[~is_page]
 
     def relation_name(self, relation: int) -> str:

@@ -1,13 +1,13 @@
 """Finds the lists that bear on a query, reading a bounded number of entries."""
 
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import is_in, numbered, tally
 from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.memory import remembered
 from suchlike.expansion.graphs.selection import likelihood, lookup, softmax, strongest, within_budget
 
 # Of many names, a sample finds the lists: as many as are in this many lists together, and a few at least.
@@ -43,15 +43,15 @@ class Gathered(NamedTuple):
     is_seed: Array
 
 
-_last_gathered: WeakKeyDictionary[ListGraph, tuple[object, Gathered]] = WeakKeyDictionary()
-
-
 def gather_lists(graph: ListGraph, seeds: Array, rejected: Array) -> Gathered:
-    """Finding the seeds and ranking both ask this, so each graph remembers its last answer."""
-    asked, last = (sorted(seeds.tolist()), sorted(rejected.tolist())), _last_gathered.get(graph)
-    if last is None or last[0] != asked:
-        last = _last_gathered[graph] = asked, read_lists(graph, *_choose(graph, seeds, rejected), seeds)
-    return last[1]
+    return _gather(graph, tuple(sorted(seeds.tolist())), tuple(sorted(rejected.tolist())))
+
+
+# Finding the seeds and ranking both ask for the same lists.
+@remembered(2)
+def _gather(graph: ListGraph, seeds: tuple[int, ...], rejected: tuple[int, ...]) -> Gathered:
+    members = np.array(seeds, np.int64)
+    return read_lists(graph, *_choose(graph, members, np.array(rejected, np.int64)), members)
 
 
 def read_lists(graph: ListGraph, lists: Array, say: Array, seeds: Array) -> Gathered:

@@ -121,9 +121,15 @@ def are_alike(one: str, other: str) -> bool:
 
 def usual_links(usage: Usage, names: Array, link_hashes: Array) -> Array:
     """The weightiest link of each of `names`, or `MISSING`."""
-    order = np.lexsort((link_hashes, -usage.weights.astype(np.float32), usage.names))
-    order = order[starts_run(usage.names[order])]
-    usual = np.full(max(names.max(initial=0), usage.names.max(initial=0)) + 1, MISSING)
+    count, weights = (
+        max(names.max(initial=0), usage.names.max(initial=0)) + 1,
+        usage.weights.astype(np.float32),
+    )
+    usual, most = np.full(count, MISSING), np.zeros(count, np.float32)
+    np.maximum.at(most, usage.names, weights)
+    # Of equals, the one with the lowest hash is written last.
+    order = (weights == most[usage.names]).nonzero()[0]
+    order = order[link_hashes[order].argsort()[::-1]]
     usual[usage.names[order]] = usage.links[order]
     found: Array = usual[names]
     return found

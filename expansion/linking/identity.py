@@ -15,7 +15,7 @@ from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.node_names import ALIAS
 from suchlike.expansion.graphs.selection import lookup
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.expansion.linking.kinship import profiles
+from suchlike.expansion.linking.kinship import Profiles
 from suchlike.expansion.linking.surroundings import Surroundings, follow_links
 from suchlike.expansion.names import name_keys
 
@@ -147,18 +147,18 @@ def _kinship(graph: KnowledgeGraph, senses: _Senses, weights: Array, alone: bool
     Qualified namesakes are no witnesses, or "Red (album)" and "Blue (album)" would vouch for each other.
     If the graph is `alone` in knowing the names there are few witnesses, and they may join a better one.
     """
-    owners, rows = senses.owners, profiles(graph, senses.nodes)
+    owners, rows = senses.owners, Profiles(graph, senses.nodes, senses.owners)
     standing = np.select([senses.settled, senses.linked & senses.whole, senses.linked], [4, 3, 2], 0)
     standing = np.maximum(standing, (senses.whole | alone) & ~senses.denied)
     witness = (standing > 0) & (standing >= _best_rival(owners, standing))
-    witness &= np.bincount(rows.rows, minlength=len(owners)) > 0
+    witness &= rows.has_traits
     belief = witness.astype(float)
     # The second round leans towards those of a name's senses that fitted in the first.
     for _ in range(2):
         belief /= np.maximum(np.bincount(owners, belief), 1e-30)[owners]
         say = belief * weights[owners]
         others = say.sum() - np.bincount(owners, say)[owners]
-        shared = rows.dot(*rows.mixed(say)) - rows.dot_within(owners, say)
+        shared = rows.with_others(say)
         kinship = np.where(others > 1e-9, shared / np.maximum(others, 1e-9), 0).astype(np.float32)
         belief = witness * (kinship + 0.01) ** 3
     usual = float(say @ kinship / max(say.sum(), 1e-30))

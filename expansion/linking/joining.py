@@ -12,12 +12,15 @@ from suchlike.expansion.graphs.id_sets import among, distinct, starts_run, unpac
 from suchlike.expansion.graphs.iris import title_key
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.memory import Memory
 from suchlike.expansion.graphs.node_names import ALIAS, OWN_NAME
 from suchlike.expansion.graphs.vocabulary import MISSING
 
 _MOST_SENSES = 6
 # A sense is taken when its merit, with its fit to the seeds (0 to 1), reaches 1.
 _NAMED, _ALIASED, _QUALIFIED, _LINKED = 0.9, 0.8, 0.6, 0.7
+# From a link's hash to the graph's key for its title.
+_titles = Memory[int, int](50_000)
 
 
 class Senses(NamedTuple):
@@ -33,7 +36,11 @@ def senses_of(lists: ListGraph, graph: KnowledgeGraph, entities: Array, links: A
     keys = graph.keys.find_hashes(lists.keys.hashes[entities])
     linked = np.flatnonzero(links != MISSING)
     titles = np.full(len(entities), MISSING)
-    titles[linked] = graph.keys.find(map(title_key, lists.links.texts(links[linked])))
+    titles[linked] = _titles.recall(
+        graph,
+        lists.links.hashes[links[linked]].tolist(),
+        lambda new: graph.keys.find(map(title_key, lists.links.texts(links[linked[new]]))).tolist(),
+    )
     by_link, by_name = graph.bearers(titles, OWN_NAME), graph.bearers(keys, OWN_NAME)
     by_alias, loosely = graph.bearers(keys, ALIAS), graph.namesakes(keys)
     pairs = distinct(np.concatenate([by_link, loosely]))

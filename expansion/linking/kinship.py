@@ -1,14 +1,12 @@
 """How far graph nodes are of one kind: the cosine of their classes and facts, each weighed by its rarity."""
 
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import pack
+from suchlike.expansion.graphs.id_sets import pack, sums_by, tally
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph, closure
-from suchlike.expansion.graphs.selection import lookup, strongest
+from suchlike.expansion.graphs.memory import remembered
+from suchlike.expansion.graphs.selection import lookup
 
 _LARGEST_FAN = 16
 _SAMPLE = 2_000
@@ -17,41 +15,27 @@ _IS_A, _UNDER, _HAS_STEP = (1 << 30) + np.arange(3)
 # Most ends are a node's alone, and say little of its kind.
 _END_WEIGHT = 0.4
 
-_frequencies: WeakKeyDictionary[KnowledgeGraph, tuple[Array, Array]] = WeakKeyDictionary()
 
+class Profiles:
+    """Sparse rows of unit length, one per node. The nodes come in groups, such as the senses of one name."""
 
-class Profiles(NamedTuple):
-    """Sparse rows of unit length, one per node."""
+    def __init__(self, graph: KnowledgeGraph, nodes: Array, groups: Array) -> None:
+        self._size, (self._rows, traits) = len(nodes), _traits(graph, nodes)
+        known, self._traits, _ = sums_by(traits, None)
+        values = -np.log(np.maximum(lookup(*_trait_frequencies(graph), known), 1 / _SAMPLE))
+        values[known >> 32 < _IS_A] *= _END_WEIGHT
+        # A node with fifty classes and three facts is told as much by its facts as by its classes.
+        aspects = 3 * self._rows + np.digitize(known >> 32, [_IS_A, _HAS_STEP])[self._traits]
+        values = values[self._traits] * (np.maximum(np.bincount(aspects), 1) ** -0.25)[aspects]
+        self._values = values / np.sqrt(np.bincount(self._rows, values**2))[self._rows]
+        self._of_group = sums_by(pack(groups[self._rows], self._traits), None)[1]
+        self.has_traits = np.bincount(self._rows, minlength=len(nodes)) > 0
 
-    rows: Array
-    traits: Array
-    values: Array
-    size: int
-
-    def mixed(self, weights: Array) -> tuple[Array, Array]:
-        """The weighted sum of the rows: its traits, sorted, and their values."""
-        traits, places = np.unique(self.traits, return_inverse=True)
-        return traits, np.bincount(places, self.values * weights[self.rows], len(traits))
-
-    def dot(self, traits: Array, values: Array) -> Array:
-        return np.bincount(self.rows, self.values * lookup(traits, values, self.traits), self.size)
-
-    def dot_within(self, groups: Array, weights: Array) -> Array:
-        """Each row's product with the weighted sum of the rows of its own group."""
-        traits = np.unique(self.traits, return_inverse=True)[1]
-        places = np.unique(pack(groups[self.rows], traits), return_inverse=True)[1]
-        sums = np.bincount(places, self.values * weights[self.rows])
-        return np.bincount(self.rows, self.values * sums[places], self.size)
-
-
-def profiles(graph: KnowledgeGraph, nodes: Array) -> Profiles:
-    rows, traits = _traits(graph, nodes)
-    values = -np.log(np.maximum(lookup(*_trait_frequencies(graph), traits), 1 / _SAMPLE))
-    values[traits >> 32 < _IS_A] *= _END_WEIGHT
-    # A node with fifty classes and three facts is told as much by its facts as by its classes.
-    aspects = 3 * rows + np.digitize(traits >> 32, [_IS_A, _HAS_STEP])
-    values /= np.bincount(aspects)[aspects] ** 0.25
-    return Profiles(rows, traits, values / np.sqrt(np.bincount(rows, values**2))[rows], len(nodes))
+    def with_others(self, weights: Array) -> Array:
+        """Each row's product with the weighted sum of the rows of the other groups."""
+        held = self._values * weights[self._rows]
+        by_all, by_own = (np.bincount(some, held)[some] for some in (self._traits, self._of_group))
+        return np.bincount(self._rows, self._values * (by_all - by_own), self._size)
 
 
 def _traits(graph: KnowledgeGraph, nodes: Array) -> tuple[Array, Array]:
@@ -69,11 +53,9 @@ def _traits(graph: KnowledgeGraph, nodes: Array) -> tuple[Array, Array]:
     )
 
 
+@remembered(1)
 def _trait_frequencies(graph: KnowledgeGraph) -> tuple[Array, Array]:
     """From a sample, which is drawn by hash so as not to depend on how the graph is layered."""
-    if graph not in _frequencies:
-        hashes = graph.nodes.hashes.whole()
-        sample = strongest(hashes, hashes, _SAMPLE)
-        traits, counts = np.unique(_traits(graph, sample)[1], return_counts=True)
-        _frequencies[graph] = traits, counts / (len(sample) + 1)
-    return _frequencies[graph]
+    sample = graph.greatest_hashes(_SAMPLE)
+    traits, counts = tally(_traits(graph, sample)[1])
+    return traits, counts / (len(sample) + 1)

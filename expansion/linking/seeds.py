@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress, islice, pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import among, pack, unpack
+from suchlike.expansion.graphs.id_sets import among, numbered, pack, unpack
 from suchlike.expansion.graphs.iris import class_words, is_iri
 from suchlike.expansion.graphs.node_names import ALIAS
 from suchlike.expansion.graphs.vocabulary import MISSING
@@ -57,6 +57,10 @@ class Seed:
     """If missing: near spellings."""
     doubtful: bool = False
     """Whether it seems not to be of the other seeds' kind."""
+
+    def to_dict(self) -> dict[str, object]:
+        """As `asdict` gives it, at a tenth of the cost."""
+        return vars(self) | {"senses": tuple(dict(vars(sense)) for sense in self.senses)}
 
     def remark(self, at_length: bool = False) -> str:
         """What a user should hear about this seed; empty if all is plain."""
@@ -126,11 +130,10 @@ def report_on(sources: Sources, found: Sequence[Found], around: Surroundings | N
     names = named(sources, around, entities.reshape(-1, len(Entity._fields)))
     known = np.array([one.node for one in found if one.node != MISSING], np.int64)
     in_graph = zip(graph.names(known), graph.iris(known), strict=True) if graph else iter(())
-    for (given, entity, node, choices), name in zip(found, names, strict=True):
+    for (given, entity, node, choices), name, described in zip(
+        found, names, _rival_senses(graph, found), strict=True
+    ):
         text = str(given)
-        described: tuple[Sense, ...] = ()
-        if graph and len(choices) > (node != MISSING):
-            described = describe_senses(graph, choices if len(seeds) < _MOST_SEARCHES else choices[:1])
         if entity == Entity():
             searches += 1
             close = near_spellings(sources, text) if searches <= _MOST_SEARCHES else ()
@@ -145,19 +148,34 @@ def report_on(sources: Sources, found: Sequence[Found], around: Surroundings | N
     return seeds
 
 
+def _rival_senses(graph: "KnowledgeGraph | None", found: Sequence[Found]) -> list[tuple[Sense, ...]]:
+    """For each name that could mean something other than its node, all that it could."""
+    choices = [
+        one.senses[: _MOST_SENSES if place < _MOST_SEARCHES else 1].tolist()
+        * (len(one.senses) > (one.node != MISSING))
+        for place, one in enumerate(found)
+    ]
+    nodes = list(chain.from_iterable(choices))
+    described = iter(_describe(graph, np.array(nodes)) if graph and nodes else ())
+    return [tuple(islice(described, len(some))) for some in choices]
+
+
 def named(sources: Sources, around: Surroundings | None, entities: Array) -> list[str]:
     """As `Sources.names`, but spelt as in the lists around the seeds."""
     listed, others = entities[:, 0], entities.copy()
     others[listed != MISSING] = MISSING
-    return [
-        one or other for one, other in zip(spelt(sources, around, listed), sources.names(others), strict=True)
-    ]
+    names = spelt(sources, around, listed)
+    return (
+        names
+        if all(names)
+        else [one or other for one, other in zip(names, sources.names(others), strict=True)]
+    )
 
 
 def spelt(sources: Sources, around: Surroundings | None, listed: Array) -> list[str]:
     """The names of list entities, as the lists around the seeds have them; empty for `MISSING`."""
     lists = around or sources.lists
-    known, places = np.unique(listed, return_inverse=True)
+    known, places = numbered(listed)
     names = [""] * np.count_nonzero(known == MISSING) + (
         lists.names(known[known != MISSING]) if lists else []
     )
@@ -196,13 +214,20 @@ def _in_lists_and_graph(
     for place in np.flatnonzero((settled != MISSING) & (listed == MISSING)).tolist():
         listed[place] = _listed_name(sources, int(settled[place]))
     around = _surroundings(sources, listed[:company])
-    nodes = _identified(graph, around, Names(names, listed, settled, np.arange(len(texts)) < company))
+    nodes = settled
+    if not all(
+        node != MISSING or (isinstance(text, Pinned) and not text.iri)
+        for text, node in zip(texts, settled.tolist(), strict=True)
+    ):
+        nodes = _identified(graph, around, Names(names, listed, settled, np.arange(len(texts)) < company))
     found = []
     for place, (text, entity, node) in enumerate(zip(texts, listed.tolist(), nodes.tolist(), strict=True)):
         choices = senses[place]
         guess = node = MISSING if isinstance(text, Pinned) and not text.iri else node
         if node != MISSING:
-            choices = np.append(node, choices[choices != node])
+            choices = (
+                choices if len(choices) and choices[0] == node else np.append(node, choices[choices != node])
+            )
             entity = _listed_name(sources, node) if entity == MISSING == settled[place] else entity
         elif len(choices) and (entity == MISSING or (place >= company and whole[place])):
             # Only the graph can rank such a seed. An exclusion is seldom kin, yet must keep its bearer out.
@@ -221,8 +246,6 @@ def _surroundings(sources: Sources, seeds: Array) -> Surroundings | None:
 
 def _identified(graph: "KnowledgeGraph", around: Surroundings | None, typed: Names) -> Array:
     """The seeds and the names that are listed with them make up the set that judges each typed name."""
-    if np.all(typed.settled != MISSING):
-        return typed.settled
     fellows, votes = around.fellows(_FELLOWS) if around else (typed.listed[:0], np.empty(0))
     new = ~np.isin(fellows, typed.listed)
     # An exclusion that is settled needs no judging, and has no say.
@@ -245,7 +268,9 @@ def _senses(
 
     key_ids = graph.keys.find(keys)
     owners, nodes = unpack(graph.bearers(key_ids))
-    senses = np.split(nodes, np.searchsorted(owners, np.arange(1, len(texts))))
+    senses = [
+        nodes[start:stop] for start, stop in pairwise(owners.searchsorted(np.arange(len(texts) + 1)).tolist())
+    ]
     settled = np.full(len(texts), MISSING)
     for place, text in enumerate(texts):
         if isinstance(text, Pinned):
@@ -276,8 +301,11 @@ def _listed_name(sources: Sources, node: int) -> int:
 
 
 def describe_senses(graph: "KnowledgeGraph", nodes: Array) -> tuple[Sense, ...]:
+    return _describe(graph, nodes[:_MOST_SENSES])
+
+
+def _describe(graph: "KnowledgeGraph", nodes: Array) -> tuple[Sense, ...]:
     """Each node with a few of its types: middling ones say more than "thing" or a class of three."""
-    nodes = nodes[:_MOST_SENSES]
     owners, classes = graph.types.take(nodes, "node")
     below, parents = graph.superclasses.take(nodes, "node")
     # A term is told by its parents, and not by being a class.

@@ -4,13 +4,13 @@ Only tables of the set itself are asked: Hg is an alias of Mercury among element
 """
 
 from collections import defaultdict
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array, spans
 from suchlike.expansion.graphs.id_sets import distinct, is_in, tally
 from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.memory import remembered
 from suchlike.expansion.graphs.selection import lookup
 from suchlike.expansion.graphs.vocabulary import MISSING
 
@@ -42,7 +42,7 @@ class _AliasTables:
         self.rows = _Multimap(lists, rows)
 
 
-_tables: WeakKeyDictionary[ListGraph, _AliasTables] = WeakKeyDictionary()
+_alias_tables = remembered(1)(_AliasTables)
 
 
 class StatedAliases:
@@ -71,9 +71,7 @@ def stated_aliases(graph: ListGraph | None, seeds: Array, members: Array) -> Sta
     seeds = seeds[seeds != MISSING]
     if graph is None or not len(graph.live_aliases) or not len(seeds):
         return None
-    if graph not in _tables:
-        _tables[graph] = _AliasTables(graph)
-    tables = _tables[graph]
+    tables = _alias_tables(graph)
     holding = tables.by_name[seeds], tables.by_alias[distinct(graph.tiebreak(seeds))], tables.by_name[members]
     lists = distinct(np.concatenate(holding))
     if not len(lists):

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from suchlike.expansion.graphs.iris import title_key, title_of, without_qualifie
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.graphs.list_search import gather_lists
+from suchlike.expansion.graphs.memory import Memory, remembered
 from suchlike.expansion.graphs.node_names import OWN_NAME
 from suchlike.expansion.graphs.selection import strongest
 from suchlike.expansion.graphs.vocabulary import MISSING
@@ -32,6 +34,7 @@ _LEAST_HEADED = 0.25
 _CLASS_SCOPE = re.compile(r" (of|in|on|from|by) .*")
 # Each answer in a review has much the same links read again.
 _REMEMBERED_LINKS = 30_000
+_link_readings = Memory[tuple[int, str], tuple[int, list[int]]](_REMEMBERED_LINKS)
 
 
 class Uses(NamedTuple):
@@ -141,38 +144,50 @@ def follow_links(
     if around is None:
         return LinkTargets(np.empty(0, np.int64), np.empty(0), np.zeros(len(texts)), np.zeros(len(texts)))
     owners, links, shares = around.links(listed, weights)
-    addresses = around.lists.links.texts(links)
-    titles, names = list(map(title_of, addresses)), [texts[owner] for owner in owners.tolist()]
-    is_own, is_other, is_aspect = np.array(list(map(_read_title, titles, names)), bool).reshape(-1, 3).T
+    keys = list(
+        zip(around.lists.links.hashes[links].tolist(), map(texts.__getitem__, owners.tolist()), strict=True)
+    )
+    readings = _link_readings.recall(
+        graph,
+        keys,
+        lambda new: _read_links(graph, around.lists.links.texts(links[new]), [keys[at][1] for at in new]),
+    )
+    kinds, targets = zip(*readings, strict=True) if readings else ((), ())
+    is_own, is_other, is_aspect = np.array(kinds, np.int64) >> np.arange(3)[:, None] & 1 > 0
     own, other, telling = (
         np.bincount(owners, shares * kind, len(texts)) for kind in (is_own, is_other, ~is_aspect)
     )
     shares = shares / (_SILENT_MENTION + (1 - _SILENT_MENTION) * telling[owners])
 
-    read = np.flatnonzero(~is_aspect)
+    places = np.arange(len(links)).repeat(np.fromiter(map(len, targets), np.int64))
+    nodes = np.fromiter(chain.from_iterable(targets), np.int64)
+    pairs, _, shares = sums_by(pack(owners[places], nodes), shares[places])
+    return LinkTargets(pairs, shares, own, other)
+
+
+def _read_links(graph: KnowledgeGraph, addresses: list[str], names: list[str]) -> list[tuple[int, list[int]]]:
+    """For each link of a name: what `_read_title` finds, as bits, and the nodes that it shows it to be."""
+    titles = list(map(title_of, addresses))
+    kinds = np.array(list(map(_read_title, titles, names)), bool)
+    targets = [[] if node == MISSING else [node] for node in graph.nodes.find(addresses).tolist()]
+    read = np.flatnonzero(~kinds[:, -1])
     places, nodes = unpack(graph.bearers(graph.keys.find(title_key(addresses[at]) for at in read), OWN_NAME))
-    is_shown = [
-        _shows(titles[at], names[at], term)
-        for at, term in zip(read[places], graph.nodes.texts(nodes), strict=True)
-    ]
-    by_title, by_iri = pack(read[places], nodes)[np.array(is_shown, bool)], graph.nodes.find(addresses)
-    places, nodes = unpack(
-        distinct(np.append(by_title, pack(np.arange(len(links)), by_iri)[by_iri != MISSING]))
-    )
-    targets, merged = np.unique(pack(owners[places], nodes), return_inverse=True)
-    return LinkTargets(targets, np.bincount(merged, shares[places], len(targets)), own, other)
+    for at, node, term in zip(read[places].tolist(), nodes.tolist(), graph.nodes.texts(nodes), strict=True):
+        if node not in targets[at] and _shows(titles[at], names[at], term):
+            targets[at].append(node)
+    return list(zip((kinds @ [1, 2, 4]).tolist(), targets, strict=True))
 
 
+@remembered(_REMEMBERED_LINKS)
 def has_own_page(lists: ListGraph, entity: int) -> bool:
     """Whether any list links the name to a page of that name, with or without a qualifier."""
     if entity == MISSING:
         return False
     links = distinct(lists.lists_of(np.array([entity]), "link")[2])
-    titles = map(title_of, lists.links.texts(links[links != MISSING]))
-    return lists.keys[entity] in {name_key(without_qualifier(title) or title) for title in titles}
+    key, titles = lists.keys[entity], map(title_of, lists.links.texts(links[links != MISSING]))
+    return any(name_key(without_qualifier(title) or title) == key for title in titles)
 
 
-@lru_cache(_REMEMBERED_LINKS)
 def _read_title(title: str, name: str) -> tuple[bool, bool, bool]:
     """Whether a link's title is the name itself, holds another proper name, and is an aspect of something.
 
@@ -188,7 +203,6 @@ def _read_title(title: str, name: str) -> tuple[bool, bool, bool]:
     return False, goes_on.isupper() or not is_aspect, is_aspect
 
 
-@lru_cache(_REMEMBERED_LINKS)
 def _shows(title: str, name: str, term: str) -> bool:
     """Whether a link to `title` shows that the name is the node `term`, which is called `title` too."""
     if name_key(title) == name_key(name):

@@ -1,6 +1,5 @@
 """A class's name is agreed and specific, or is a noun with a scope, or is left out."""
 
-import numpy as np
 import pytest
 
 from suchlike.expansion.auto.captions import as_name, head_noun
@@ -20,7 +19,7 @@ def name_of(*matching, elsewhere=(), f1=1.0, more=()):
         [named_list(names, **about) for names, about in zip(lists, [*matching, *elsewhere], strict=True)]
     )
     entities = graph.find(list(name_keys(MEMBERS)))
-    offers = [list_labels(graph, np.array([number])) for number in graph.lists_of(entities[:1])[1]]
+    offers = [list_labels(graph, number) for number in graph.lists_of(entities[:1])[1]]
     witnesses = [Witness(f1**3, f1, 1, True, own) for own in [*offers, *more]]
     return class_name(witnesses, graph, entities)
 

@@ -14,7 +14,7 @@ from tests.samples import FRUIT, graph_of_lists, named_list
 
 def name_of(*lists):
     graph = graph_of_lists([named_list([*FRUIT, f"Extra {n}"], **about) for n, about in enumerate(lists)])
-    return elect((1, list_labels(graph, np.array([number]))) for number in range(len(lists)))
+    return elect((1, list_labels(graph, number)) for number in range(len(lists)))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ A condition is a row (first step, second step, end): "acted in something directe
 A step may be `IS_A`, the second may be `NO_STEP`, and the end may be `ANY`.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, distinct, numbered, pack, starts_run, unpack
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph, closure
+from suchlike.expansion.graphs.memory import remembered
 from suchlike.expansion.graphs.selection import lookup, within_budget
 
 # A step is reversed by `step ^ 1`, so the two special steps must differ in more than the last bit.
@@ -47,7 +47,7 @@ def conditions_of(graph: KnowledgeGraph, nodes: Array) -> Shared:
     return _conditions_of(graph, tuple(nodes.tolist()))
 
 
-@lru_cache(_REMEMBERED)
+@remembered(_REMEMBERED)
 def _conditions_of(graph: KnowledgeGraph, proposing: tuple[int, ...]) -> Shared:
     nodes = np.array(proposing, np.int64)
     owners, steps, sizes = graph.facts.fans(nodes)

@@ -12,11 +12,13 @@ from suchlike.expansion.evidence import Evidence, Hop
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.iris import relation_words
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.graphs.memory import remembered
 
 # Some graphs name relations by verbs ("acted in"), others by nouns ("director").
 _VERBAL = re.compile(r"^(?:is|has|was|\w+ed|\w+[^s\W]s)\b|\b(?:in|at|by|to|for|of|from|with)$")
 # The merit of a name with no type in it, and what is left after each further fact, and each left out.
 _UNTYPED, _PER_FACT, _PER_OMISSION = 0.6, 0.75, 0.6
+_REMEMBERED = 5_000
 
 
 class Conjunct(NamedTuple):
@@ -35,6 +37,12 @@ def describe(graph: KnowledgeGraph, conjuncts: list[Conjunct]) -> str:
 
 def condition_labels(graph: KnowledgeGraph, conjuncts: list[Conjunct]) -> list[Offer]:
     """Only types and plain facts make a name. Where the other conditions are left out, it fits less well."""
+    return _labels(graph, *((first, second, *ends) for first, second, ends in conjuncts))
+
+
+@remembered(_REMEMBERED)
+def _labels(graph: KnowledgeGraph, *conditions: tuple[int, ...]) -> list[Offer]:
+    conjuncts = [Conjunct(first, second, ends) for first, second, *ends in conditions]
     types = [one for one in conjuncts if one.first == IS_A]
     facts = [one for one in conjuncts if one.first != IS_A and one.ends != [ANY]]
     facts = [one for one in facts if one.second == NO_STEP or (_reads_well(one) and len(conjuncts) == 1)]

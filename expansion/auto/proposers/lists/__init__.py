@@ -154,7 +154,7 @@ class ListSets:
             traits,
             np.log1p(degrees + on_pages),
             clues,
-            lambda row: list_labels(graph, lists[row : row + 1]),
+            lambda row: list_labels(graph, int(lists[row])),
             self._evidence,
             are_whole=lambda: np.bincount(mentions.lists, beyond[names.mentions.names]) == 0,
         )
