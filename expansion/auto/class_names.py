@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -24,8 +23,9 @@ from suchlike.expansion.auto.labels import (
     for_the_whole,
 )
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import distinct
+from suchlike.expansion.graphs.id_sets import distinct, is_in
 from suchlike.expansion.graphs.list_graph import ListGraph
+from suchlike.expansion.graphs.memory import remembered
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.names import name_key
 from suchlike.expansion.words import singular
@@ -39,7 +39,7 @@ _CLOSE_F1 = 0.9
 _LEAST_F1 = 0.5
 _MOST, _NEARLY_ALL = 0.5, 0.75
 _SAMPLED_PAGES, _FEWEST_PAGES, _SPECIFIC = 16, 3, 0.5
-_captions: WeakKeyDictionary[ListGraph, tuple[Array, Array]] = WeakKeyDictionary()
+_LISTS_PER_STEP, _REMEMBERED_NAMES = 200_000, 1_000
 
 
 class Witness(NamedTuple):
@@ -137,18 +137,25 @@ def is_specific(graph: ListGraph, entities: Array, name: str) -> bool:
     texts = texts[texts != MISSING]
     if graph.text_uses[texts].sum() < _FEWEST_PAGES:
         return True
-    if graph not in _captions:
-        every = np.arange(len(graph.weights))
-        _captions[graph] = graph.about(every, "column"), graph.about(every, "heading")
-    is_under = [own == text for own in _captions[graph] for text in texts.tolist()]
-    lists = np.flatnonzero(np.any(is_under, axis=0))
-    lists = lists[graph.weights[lists] > 0]
+    lists, pages = _sample_under(graph, *texts.tolist())
+    if (page_count := len(distinct(pages))) < _FEWEST_PAGES:
+        return True
+    owners, members = graph.members.take(lists, "entity")
+    inside = np.bincount(owners, is_in(members, entities), len(lists))
+    return len(distinct(pages[2 * inside >= graph.members.lengths(lists)])) >= _SPECIFIC * page_count
+
+
+@remembered(_REMEMBERED_NAMES)
+def _sample_under(graph: ListGraph, *texts: int) -> tuple[Array, Array]:
+    """On some pages, the lists that have one of these texts as heading or column; and the page of each."""
+    wanted, lists = np.array(texts), np.empty(0, np.int64)
+    for start in range(0, len(graph.weights), _LISTS_PER_STEP):
+        some = np.flatnonzero(graph.weights[start : start + _LISTS_PER_STEP] > 0) + start
+        is_under = is_in(graph.about(some, "column"), wanted) | is_in(graph.about(some, "heading"), wanted)
+        lists = np.concatenate([lists, some[is_under]])
+        if len(distinct(graph.about(lists, "page"))) >= _SAMPLED_PAGES:
+            break
     pages = graph.about(lists, "page")
     sample = distinct(pages)
-    if len(sample) < _FEWEST_PAGES:
-        return True
-    sample = sample[:: -(-len(sample) // _SAMPLED_PAGES)]
-    lists, pages = lists[np.isin(pages, sample)], pages[np.isin(pages, sample)]
-    owners, members = graph.members.take(lists, "entity")
-    inside = np.bincount(owners, np.isin(members, entities), len(lists))
-    return len(distinct(pages[2 * inside >= graph.members.lengths(lists)])) >= _SPECIFIC * len(sample)
+    kept = is_in(pages, sample[:: max(-(-len(sample) // _SAMPLED_PAGES), 1)])
+    return lists[kept], pages[kept]

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Layer = Mapping[str, Array]
+_SCAN_STEP = 1 << 18
 
 
 def spans(starts: Array, lengths: Array) -> Array:
     """The ranges `start, ..., start + length - 1`, end to end."""
-    ends = np.cumsum(lengths)
-    positions: Array = np.repeat(starts - ends + lengths, lengths)
+    positions: Array = (starts - lengths.cumsum() + lengths).repeat(lengths)
     positions += np.arange(len(positions))
     return positions
 
@@ -65,8 +65,8 @@ class Adjacency:
         for layer in self._layers:
             starts, lengths = self._extent(layer, rows)
             positions = spans(starts, lengths)
-            owners = np.repeat(np.arange(len(rows)), lengths)
-            parts.append((owners, *(layer[f"{self._name}.{column}"][positions] for column in columns)))
+            owners = np.arange(len(rows)).repeat(lengths)
+            parts.append((owners, *(layer[f"{self._name}.{column}"].take(positions) for column in columns)))
         return parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))
 
     def row(self, row: int, column: str) -> Array:
@@ -109,6 +109,15 @@ class Column:
             values[here] = part[ids[here] - first]
             first += len(part)
         return values
+
+    def find(self, value: np.generic) -> Array:
+        """The ids that have this value, by a scan in steps."""
+        found, first = [np.empty(0, np.int64)], 0
+        for part in self._parts:
+            for start in range(0, len(part), _SCAN_STEP):
+                found.append(np.flatnonzero(part[start : start + _SCAN_STEP] == value) + first + start)
+            first += len(part)
+        return np.concatenate(found)
 
     def whole(self) -> Array:
         return self._parts[0] if len(self._parts) == 1 else np.concatenate(self._parts)

@@ -10,6 +10,7 @@ from suchlike.expansion.evidence import Evidence, Hop
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, distinct, numbered, pack, unpack
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph, closure
+from suchlike.expansion.graphs.selection import lookup
 
 _STOPS_IN_WORDS = 6
 
@@ -82,8 +83,8 @@ class Branches:
 
     def __init__(self, graph: KnowledgeGraph) -> None:
         self._graph = graph
-        self._bits = np.zeros(len(graph), np.uint64)
-        self._found = [np.empty(0, np.int64)]
+        self.nodes, self._bits = np.empty(0, np.int64), np.empty(0, np.uint64)
+        """All that any walk has met, sorted."""
         self.tops, self.sizes, self.heights = np.empty((3, 0), np.int64)
         self.is_whole = np.empty(0, bool)
         """False for a branch that outgrew its limit, and was given up."""
@@ -95,8 +96,7 @@ class Branches:
         sizes, heights = np.zeros((2, len(tops)), np.int64)
         owners, nodes, is_whole = np.arange(len(tops)), tops, np.ones(len(tops), bool)
         while len(nodes):
-            self._found.append(nodes[self._bits[nodes] == 0])
-            np.add.at(self._bits, nodes, bits[owners])
+            self._mark(nodes, bits[owners])
             found = np.bincount(owners, minlength=len(tops))
             sizes, heights = sizes + found, heights + (found > 0)
             # Counting first spares reading a class with a million children. Some may be known already.
@@ -104,10 +104,18 @@ class Branches:
             is_whole &= (sizes <= limit) & (children <= 2 * limit)
             places, nodes = self._graph.subclasses.take(nodes[is_whole[owners]], "node")
             owners = owners[is_whole[owners]][places]
-            is_new = self._bits[nodes] & bits[owners] == 0
-            nodes, owners = unpack(distinct(pack(nodes[is_new], owners[is_new])))
+            nodes, owners = unpack(distinct(pack(nodes, owners)))
+            is_new = self.bits_of(nodes) & bits[owners] == 0
+            nodes, owners = nodes[is_new], owners[is_new]
         self.tops, self.sizes = np.append(self.tops, tops), np.append(self.sizes, sizes)
         self.heights, self.is_whole = np.append(self.heights, heights), np.append(self.is_whole, is_whole)
+
+    def _mark(self, nodes: Array, bits: Array) -> None:
+        new = distinct(nodes)
+        if len(new := new[~among(new, self.nodes)]):
+            places = self.nodes.searchsorted(new)
+            self.nodes, self._bits = np.insert(self.nodes, places, new), np.insert(self._bits, places, 0)
+        np.add.at(self._bits, self.nodes.searchsorted(nodes), bits)
 
     def bit(self, tops: Iterable[int]) -> np.uint64:
         """The bits of these branches."""
@@ -115,12 +123,7 @@ class Branches:
         return np.uint64(sum(1 << place for place, top in enumerate(self.tops.tolist()) if top in wanted))
 
     def bits_of(self, nodes: Array) -> Array:
-        bits: Array = self._bits[nodes]
-        return bits
-
-    def nodes(self) -> Array:
-        """All that any walk has met."""
-        return distinct(np.concatenate(self._found))
+        return lookup(self.nodes, self._bits, nodes)
 
 
 def chain(graph: KnowledgeGraph, node: int, tops: list[int]) -> list[int]:

@@ -26,6 +26,6 @@ def lists_with_key(graph: ListGraph, text: str | None, members: Array | None = N
     if members is not None:
         lists = graph.holding(members)
         return lists.compress(graph.contents[lists] == key)[:1]
-    lists = np.flatnonzero(graph.contents.whole() == key)
+    lists = graph.contents.find(key)
     counted: Array = lists[graph.weights[lists] > 0]
     return counted

@@ -22,7 +22,8 @@ class Profiles:
     def __init__(self, graph: KnowledgeGraph, nodes: Array, groups: Array) -> None:
         self._size, (self._rows, traits) = len(nodes), _traits(graph, nodes)
         known, self._traits, _ = sums_by(traits, None)
-        values = -np.log(np.maximum(lookup(*_trait_frequencies(graph), known), 1 / _SAMPLE))
+        common, frequencies = _trait_frequencies(graph)
+        values = -np.log(np.maximum(lookup(common, frequencies, known), 1 / _SAMPLE))
         values[known >> 32 < _IS_A] *= _END_WEIGHT
         # A node with fifty classes and three facts is told as much by its facts as by its classes.
         aspects = 3 * self._rows + np.digitize(known >> 32, [_IS_A, _HAS_STEP])[self._traits]

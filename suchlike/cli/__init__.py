@@ -1,6 +1,8 @@
 """The command line. Each command parses, calls the Python API and prints; heavy imports wait until then."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -62,6 +64,8 @@ def _suchlike(
 def main() -> None:
     # Our matrices are small: more threads only spin, and double the CPU time of a query.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Python would look through every imported object for garbage as it ends, which a short command feels.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

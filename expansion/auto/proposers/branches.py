@@ -54,7 +54,7 @@ class BranchSets:
         self._common = self._ancestry.lowest_common(_COMMON)
         self.cuttings = self._cut(query.reading)
 
-        nodes = self._branches.nodes()
+        nodes = self._branches.nodes
         nodes = nodes[graph.has_name(nodes) & ~among(nodes, np.sort(self._given.ids))]
         nodes = nodes[~query.decided.holds(graph.tiebreak(nodes))] if query.decided else nodes
         holds, decided = self._holds(nodes), self._holds(self._given.ids)

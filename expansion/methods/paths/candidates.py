@@ -51,7 +51,7 @@ def common_branch(search: Search) -> tuple[Array, Array]:
             if not branches.is_whole.all():
                 search.over_budget = True
                 break
-            nodes = branches.nodes()
+            nodes = branches.nodes
             if len(nodes := nodes[search.may_answer(nodes) & ~np.isin(nodes, tops)]):
                 return tops, nodes
             level = ancestry.above(level) & ~tried
