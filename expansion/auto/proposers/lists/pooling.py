@@ -7,7 +7,8 @@ from suchlike.expansion.graphs.id_sets import among, distinct, tally
 from suchlike.expansion.graphs.list_graph import ListGraph
 
 _ROUNDS = 8
-_MOST_ENTRIES = 1_000_000
+# The first lists are only samples of the class, so their names may take just a part of the budget.
+_MOST_ENTRIES, _MOST_AT_FIRST = 1_000_000, 200_000
 _FEWEST_LISTS = 8
 # Samples of one class seldom repeat each other, yet their names occur in other lists.
 _LEAST_UNSEEN = 0.35
@@ -30,7 +31,7 @@ def pooled_lists(graph: ListGraph, start: Array) -> Array:
         new = distinct(members)
         new = new[~among(new, inside)]
         inside, entries = np.sort(np.concatenate([inside, new])), entries + int(graph.degrees[new].sum())
-        if entries > _MOST_ENTRIES:
+        if entries > (_MOST_ENTRIES if len(holding) else _MOST_AT_FIRST):
             return start[:0]
         holding = np.concatenate([holding, graph.holders.take(new, "list")[1]])
         lists, shared = tally(holding)
