@@ -22,8 +22,8 @@ from suchlike.store.manifest import (
     Manifest,
     Segment,
     TextLayer,
+    load_layers,
 )
-from suchlike.store.snapshot import load_layers
 from suchlike.store.text import TextPlan
 from suchlike.store.workers import Workers
 

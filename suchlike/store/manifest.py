@@ -1,7 +1,7 @@
 """The one file that says what a library holds. Replacing it is the commit."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from suchlike.expansion.errors import SuchlikeError
+from suchlike.expansion.graphs.adjacency import Layer
+from suchlike.extraction.index.layer_file import open_layers
 from suchlike.extraction.web_address import without_secrets
 from suchlike.store.files import read_file, replace_file
 
@@ -142,6 +144,13 @@ def read_manifest(root: Path, name: str = MANIFEST) -> Manifest:
         raise LibraryError(f"Cannot read the library at {root}: {error.strerror}.") from None
     except (ValueError, KeyError, TypeError):
         raise DamagedError(root, f"{name} cannot be read") from None
+
+
+def load_layers(root: Path, layer_ids: Sequence[str]) -> list[Layer]:
+    try:
+        return open_layers(root / INDEX / layer_id for layer_id in layer_ids)
+    except (OSError, ValueError, TypeError):
+        raise DamagedError(root, "its index cannot be read") from None
 
 
 def write_manifest(root: Path, manifest: Manifest) -> None:

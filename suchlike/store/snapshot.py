@@ -1,22 +1,19 @@
 """One committed state of a library, with its index mapped into memory."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from suchlike.expansion.graphs.adjacency import Layer
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.graphs.text_index import TextIndex
 from suchlike.expansion.ranker import Sources
-from suchlike.extraction.index.layer_file import open_layers
 from suchlike.reports import OnProgress
 from suchlike.store.manifest import (
-    INDEX,
     MANIFEST,
     DamagedError,
     LibraryError,
     Manifest,
+    load_layers,
     read_manifest,
     segment_errors,
 )
@@ -59,13 +56,6 @@ def open_snapshot(root: Path, progress: OnProgress) -> Snapshot:
             # A writer may have committed, and cleared these layers away, since the manifest was read.
             if manifest == read_manifest(root):
                 raise
-
-
-def load_layers(root: Path, layer_ids: Sequence[str]) -> list[Layer]:
-    try:
-        return open_layers(root / INDEX / layer_id for layer_id in layer_ids)
-    except (OSError, ValueError, TypeError):
-        raise DamagedError(root, "its index cannot be read") from None
 
 
 def _open_sources(root: Path, manifest: Manifest) -> Sources:
