@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 import logging
 import os
-import sys
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from shutil import rmtree
 from typing import TYPE_CHECKING, Any, Literal
 
 from suchlike.expansion.decided import NOTHING_DECIDED, Decided
@@ -24,7 +21,7 @@ from suchlike.query import Expander, Request
 from suchlike.reports import AddReport, CheckReport, Info, OnProgress, SourceInfo, quiet
 from suchlike.results import Result
 from suchlike.sets import NamedSet, named_set
-from suchlike.store.files import folder_size
+from suchlike.store.files import delete_folder, folder_size
 from suchlike.store.manifest import read_manifest, segment_errors
 from suchlike.store.snapshot import Snapshot, manifest_stamp, open_snapshot
 
@@ -275,6 +272,4 @@ class Library:
 def _delete(attributes: dict[str, Any]) -> None:
     """Of a temporary library. Its index is let go first, as Windows deletes no file that is mapped."""
     attributes["_opened"] = None
-    if sys.platform == "win32":
-        gc.collect()
-    rmtree(attributes["path"], ignore_errors=True)
+    delete_folder(attributes["path"])

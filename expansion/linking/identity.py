@@ -179,7 +179,7 @@ def _best_rival(owners: Array, values: Array) -> Array:
     firsts = np.searchsorted(owners, owners)
     rivals = firsts + (order[firsts] == np.arange(len(owners)))
     exists = np.append(owners, MISSING)[rivals] == owners
-    best: Array = np.append(values[order], 0)[rivals] * exists
+    best: Array = np.append(values[order], [0])[rivals] * exists
     return best
 
 

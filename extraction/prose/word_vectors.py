@@ -34,7 +34,7 @@ class WordVectors:
         kept = np.argsort(-counts, kind="stable")[:_MOST_WORDS]
         kept = kept[np.argsort(tokens.word_hashes[kept])]
         self._hashes, self._counts = tokens.word_hashes[kept], np.append(0, counts[kept]).astype(np.float32)
-        self._affixes = [np.append(0, affix[kept] + 1) for affix in tokens.affixes()]
+        self._affixes = [np.append([0], affix[kept] + 1) for affix in tokens.affixes()]
         self._rarity = 1 / (1 + self._counts / len(tokens) / _HALVED_AT)
         ids, count = self.ids(tokens).astype(np.int32), len(self._counts)
         beside = [np.roll(ids, -step) + count * place for place, step in enumerate(_BESIDE)]

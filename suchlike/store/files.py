@@ -1,9 +1,11 @@
 """Writes that survive a crash, and checksums that reveal later damage."""
 
 import errno
+import gc
 import hashlib
 import json
 import os
+import shutil
 import sys
 import time
 from collections.abc import Callable
@@ -81,6 +83,14 @@ def find_damage(folder: Path) -> str | None:
     except (OSError, ValueError, AttributeError):
         return f"{_SEAL} cannot be read"
     return None
+
+
+def delete_folder(folder: Path) -> None:
+    """As far as it goes. Windows deletes no file that is mapped, though only garbage may hold the mapping."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.is_dir():
+        gc.collect()
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def folder_size(folder: Path) -> int:

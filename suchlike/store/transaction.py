@@ -2,7 +2,6 @@
 
 import errno
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -11,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from suchlike.reports import OnProgress, Progress
+from suchlike.store.files import delete_folder
 from suchlike.store.indexing import IndexUpdate
 from suchlike.store.manifest import (
     INDEX,
@@ -134,4 +134,4 @@ def _sweep(root: Path) -> None:
     ):
         # A path for each of thousands of segments would cost more than a small addition does.
         for unwanted in set(os.listdir(root / name) if (root / name).is_dir() else ()).difference(wanted):  # noqa: PTH208
-            shutil.rmtree(root / name / unwanted, ignore_errors=True)
+            delete_folder(root / name / unwanted)
