@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import subprocess
+from contextlib import suppress
 from xml.etree import ElementTree
 
 import pytest
@@ -140,10 +141,15 @@ def test_a_closed_pipe_ends_quietly(folder):
 def test_a_terminal_gets_a_progress_bar(folder, tmp_path):
     screen, terminal = pty.openpty()
     command = [*SUCHLIKE, "add", "pages", "-l", tmp_path / "library"]
-    subprocess.run(command, cwd=folder, stderr=terminal, env=os.environ | {"TERM": "xterm"}, check=True)
-    assert "Indexing" in os.read(screen, 1 << 16).decode(errors="replace")
+    shown = b""
+    with subprocess.Popen(command, cwd=folder, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as child:
+        os.close(terminal)
+        # A slow run draws more than a terminal holds. Linux ends the reading with an error.
+        with suppress(OSError):
+            while drawn := os.read(screen, 1 << 16):
+                shown += drawn
     os.close(screen)
-    os.close(terminal)
+    assert (child.returncode, b"Indexing" in shown) == (0, True)
 
 
 def test_evidence_that_counts_for_nothing_is_not_printed():

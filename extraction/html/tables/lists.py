@@ -57,7 +57,7 @@ def _columns_of_names(tables: DataTables) -> tuple[Array, Grouping, Spans]:
     cells = grids.at(rows, number)
     # A cell that spans in from the left belongs to the column where it starts.
     own = np.where(np.append(grids.column, NONE)[cells] == number, cells, NONE)
-    list_count = np.append(batch.count_in(grids.cells[:-1], batch.tagged(*LISTS)), 0)
+    list_count = np.append(batch.count_in(grids.cells[:-1], batch.tagged(*LISTS)), [0])
     is_kept = could_be_names(tables.text, grids.texts, cells, by_column) & (
         by_column.mean(list_count[own]) <= 0.5
     )
