@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.extraction.arrays import encode
+from suchlike.extraction.arrays import compact, encode, holding, replaced
 from suchlike.extraction.html.characters import BREAK, Spans, Text
 from suchlike.extraction.html.columns import NONE, Marks, pick
 from suchlike.extraction.html.elements import BLOCKS, Elements
@@ -37,13 +37,14 @@ class Batch:
         self.roots = np.flatnonzero(self.parent == np.arange(len(elements)))
         self._named: dict[tuple[str, ...], Array] = {}
         self._tagged: dict[tuple[str, ...], Marks] = {}
+        self._values: dict[str, tuple[Array, list[str]]] = {}
         self.stated_hrefs: list[str] = []
         """Addresses that no element has. As links, they are numbered on from the elements."""
 
         images = self.all("img")
         self.described = images[self.attribute_length("alt", images) > 0]
         """The pictures that have a description, which is put after the pages' text."""
-        alts = [" ".join(unescape(alt).split()) for alt in self.attribute("alt", self.described).to_pylist()]
+        alts = [" ".join(unescape(alt).split()) for alt in self.attribute_texts("alt", self.described)]
         self.text = Text(self._lines() + BREAK.join(alts).encode())
         lengths = np.fromiter(map(len, alts), np.int64, len(alts))
         ends = len(self.text) - np.cumsum(lengths[::-1] + 1)[::-1] + lengths
@@ -52,7 +53,7 @@ class Batch:
         anchors = self.all("a")
         self.anchors = anchors[self.attribute_length("href", anchors) > 0]
         labels = self.spans(self.anchors)
-        # Only markup that no browser would build can make two links overlap.
+        # A link can lie in another by way of a table. The outer one counts.
         is_shown = labels.start >= np.maximum.accumulate(np.append(0, labels.end))[:-1]
         self.links = Names(labels.start, labels.end, self.anchors)[is_shown & (labels.length > 0)]
         """The links that are more than an icon, with their labels."""
@@ -113,6 +114,9 @@ class Batch:
         ((starts, ends),) = self.elements.attributes(name)
         return self.elements.values(starts[nodes], ends[nodes])
 
+    def attribute_texts(self, name: str, nodes: Array) -> list[str]:
+        return self.attribute(name, nodes).to_pylist() if len(nodes) else []
+
     def attribute_length(self, name: str, nodes: Array) -> Array:
         """`NONE` where there is no such attribute."""
         ((starts, ends),) = self.elements.attributes(name)
@@ -121,17 +125,22 @@ class Batch:
 
     def attribute_ids(self, name: str, nodes: Array) -> tuple[Array, list[str]]:
         """Each node's position among the distinct values, of which the first is the empty one."""
-        given = np.flatnonzero(self.attribute_length(name, nodes) > 0)
-        ids = np.zeros(len(nodes), np.intp)
-        if not len(given):
-            return ids, [""]
-        ids[given], values = encode(self.attribute(name, nodes[given]))
-        return ids, values.to_pylist()
+        if name not in self._values:
+            ((starts, ends),) = self.elements.attributes(name)
+            given, ids, values = (ends > starts).nonzero()[0], np.zeros(len(self), np.int32), [""]
+            if len(given):
+                ids[given], distinct = encode(self.attribute(name, given))
+                values = distinct.to_pylist()
+            self._values[name] = ids, values
+        ids, values = self._values[name]
+        used, own = compact(np.concatenate([[0], ids[nodes]]), len(values))
+        return own[1:], [values[each] for each in used.tolist()]
 
     def hrefs(self, links: Array) -> pa.Array:
         is_stated = links >= len(self)
-        written = self.attribute("href", np.where(is_stated | (links == NONE), 0, links))
-        hrefs = pc.replace_substring(written, "&amp;", "&")
+        hrefs = self.attribute("href", np.where(is_stated | (links == NONE), 0, links))
+        if len(escaped := holding(hrefs, lambda data: data == ord("&"))):
+            hrefs = replaced(hrefs, escaped, pc.replace_substring(hrefs.take(escaped), "&amp;", "&"))
         if not is_stated.any():
             return hrefs
         stated = pa.array(self.stated_hrefs, hrefs.type).take(links[is_stated] - len(self))
@@ -139,7 +148,9 @@ class Batch:
 
     def href_ids(self, links: Array) -> Array:
         """Equal for links with the same address."""
-        return encode(self.attribute("href", np.maximum(links, 0)))[0]
+        used, own = compact(np.maximum(links, 0), len(self))
+        ids: Array = encode(self.attribute("href", used))[0][own]
+        return ids
 
     def spans(self, nodes: Array) -> Spans:
         """The text of each node, without blanks at its ends."""
@@ -199,8 +210,8 @@ class Batch:
         anchors = self.all("a")
         short = anchors[elements.end[anchors] - elements.start[anchors] <= _PERMALINK_BYTES]
         starts = elements.start[short] + (text[elements.start[short]] == ord(" "))
-        short = short[np.isin(text[starts], [mark.encode()[0] for mark in _PERMALINKS])]
-        for anchor, href in zip(short.tolist(), self.attribute("href", short).to_pylist(), strict=True):
+        short = short[(text[starts] == ord("#")) | (text[starts] > 0x7F)]
+        for anchor, href in zip(short.tolist(), self.attribute_texts("href", short), strict=True):
             label = text[elements.start[anchor] : elements.end[anchor]]
             if ("#" in href or not href) and label.tobytes().decode().strip() in _PERMALINKS:
                 label[:] = ord(" ")

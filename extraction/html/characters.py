@@ -52,12 +52,18 @@ def _table(characters: str) -> Array:
     return table
 
 
+def _slices(string: str, spans: Spans) -> list[str]:
+    return [string[start:end] for start, end in zip(spans.start.tolist(), spans.end.tolist(), strict=True)]
+
+
 class Text:
     """Places count characters. The text ends with a line break, so that a span may be looked past."""
 
     def __init__(self, data: bytes) -> None:
         self._data = bytearray(data + BREAK.encode())
         self.string = self._data.decode()
+        self._data = self._data.replace(BREAK.encode(), b" ")
+        self._one_line = self._data.decode()
         self._codes = np.frombuffer(self.string.encode("utf-32-le"), np.int32)
         self._classes = _classes().take(self._codes, mode="clip")
         self._marks: dict[object, Marks] = {}
@@ -127,12 +133,11 @@ class Text:
         return found
 
     def strip(self, spans: Spans, classes: int = BLANK) -> Spans:
-        run_starts, run_ends = self._runs(classes)
         start, end = spans.start.copy(), spans.end.copy()
-        padded = np.flatnonzero(self.has(start, classes))
-        start[padded] = np.minimum(run_ends.next(start[padded] + 1), end[padded])
-        padded = np.flatnonzero(self.has(end - 1, classes))
-        end[padded] = np.maximum(run_starts.previous(end[padded]), start[padded])
+        if len(padded := self.has(start, classes).nonzero()[0]):
+            start[padded] = np.minimum(self._runs(classes)[1].next(start[padded] + 1), end[padded])
+        if len(padded := self.has(end - 1, classes).nonzero()[0]):
+            end[padded] = np.maximum(self._runs(classes)[0].previous(end[padded]), start[padded])
         return Spans(start, end)
 
     def split(self, spans: Spans, separators: Marks | None = None) -> tuple[Grouping, Spans]:
@@ -168,19 +173,17 @@ class Text:
         return found
 
     def strings(self, spans: Spans) -> list[str]:
-        string = self.string
-        return [
-            string[start:end] for start, end in zip(spans.start.tolist(), spans.end.tolist(), strict=True)
-        ]
+        return _slices(self.string, spans)
 
     def lines(self, spans: Spans) -> list[str]:
         """Each text on one line."""
-        return [string.replace(BREAK, " ") for string in self.strings(spans)]
+        return _slices(self._one_line, spans)
 
     def where(self, spans: Spans, flags: Array, test: Callable[[str], object]) -> Array:
         """Marks the spans that are flagged and pass the test."""
         found = flags.copy()
-        found[flags] = list(map(bool, map(test, self.lines(spans[flags]))))
+        if len(flagged := flags.nonzero()[0]):
+            found[flagged] = list(map(bool, map(test, self.lines(spans[flagged]))))
         return found
 
     def keep(self, strings: Sequence[str]) -> Spans:
@@ -193,18 +196,23 @@ class Text:
 
     def column(self, spans: Spans) -> pa.Array:
         """Each text on one line."""
-        data = np.frombuffer(self._data.replace(BREAK.encode(), b" "), np.uint8)
+        data = np.array(self._data)  # A copy, since `keep` may yet add to it.
         return substrings(data, *(places + self._wide.before(places) for places in (spans.start, spans.end)))
 
     def _signs(self, characters: str) -> Array:
-        signs = self.marks(SIGN).places
-        found: Array = signs[self.is_at(signs, characters)]
-        return found
+        places, codes = self._all_signs
+        return places.compress(_table(characters).take(codes, mode="clip"))
+
+    @cached_property
+    def _all_signs(self) -> tuple[Array, Array]:
+        places = self.marks(SIGN).places
+        return places, self._codes[places].astype(np.intp)
 
     def _runs(self, classes: int) -> tuple[Marks, Marks]:
         """Where each run of such characters starts, and ends."""
         if (classes, True) not in self._marks:
-            edges = np.flatnonzero(np.diff(self._classes & classes > 0, prepend=False, append=False))
+            is_inside = np.concatenate([[False], self._classes & classes > 0, [False]])
+            edges = (is_inside[1:] != is_inside[:-1]).nonzero()[0]
             self._marks[classes, True] = Marks(edges[::2], len(self))
             self._marks[classes, False] = Marks(edges[1::2], len(self))
         return self._marks[classes, True], self._marks[classes, False]

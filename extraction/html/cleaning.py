@@ -65,13 +65,13 @@ _PREPARATION = re.compile(r"(?: \(|, |，).*")
 _SECTION_NUMBER = re.compile(SECTION_NUMBER)
 
 
-MAY_HAVE_AFFIX = "(（[【=:：→#"
-"""Beside digits and a first sign, these are all that can make a name worth the next two looks."""
 may_lose_alone = re.compile(r"[\[【]|[^\w\x00-\xff]+ |.*(?:=|\S\([^()]*\)$)").match
 """Whether a name may be cut, whatever the others are."""
 may_lose_with_others = re.compile(
-    r"(?!\d{4}(?: (?!m?[gl]\b|[–—-] )|[–/-]\d|$))[#\d¼-¾⅓-⅞]"
-    rf"|.*?(?:[:：=→%$€£¥]|\S\(|\([ )]|->|[(（\[]\d|\d ?(?:[a-z]|[A-Z][lL]?\b|{UNSPACED}))"
+    "|".join([r"[#\d¼-¾⅓-⅞](?!\d{3} [^–—-]|\d{3}[–/-]\d)", _AMOUNT.pattern, _LABEL.pattern])
+    + "".join(
+        f"|{ending.pattern.pattern}$" for ending in (_TALLY, _VALUE_OR_QUANTITY, _DEFINITION, _SIGNATURE)
+    )
 ).match
 """Whether it may be cut if many others are."""
 

@@ -7,11 +7,13 @@ from typing import Self
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array, stable_order
-from suchlike.extraction.arrays import factorize, firsts
+from suchlike.extraction.arrays import count_distinct, factorize
 
 NONE = -1
 # A binary search costs about as much as tabulating this many places.
 _PLACES_PER_SEARCH = 24
+# And starting a table as much as this many searches.
+_FREE_SEARCHES = 500
 
 
 @dataclass
@@ -22,8 +24,8 @@ class Columns:
         return len(next(iter(vars(self).values())))
 
     def __getitem__(self, rows: Array) -> Self:
-        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        return type(self)(*(column[rows] for column in vars(self).values()))
+        rows = rows.nonzero()[0] if rows.dtype == bool else rows
+        return type(self)(*[column[rows] for column in vars(self).values()])
 
     @classmethod
     def concat(cls, *parts: Self) -> Self:
@@ -39,12 +41,14 @@ class Grouping:
     @classmethod
     def by(cls, *keys: Array) -> "Grouping":
         """Owners are numbered in the order of their first members."""
+        if len(keys[0]) < 2:
+            return cls(np.arange(len(keys[0])), len(keys[0]))
         owner = factorize(*keys)
         return cls(owner, int(owner.max(initial=NONE)) + 1)
 
     @classmethod
     def of_sizes(cls, sizes: Array) -> "Grouping":
-        grouping = cls(np.repeat(np.arange(len(sizes)), sizes), len(sizes))
+        grouping = cls(np.arange(len(sizes)).repeat(sizes), len(sizes))
         grouping.size = sizes
         return grouping
 
@@ -58,7 +62,7 @@ class Grouping:
     @cached_property
     def start(self) -> Array:
         """Where each owner's members start, if they are in the order of their owners."""
-        start: Array = np.cumsum(self.size) - self.size
+        start: Array = self.size.cumsum() - self.size
         return start
 
     @cached_property
@@ -114,7 +118,7 @@ class Grouping:
         return first
 
     def distinct(self, values: Array) -> Array:
-        return np.bincount(self.owner[firsts(factorize(self.owner, values))], minlength=self.count)
+        return count_distinct(self.owner, values, self.count) if len(values) > 1 else self.size
 
     def running_sum(self, values: Array) -> Array:
         """For each member, the sum over those before it. They must be in the order of their owners."""
@@ -138,13 +142,13 @@ class Marks:
 
     @classmethod
     def of(cls, flags: Array) -> "Marks":
-        return cls(np.flatnonzero(flags), len(flags))
+        return cls(flags.nonzero()[0], len(flags))
 
     def before(self, places: Array) -> Array:
         """How many marks lie before each place."""
         if self._counts is None:
             self._searches += len(places)
-            if self._searches * _PLACES_PER_SEARCH < self._size:
+            if (self._searches - _FREE_SEARCHES) * _PLACES_PER_SEARCH < self._size:
                 return self.places.searchsorted(places)
             gaps = np.diff(self._padded[:-1], prepend=NONE)
             self._counts = np.repeat(np.arange(len(gaps), dtype=np.int32), gaps)
@@ -165,7 +169,7 @@ class Marks:
 
 def pick(values: Array, places: Array, missing: object) -> Array:
     """`values[places]`, with `missing` for `NONE`."""
-    picked: Array = np.append(values, np.array([missing], values.dtype))[places]
+    picked: Array = np.concatenate([values, np.array([missing], values.dtype)])[places]
     return picked
 
 

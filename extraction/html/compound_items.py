@@ -33,8 +33,9 @@ def compound_cells(batch: Batch, found: RawLists, texts: Spans) -> Iterator[RawL
     commas = Marks(ends[text.is_at(ends, ",") & text.is_at(ends + 1, " ")], len(text))
     has_pairs = is_open & (2 * by_list.sum(commas.count(texts.start, texts.end)) > filled)
     members = (has_pairs & ~by_list.any(text.holds(texts, BREAK)))[items.owner]
-    whole = whole_names(batch, texts[members])
-    yield found.variant("whole", Items.of(whole, items.owner[members], items.row[members]), 0.5)
+    if members.any():
+        whole = whole_names(batch, texts[members])
+        yield found.variant("whole", Items.of(whole, items.owner[members], items.row[members]), 0.5)
 
     # Links at even steps down a column head records that take several rows each.
     linked = items[items.link != NONE]
@@ -75,6 +76,8 @@ def _values(batch: Batch, items: Items, texts: Spans, by_list: Grouping, is_open
     cells = np.flatnonzero(
         (is_open & (by_list.sum(separators.count(texts.start, texts.end)) >= 2))[items.owner]
     )
+    if not len(cells):
+        return items[cells]
     by_cell, values = text.split(texts[cells], separators)
     cell = cells[by_cell.owner]
     same = Grouping.by(items.owner[cell], text.hashes(values))

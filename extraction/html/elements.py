@@ -106,7 +106,7 @@ class Elements:
         step = np.array(list(map(_step, self._names)), np.int32)[names]
         is_start = np.array([name[:1].isalpha() for name in self._names])[names]
         self.first_tag = np.flatnonzero(is_start)
-        self._name = names[self.first_tag]
+        self._name = names[self.first_tag].astype(np.intp)
         self.page = np.searchsorted(page_starts, self.first_tag, side="right") - 1
         self._nest(step, page_starts)
 
@@ -125,7 +125,7 @@ class Elements:
 
     def named(self, tags: Collection[str]) -> Array:
         wanted = {tag[:_WORD] for tag in tags}
-        mask: Array = np.array([name in wanted for name in self._names])[self._name]
+        mask: Array = np.array([name in wanted for name in self._names]).take(self._name)
         return mask
 
     def tags(self) -> tuple[list[str], Array]:
@@ -135,7 +135,7 @@ class Elements:
     def nearest(self, marked: Array) -> Array:
         """Each element's innermost marked ancestor, counting itself; else the root."""
         up: Array = np.where(marked, np.arange(len(self)), self.parent)
-        while not np.array_equal(further := up[up], up):
+        while not np.array_equal(further := up.take(up), up):
             up = further
         return up
 
@@ -196,9 +196,9 @@ class Elements:
     def _adjoining(self, lengths: Array) -> Array:
         """The start tags of spans that touch the one before, and that style sheets set apart as fields."""
         ((_, has_class),) = self.attributes("class")
-        is_field = self.named(["span"]) & (has_class > 0)
-        closes_span = np.zeros(len(lengths), bool)
-        closes_span[self.last_tag[self.named(["span"])]] = True
+        is_span = self.named(["span"])
+        is_field, closes_span = is_span & (has_class > 0), np.zeros(len(lengths), bool)
+        closes_span[self.last_tag[is_span]] = True
         starts = self.first_tag[is_field]
         tags: Array = starts[closes_span[starts - 1] & (lengths[starts - 1] == 0)]
         if not len(tags):

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.arrays import to_mask
 from suchlike.extraction.html.characters import BLANK, DIGIT, LETTER, SIGN, Spans, Text
 from suchlike.extraction.html.columns import Grouping
+from suchlike.extraction.html.vocabulary import Vocabulary
 
 _LONGEST_NAME = 250
 
@@ -29,7 +29,6 @@ _WAYS_UP = ["up", "home", "top", "sommaire", "niveau supérieur", "nach oben", "
 _LONGEST_PAGER = 6
 _LAST_WORD = re.compile(r" [a-zà-ÿ]{3,}\.$")
 _CODE = re.compile(r"[={}\\]|;$|\w\(|^\s*(?:[$%#]|>>>) |\s--?[a-zA-Z]")
-_ARROWS = " <>«»‹›←→."
 
 
 def could_be_names(text: Text, texts: Spans, cells: Array, by_column: Grouping) -> Array:
@@ -61,22 +60,6 @@ def _have_words(text: Text, texts: Spans) -> Array:
     return found
 
 
-class Vocabulary:
-    """The distinct names of a batch, and what each is like."""
-
-    def __init__(self, names: pa.Array) -> None:
-        self.names = names
-        self.text, self.spans = Text.of(names)
-        self.length = self.spans.length
-
-    def are_among(self, ids: Array, words: list[str]) -> Array:
-        """Whatever their case, and the arrows around them."""
-        is_short = self.length[ids] <= 2 * max(map(len, words))
-        plain = pc.utf8_trim(pc.utf8_lower(self.names.take(ids[is_short])), _ARROWS)
-        is_short[is_short] = to_mask(pc.is_in(plain, pa.array(words, plain.type)))
-        return is_short
-
-
 def keep_names(vocabulary: Vocabulary, ids: Array, by_list: Grouping, fewest: Array) -> Array:
     """Marks the names that stay, of lists that hold each once; none of a list that is no set of names."""
     text, spans, length, offered = vocabulary.text, vocabulary.spans, vocabulary.length[ids], by_list.size
@@ -95,7 +78,7 @@ def keep_names(vocabulary: Vocabulary, ids: Array, by_list: Grouping, fewest: Ar
     is_set &= ~by_list.only(in_pager).any(vocabulary.are_among(ids[in_pager], _WAYS_UP))
     is_unfit |= length > _LONGEST_NAME
 
-    is_figure, is_plain = text.are_figures(spans)[ids], ~text.holds_any(spans, BLANK | SIGN)[ids]
+    is_figure, is_plain = vocabulary.is_figure[ids], ~text.holds_any(spans, BLANK | SIGN)[ids]
     is_number = ~text.holds_any(spans, LETTER) & text.has(spans.start, DIGIT) & ~text.is_at(spans.start, "0")
     is_page = is_number[ids] & is_plain & (length <= 3)
     two, three = (by_list.any((length == 1) & text.is_at(spans.start, digit)[ids]) for digit in "23")

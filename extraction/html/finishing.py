@@ -7,22 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from suchlike.expansion.graphs.adjacency import Array, spans, stable_order
-from suchlike.extraction.arrays import encode, holding, to_mask
+from suchlike.expansion.graphs.adjacency import Array, spans
+from suchlike.extraction.arrays import compact, earliest, holding, to_mask
 from suchlike.extraction.html.batch import Batch
 from suchlike.extraction.html.boilerplate import Zone
-from suchlike.extraction.html.characters import DIGIT, LETTER, SIGN, Spans
-from suchlike.extraction.html.cleaning import (
-    MAY_HAVE_AFFIX,
-    clean_names,
-    may_lose_alone,
-    may_lose_with_others,
-)
 from suchlike.extraction.html.columns import NONE, Columns, Grouping, mask_of
-from suchlike.extraction.html.filters import Vocabulary, are_prose, keep_names
-from suchlike.extraction.html.names import without_seedings
+from suchlike.extraction.html.filters import are_prose, keep_names
 from suchlike.extraction.html.raw_lists import Kind, Lists, RawLists
-from suchlike.extraction.html.safe_columns import safe_links, safe_texts
+from suchlike.extraction.html.safe_columns import safe_links
+from suchlike.extraction.html.vocabulary import Vocabulary, read_distinct
 from suchlike.extraction.html.weights import near_copies, originals, weigh
 from suchlike.extraction.records import ParsedPage
 
@@ -56,14 +49,21 @@ class Finished:
     longer: Entries
     """Texts that names were cut from. Each has the name as its `link`."""
 
-    def take(self, numbers: Array) -> "Finished":
-        new = np.full(len(self.lists), NONE)
-        new[numbers] = np.arange(len(numbers))
+    @property
+    def by_list(self) -> Grouping:
+        return Grouping(self.items.owner, len(self.lists))
 
+    @property
+    def has_link(self) -> Array:
+        """For each item."""
+        found: Array = to_mask(self.addresses.is_valid())[self.items.link]
+        return found
+
+    def take(self, numbers: Array) -> "Finished":
         def moved(entries: Entries) -> Entries:
-            kept = np.flatnonzero(new[entries.owner] != NONE)
-            entries = entries[kept[stable_order(new[entries.owner[kept]])]]
-            entries.owner = new[entries.owner]
+            by_list = Grouping(entries.owner, len(self.lists))
+            entries = entries[spans(by_list.start[numbers], by_list.size[numbers])]
+            entries.owner = Grouping.of_sizes(by_list.size[numbers]).owner
             return entries
 
         lists, weight, found_as = self.lists[numbers], self.weight[numbers], self.found_as[numbers]
@@ -74,129 +74,67 @@ class Finished:
 
 def finish(batch: Batch, raw: RawLists, pages: Sequence[ParsedPage]) -> Finished:
     """The lists must have their zones."""
-    raw.lists.fewest[raw.lists.zone == Zone.MENU] = _FEWEST_IN_MENU
-    raw = raw.only(raw.by_list.sum(raw.items.length > 0) >= raw.lists.fewest)
-    lists, printed = raw.lists, raw.items[raw.items.length > 0]
-    ids, names = read_distinct(batch, printed)
-    vocabulary = Vocabulary(names)
-    cleaned, names = _cleaned(
-        vocabulary, ids, raw.by_list.only(raw.items.length > 0), lists, printed.link != NONE
+    in_menu = raw.lists.zone == Zone.MENU
+    raw.lists.fewest[in_menu] = _FEWEST_IN_MENU
+    printed = raw.by_list.only(raw.items.length > 0).size
+    vocabulary, items, longer = _names(
+        batch, raw, (raw.items.length > 0) & (printed >= raw.lists.fewest)[raw.items.owner]
     )
-    vocabulary = vocabulary if names is vocabulary.names else Vocabulary(names)
-    every, by_list = (
-        Entries(printed.owner, cleaned, printed.link, printed.row),
-        Grouping(printed.owner, len(lists)),
-    )
-    same = Grouping.by(every.owner, every.name)
-    first = same.first[every.name[same.first] > 0]
-    first = first[keep_names(vocabulary, every.name[first], by_list.only(first), lists.fewest)]
-    unlinked = first[(2 * by_list.sum(every.link != NONE) < raw.by_list.size)[every.owner[first]]]
-    first = first[~are_prose(vocabulary, every.name[unlinked], by_list.only(unlinked))[every.owner[first]]]
-
-    is_longer = (
-        (ids != cleaned)
-        & mask_of(same.owner[first], same.count)[same.owner]
-        & (vocabulary.length[ids] <= _LONGEST_FORM)
-    )
-    longer = Entries(every.owner, ids, cleaned, every.row)[is_longer]
-    items = every[first]
-    items.link, resolved = resolve_links(
-        batch, items.link, batch.elements.page[lists.node[items.owner]], pages
-    )
+    page = batch.elements.page[raw.lists.node]
+    items.link, addresses = resolve_links(batch, items.link, page[items.owner], pages)
     found = Finished(
-        lists,
-        lists.trust,
-        np.arange(len(lists)),
-        names,
-        items,
-        resolved,
-        longer[Grouping.by(longer.owner, longer.name).first],
+        raw.lists, raw.lists.trust, np.arange(len(raw)), vocabulary.names, items, addresses, longer
     )
-    found = found.take(np.flatnonzero(by_list.only(first).size))
+    found = found.take(np.flatnonzero(mask_of(items.owner, len(raw))))
+    if not len(page := page[found.found_as]):
+        return found
+    lists, ids, has_link = found.lists, found.items.name, found.has_link
+    page_size = batch.size(batch.roots)[page]
+    found.weight = weigh(lists, vocabulary, ids, found.by_list, has_link, printed[found.found_as], page_size)
+    lists.kind[in_menu[found.found_as]] = Kind.MENU
+    order = np.lexsort((lists.node, -found.weight, page))
+    return _distinct(found.take(order), page[order])
 
-    page, by_found = batch.elements.page[found.lists.node], Grouping(found.items.owner, len(found.lists))
-    has_link = to_mask(resolved.is_valid())[found.items.link]
-    found.weight = weigh(
-        found.lists,
-        vocabulary,
-        found.items.name,
-        by_found,
-        has_link,
-        by_list.size[found.found_as],
-        batch.size(batch.roots)[page],
+
+def _names(batch: Batch, raw: RawLists, is_read: Array) -> tuple[Vocabulary, Entries, Entries]:
+    """The clean names that stay, each once in its list; and the texts that they were cut from."""
+    lists, printed, by_list = raw.lists, raw.items[is_read], raw.by_list.only(is_read)
+    ids, names = read_distinct(batch.text, printed)
+    cleaned, vocabulary = Vocabulary(names).cleaned(ids, by_list, lists, printed.link != NONE)
+    items = Entries(printed.owner, cleaned, printed.link, printed.row)
+    first = earliest(items.owner, cleaned)
+    kept = np.flatnonzero((first == np.arange(len(first))) & (cleaned > 0))
+    kept = kept[keep_names(vocabulary, cleaned[kept], by_list.only(kept), lists.fewest)]
+    unlinked = kept[(2 * by_list.sum(items.link != NONE) < raw.by_list.size)[items.owner[kept]]]
+    kept = kept[~are_prose(vocabulary, cleaned[unlinked], by_list.only(unlinked))[items.owner[kept]]]
+    is_longer = (
+        (ids != cleaned) & mask_of(kept, len(first))[first] & (vocabulary.length[ids] <= _LONGEST_FORM)
     )
-    found.lists.kind[found.lists.zone == Zone.MENU] = Kind.MENU
-    found = found.take(np.lexsort((found.lists.node, -found.weight, page)))
-    return _distinct(found, np.sort(page)) if len(page) else found
-
-
-def read_distinct(batch: Batch, texts: Spans) -> tuple[Array, pa.Array]:
-    """Each text's position among the distinct ones, which are tidy and hold no secret. The first is empty."""
-    ids, written = encode(batch.text.column(texts))
-    safe, names = encode(safe_texts(written))
-    return safe[ids], names
+    longer = Entries(items.owner, ids, cleaned, items.row)[is_longer]
+    return vocabulary, items[kept], longer[Grouping.by(longer.owner, longer.name).first]
 
 
 def resolve_links(
     batch: Batch, links: Array, page: Array, pages: Sequence[ParsedPage]
 ) -> tuple[Array, pa.Array]:
     """Each link's position among some addresses, which are null where it leads to no other page."""
-    same = Grouping.by(links)
-    page = page[same.first]
-    addresses = safe_links(batch.hrefs(links[same.first]), page, [each.markup.base for each in pages])
+    used, own = compact(links + 1, len(batch) + len(batch.stated_hrefs) + 1)
+    page = page[Grouping(own, len(used)).first]
+    addresses = safe_links(batch.hrefs(used - 1), page, [each.markup.base for each in pages])
     is_null = pc.binary_length(addresses).to_numpy() == 0
     marked = holding(addresses, lambda data: data == ord("#"))
-    own = [("#", f"{(each.document.url or '').partition('#')[0]}#") for each in pages]
+    inward = [("#", f"{(each.document.url or '').partition('#')[0]}#") for each in pages]
     is_null[marked] = list(
-        map(str.startswith, addresses.take(marked).to_pylist(), map(own.__getitem__, page[marked].tolist()))
+        map(
+            str.startswith, addresses.take(marked).to_pylist(), map(inward.__getitem__, page[marked].tolist())
+        )
     )
-    return same.owner, pc.if_else(is_null, None, addresses)
-
-
-def _cleaned(
-    vocabulary: Vocabulary, ids: Array, by_list: Grouping, lists: Lists, are_linked: Array
-) -> tuple[Array, pa.Array]:
-    """The names once cleaned, and the vocabulary's with those that this adds. Few lists need the rules."""
-    text, spans = vocabulary.text, vocabulary.spans
-    is_marked = text.holds(spans, MAY_HAVE_AFFIX) | text.holds_any(spans, DIGIT) | text.has(spans.start, SIGN)
-    is_marked |= (
-        (text.code_at(spans.start) >= ord("¼"))
-        & (text.code_at(spans.start) <= ord("⅞"))
-        & ~text.has(spans.start + 1, LETTER)
-    )
-    is_open = by_list.any(
-        text.where(spans, text.holds(spans, "=(") | text.has(spans.start, SIGN), may_lose_alone)[ids]
-    )
-    is_open |= (lists.kind == Kind.TABLE) & (by_list.sum(text.holds(spans, "#")[ids]) > 1)
-    is_likely = (3 * by_list.sum(is_marked[ids]) >= by_list.size) & ~is_open
-    is_marked &= mask_of(ids[is_likely[by_list.owner]], len(spans))
-    is_open |= is_likely & (
-        3 * by_list.sum(text.where(spans, is_marked, may_lose_with_others)[ids]) >= by_list.size
-    )
-    members = np.flatnonzero(is_open[by_list.owner])
-    printed, linked = text.strings(spans[ids[members]]), are_linked[members].tolist()
-    names: list[str] = []
-    for own, are_titles, are_cells in zip(
-        by_list.only(members).slices(is_open),
-        lists.are_titles[is_open].tolist(),
-        (lists.kind[is_open] == Kind.TABLE).tolist(),
-        strict=True,
-    ):
-        cleaned = clean_names(printed[own], linked[own], are_titles=are_titles, are_cells=are_cells)
-        names += without_seedings(cleaned) if are_cells else cleaned
-    changed = np.flatnonzero(list(map(str.__ne__, printed, names)))
-    if not len(changed):
-        return ids, vocabulary.names
-    added = pa.array([names[place] for place in changed.tolist()], vocabulary.names.type)
-    numbers, every = encode(pa.chunked_array([vocabulary.names, added]))
-    ids = ids.copy()
-    ids[members[changed]] = numbers[len(vocabulary.names) :]
-    return ids, every
+    return own, pc.if_else(is_null, None, addresses)
 
 
 def _distinct(found: Finished, page: Array) -> Finished:
     """Leave out each list that a weightier one repeats. An exact copy passes on its sheet."""
-    lists, items, by_list = found.lists, found.items, Grouping(found.items.owner, len(page))
+    lists, items, by_list = found.lists, found.items, found.by_list
     original = originals(page, items.name, by_list)
     giver = Grouping(original, len(page)).first_of(lists.sheet != NONE)
     takers = np.flatnonzero((lists.sheet == NONE) & (giver != NONE))
@@ -208,7 +146,7 @@ def _distinct(found: Finished, page: Array) -> Finished:
     ]
     kept = np.flatnonzero(original == np.arange(len(page)))
     own = original[items.owner] == items.owner
-    has_link = to_mask(found.addresses.is_valid())[items.link[own]]
+    has_link = found.has_link[own]
     is_copy = near_copies(
         page[kept], lists.kind[kept], items.name[own], Grouping.of_sizes(by_list.size[kept]), has_link
     )

@@ -74,9 +74,12 @@ class Groups:
         self.class_names = classes.names
         self.class_name = np.zeros(len(tree), np.intp)
         """The class that each member goes by, as a position among `class_names`."""
-        self._trace(hashes := _hashes(classes.names))
+        hashes = _hashes(classes.names)
+        if classes.part_count.max() == 1:
+            self.class_name[self._classed] = classes.whole
+        self._trace(hashes)
         # A member's class depends on who its parent's likes are. Tags alone say so roughly, and this better.
-        for _ in range(2 if len(classes.names) > 1 else 0):
+        for _ in range(2 if classes.part_count.max() > 1 else 0):
             self.class_name[self._classed] = self._shared_class(classes)
             self._trace(hashes)
         self.like = Grouping.by(scope, self.path)

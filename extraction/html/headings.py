@@ -56,7 +56,8 @@ def _reaching(batch: Batch, nodes: Array, lengths: Array) -> Array:
         & (batch.after[heading] <= node)
     )
     is_box = reaches & (wrapper != heading) & ~is_top
-    is_box[is_box] = _have_content(batch, wrapper[is_box], lengths[number[is_box]])
+    if is_box.any():
+        is_box[is_box] = _have_content(batch, wrapper[is_box], lengths[number[is_box]])
     # A closed box, such as a note, only interrupts the section that it stands in.
     nearest, section = by_node.first_of(reaches), by_node.first_of(reaches & ~is_box)
     resumes = pick(parent[wrapper], section, NONE) == pick(parent[wrapper], nearest, NONE)
@@ -81,6 +82,8 @@ def _box_titles(batch: Batch) -> tuple[Array, Array]:
     """Tables with a header cell that has the top row to itself or opens the only row; and its text."""
     tables = batch.all("table")
     tables = tables[batch.holds(tables, batch.tagged("tr"))]
+    if not len(tables):
+        return tables, objects([])
     top = batch.tagged("tr").next(tables + 1)
     cell = np.minimum(top + 1, len(batch) - 1)
     second, has_rows = batch.next_sibling(cell), batch.count_in(tables, batch.tagged("tr")) > 1
@@ -99,6 +102,8 @@ def without_controls(text: str) -> str:
 
 def title_texts(batch: Batch, nodes: Array) -> list[str]:
     """A list in a title is its controls, such as "view, talk, edit"."""
+    if not len(nodes):
+        return []
     spans = batch.spans(nodes)
     listing = np.flatnonzero(batch.holds(nodes, batch.tagged(*LISTS)))
     by_title, lines = batch.text.split(spans[listing])

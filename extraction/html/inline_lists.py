@@ -40,6 +40,8 @@ def may_hold_run(batch: Batch, texts: Spans) -> Array:
 
 
 def run_lists(batch: Batch, texts: Spans, places: Lists) -> tuple[RawLists, Array]:
+    if not len(texts):
+        return RawLists.empty(places), texts.start
     by_text, lines = batch.text.split(texts)
     linked, linked_line = _linked_runs(batch, lines)
     written, written_line, is_replaced = _written_runs(batch, lines, linked, linked_line)
@@ -87,12 +89,13 @@ def _written_runs(
     runs = Spans(linked.start[by_run.start], linked.end[by_run.start + by_run.size - 1])
     by_line = Grouping(linked_line, len(lines))
     is_open = by_line.sum(runs.length) < lines.length - len('"".')
-    is_open &= text.holds(lines, _BULLETS) | text.holds(lines, ",", " ")
+    is_open &= text.holds(lines, _BULLETS) | text.where(
+        lines, is_open & text.holds(lines, ",", " "), _LISTING_COMMA.search
+    )
     open_lines = np.flatnonzero(is_open)
     found = [
         (line, names)
         for line, string in zip(open_lines.tolist(), text.strings(lines[open_lines]), strict=True)
-        if _LISTING_COMMA.search(string) or not string.isascii() or "|" in string
         for names in written_runs(string)
     ]
     found_lines = np.array([line for line, _ in found], np.intp)
@@ -128,6 +131,8 @@ def _written_runs(
 
 def line_lists(batch: Batch, texts: Spans, places: Lists) -> tuple[RawLists, Array]:
     """Texts that are set one name a line, unlike an address or a poem."""
+    if not len(texts):
+        return RawLists.empty(places), texts.start
     by_text, lines = batch.text.split(texts)
     names = read_names(batch, lines, by_text)
     fit = by_text.mean((names.length <= _LONGEST_LINE) & ~batch.text.holds(names, COLONS, " "))

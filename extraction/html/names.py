@@ -50,12 +50,15 @@ _SEEDING = re.compile(r"\n(?:(?:at|vs?\.?|@) )?#\w{1,3}(?:/\w{1,3})? (?=[A-Z])")
 def read_names(batch: Batch, texts: Spans, by_list: Grouping | None = None) -> Names:
     """The name on each text's first line: a link that opens it, else its words up to any remark."""
     text = batch.text
+    if not len(texts):
+        return Names(texts.start, texts.end, texts.start)
     lines = text.first_lines(texts)
     labels = batch.first_link(lines)
     is_linked = labels.link != NONE
     partly = np.flatnonzero(is_linked & (labels.length < lines.length))
     leads = is_linked.copy()
-    leads[partly] = _leads(text, lines[partly], labels[partly])
+    if len(partly):
+        leads[partly] = _leads(text, lines[partly], labels[partly])
     found = text.strip(
         Spans(np.where(leads, labels.start, lines.start), np.where(leads, labels.end, lines.end)), EDGE
     )
@@ -144,6 +147,8 @@ def drop_counts(batch: Batch, names: Names, nodes: Array, by_list: Grouping, may
     """`Lyon <span>17</span>`: a bare number comes off only where it has an element to itself."""
     text = batch.text
     ends_in_digit = text.has(names.end - 1, DIGIT) & (names.length > 0)
+    if not ends_in_digit.any():
+        return
     at_ends = (by_list.rank == 0) | (by_list.rank == by_list.size[by_list.owner] - 1)
     items = np.flatnonzero((may_count & ~by_list.any(at_ends & ~ends_in_digit))[by_list.owner])
     last = batch.after[nodes[items]] - 1

@@ -104,7 +104,14 @@ class RawLists:
         items.owner += np.repeat(np.cumsum(sizes) - sizes, [len(part.items) for part in parts])
         return cls(Lists.concat(*(part.lists for part in parts)), items)
 
+    @classmethod
+    def empty(cls, lists: Lists) -> "RawLists":
+        none = np.zeros(0, np.intp)
+        return cls(lists[none], Items(none, none, none, none, none))
+
     def only(self, flags: Array) -> "RawLists":
+        if not flags.any():
+            return self.empty(self.lists)
         items = self.items[flags[self.items.owner]]
         items.owner = (np.cumsum(flags) - 1)[items.owner]
         return RawLists(self.lists[flags], items)
@@ -117,6 +124,8 @@ class RawLists:
 
     def variant(self, step: str, items: Items, trust: Array | float) -> "RawLists":
         """Another reading of those lists that own any of the `items`."""
+        if not len(items):
+            return self.empty(self.lists)
         lists = self.lists[np.arange(len(self))]
         lists.path = below(lists.path, step)
         lists.trust *= trust
@@ -126,6 +135,8 @@ class RawLists:
 
     def joined(self, wholes: Grouping, step: str = "joined") -> "RawLists":
         """One list for each whole that is printed in several parts, with the traits of the first."""
+        if wholes.count == len(self):
+            return self.empty(self.lists)
         lists = self.lists[wholes.first]
         lists.path, lists.extent = below(lists.path, step), wholes.sum(self.lists.extent).astype(float)
         lists.fewest[:] = 3

@@ -9,7 +9,7 @@ from suchlike.extraction.html.boilerplate import Frame
 from suchlike.extraction.html.characters import Spans
 from suchlike.extraction.html.columns import NONE, Grouping
 from suchlike.extraction.html.elements import Elements
-from suchlike.extraction.html.finishing import Entries, Finished, read_distinct, resolve_links
+from suchlike.extraction.html.finishing import Entries, Finished, resolve_links
 from suchlike.extraction.html.headings import headings_of
 from suchlike.extraction.html.layout import Layout, Starts, inside
 from suchlike.extraction.html.names import read_names, whole_names
@@ -17,6 +17,7 @@ from suchlike.extraction.html.output import to_rows
 from suchlike.extraction.html.raw_lists import Kind, Lists, RawLists, Sheets, below, objects
 from suchlike.extraction.html.records.fields import Fields
 from suchlike.extraction.html.records.finder import record_lists
+from suchlike.extraction.html.vocabulary import read_distinct
 from suchlike.extraction.inputs import ReadError, ReadOptions
 from suchlike.extraction.list_table import from_table
 from suchlike.extraction.records import ExtractedList, ParsedPage
@@ -82,7 +83,7 @@ class Selection:
         else:
             names = whole_names(batch, _texts(batch, node_of[self._names[picked]].clip(0)))
             names.end = np.where(node_of[self._names[picked]] == NONE, names.start, names.end)
-        ids, distinct = read_distinct(batch, names)
+        ids, distinct = read_distinct(batch.text, names)
         rows = Grouping.by(ids).first
         if not len(rows := rows[ids[rows] > 0]):
             return []

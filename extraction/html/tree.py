@@ -32,8 +32,6 @@ def remove_unseen(body: LexborNode, spared: Container[int] = ()) -> None:
             node.decompose(recursive=False)
         elif "title" in node.attrs:
             _restore_cut_name(node)
-    for inner in body.css("a[href] a[href]"):
-        del inner.attrs["href"]
 
 
 def _is_unseen(node: LexborNode) -> bool:

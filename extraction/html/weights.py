@@ -6,8 +6,8 @@ import pyarrow.compute as pc
 from suchlike.expansion.graphs.adjacency import Array, spans, stable_order
 from suchlike.extraction.arrays import mix
 from suchlike.extraction.html.columns import Grouping
-from suchlike.extraction.html.filters import Vocabulary
 from suchlike.extraction.html.raw_lists import Kind, Lists
+from suchlike.extraction.html.vocabulary import Vocabulary
 
 _NEARLY_ALL = 0.9
 _WORDING_SAMPLE = 12
@@ -43,6 +43,8 @@ def weigh(
 
 def _variety_of_words(vocabulary: Vocabulary, ids: Array, by_list: Grouping) -> Array:
     """Fields such as "Sale price ..." say the same words in every record."""
+    if not len(ids):
+        return np.ones(by_list.count)
     words = pc.ascii_split_whitespace(vocabulary.names.take(ids))
     by_list = by_list.only(pc.list_parent_indices(words).to_numpy())
     distinct = by_list.distinct(words.values.dictionary_encode().indices.to_numpy())
@@ -67,6 +69,8 @@ def near_copies(page: Array, kind: Array, ids: Array, by_list: Grouping, has_lin
     # A list is compared only with the first and the last that hold its first name, or its middle one.
     probes = np.concatenate([by_list.start, by_list.start + size // 2])
     probes = probes[holders.first[holders.owner[probes]] != probes]
+    if not len(probes):
+        return np.zeros(by_list.count, bool)
     own = np.tile(owner[probes], 2)
     rival = owner[np.concatenate([holders.first[holders.owner[probes]], previous[probes]])]
     # A table without headers is also read as records, which miss the later lines of its cells.

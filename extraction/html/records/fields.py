@@ -11,7 +11,7 @@ from suchlike.extraction.html.characters import BREAK, Spans
 from suchlike.extraction.html.columns import NONE, Grouping, mask_of, pick
 from suchlike.extraction.html.elements import BLOCKS
 from suchlike.extraction.html.filters import is_code
-from suchlike.extraction.html.inline_lists import SHORTEST_RUN, line_lists, run_lists
+from suchlike.extraction.html.inline_lists import SHORTEST_RUN, line_lists, may_hold_run, run_lists
 from suchlike.extraction.html.layout import CONTAINERS, Layout
 from suchlike.extraction.html.raw_lists import Kind, RawLists
 from suchlike.extraction.html.records.slots import Texts
@@ -96,7 +96,8 @@ class Fields:
             own_blocks[is_open],
         )
         places = layout.places(members, Kind.INLINE, 0, fewest=np.where(layout.named("td")[members], 2, 3))
-        yield run_lists(batch, spans, places)[0]
+        has_run = may_hold_run(batch, spans) | (batch.links_in(spans)[1] >= 3)
+        yield run_lists(batch, spans[has_run], places[has_run])[0]
         # A few lines in each of many elements are the fields of records.
         breaks = text.count(spans, BREAK)
         edges = np.maximum(breaks, 2 * (own_blocks - batch.count_in(nodes, batch.tagged("br", "li")) - 1))
@@ -129,6 +130,8 @@ class Fields:
         """Several pictures in each of several records are galleries, unless each leads somewhere."""
         batch, layout = self._batch, self.layout
         members = np.flatnonzero(layout.named("img") & (self._likes >= _FEWEST_PICTURES) & self._is_read)
+        if not len(members):
+            return members, batch.descriptions[members]
         like = layout.like.only(members)
         lead_apart = (2 * like.distinct(batch.href_ids(self.link[members])) > like.size)[like.owner]
         members = members[lead_apart | (layout.tree.sums(layout.groups.repeats.astype(int))[members] == 1)]

@@ -31,7 +31,7 @@ def record_lists(fields: Fields, sheets: Sheets) -> Iterator[RawLists]:
     texts = fields.texts()
     if len(texts):
         yield from _slot_lists(fields, texts, find_slots(fields.layout, texts, fields.is_title), sheets)
-        yield _like_cards(fields, texts)
+        yield from _like_cards(fields, texts)
 
 
 def _slot_lists(fields: Fields, texts: Texts, fillings: Fillings, sheets: Sheets) -> Iterator[RawLists]:
@@ -61,7 +61,7 @@ def _slot_lists(fields: Fields, texts: Texts, fillings: Fillings, sheets: Sheets
     keys = np.where(is_labelled, lists.column, _keys(fields, member)).tolist()
     lists.sheet, lists.extent = record_sheets(layout, by_slot, fillings.record, values, keys, sheets)
     yield found
-    yield _listicles(text, found.only(fields.is_title[member] | layout.named(*_LEAD_TAGS)[member]))
+    yield from _listicles(text, found, fields.is_title[member] | layout.named(*_LEAD_TAGS)[member])
 
 
 def _raw_lists(fields: Fields, texts: Texts, by_list: Grouping) -> RawLists:
@@ -125,16 +125,18 @@ def _without_labels(text: Text, texts: Spans, by_slot: Grouping) -> tuple[Spans,
     return text.strip(labels), text.strip(Spans(np.where(is_label, ends, texts.start), texts.end))
 
 
-def _listicles(text: Text, found: RawLists) -> RawLists:
+def _listicles(text: Text, found: RawLists, are_headings: Array) -> Iterator[RawLists]:
     items, by_list = found.items, found.by_list
     is_numbered = (
         text.has(items.start, DIGIT)
         | text.is_at(items.start, "#")
         | text.holds(Spans(items.start, items.start + 3), ".")
     )
-    found = found.only(
-        (by_list.sum(is_numbered) >= 2) | (by_list.sum(text.holds(items, f"{COLONS}–—|-(")) >= 3)
-    )
+    has_verdict = text.holds(items, f"{COLONS}–—|(") | text.holds(items, "-", " ")
+    is_likely = are_headings & ((by_list.sum(is_numbered) >= 2) | (by_list.sum(has_verdict) >= 3))
+    if not is_likely.any():
+        return
+    found = found.only(is_likely)
     headings = text.lines(found.items)
     entries = [listicle_names(headings[own]) for own in found.by_list.slices(np.arange(len(found)))]
     found = found.only(np.array([names is not None for names in entries], bool))
@@ -147,10 +149,10 @@ def _listicles(text: Text, found: RawLists) -> RawLists:
     # The text under each heading is about its entity, though it lies outside the record.
     found.lists.kind[:], found.lists.trust[:], found.lists.fewest[:] = Kind.HEADINGS, 1.0, 2
     found.lists.extent *= 3
-    return found
+    yield found
 
 
-def _like_cards(fields: Fields, texts: Texts) -> RawLists:
+def _like_cards(fields: Fields, texts: Texts) -> Iterator[RawLists]:
     """The same card may stand in several sections, or now and then inside one more wrapper."""
     layout, groups = fields.layout, fields.layout.groups
     by_field = Grouping.of_sizes(np.bincount(texts.field))
@@ -167,7 +169,9 @@ def _like_cards(fields: Fields, texts: Texts) -> RawLists:
         layout.batch.elements.page[layout.nodes[member]], groups.step[parent], groups.step[member]
     )
     is_card &= (tails.sum(is_card) > 1)[tails.owner]
+    if not is_card.any():
+        return
     parts = _raw_lists(fields, texts[is_card[texts.field]], Grouping.of_sizes(by_field.size[is_card]))
     found = parts.joined(Grouping.by(tails.owner[is_card]))
     found.lists.trust *= 0.9
-    return found
+    yield found

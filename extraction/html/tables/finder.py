@@ -152,7 +152,8 @@ class TableFinder:
         has_lines = ~has_list & (text.count(grids.texts[cells], BREAK) >= 2)
         has_run = ~has_list
         has_run[has_run] = may_hold_run(batch, grids.texts[cells[has_run]])
-        is_read = has_list | has_lines | has_run
+        if not (is_read := has_list | has_lines | has_run).any():
+            return
         cells, has_list, has_lines, has_run = (
             each[is_read] for each in (cells, has_list, has_lines, has_run)
         )

@@ -26,6 +26,8 @@ _LONGEST_STACKED = 40
 def column_lists(tables: DataTables, trust: Array, sheets: Sheets) -> Iterator[RawLists]:
     grids, batch = tables.grids, tables.batch
     columns, by_column, texts = _columns_of_names(tables)
+    if not len(columns):
+        return
     table, number = tables.by_table.owner[columns], tables.by_table.rank[columns]
     names = read_names(batch, texts, by_column)
     differ = by_column.distinct(tables.text.hashes(names)) > by_column.size // 2
@@ -69,7 +71,9 @@ def _columns_of_names(tables: DataTables) -> tuple[Array, Grouping, Spans]:
 def _hold_properties(tables: DataTables) -> Array:
     """Labels beside values of many kinds, as in an infobox."""
     grids, text = tables.grids, tables.text
-    is_paired = ~tables.has_head & (tables.width == 2) & tables.has_row_headers
+    is_paired: Array = ~tables.has_head & (tables.width == 2) & tables.has_row_headers
+    if not is_paired.any():
+        return is_paired
     rows = tables.body[is_paired[tables.by_body.owner]]
     by_table, side, values = grids.by_table.only(rows), grids.at(rows, 0), grids.at(rows, 1)
     is_code = text.where(grids.texts[side], ~text.holds_any(grids.texts[side], LOWER), str.isupper)
@@ -110,6 +114,8 @@ def _continued(tables: DataTables, found: RawLists, table: Array, sheets: Sheets
     page = tables.batch.elements.page[tables.grids.tables]
     wholes = Grouping.by(page, tables.path, tables.width)
     is_part = (tables.has_head & (wholes.size > 1)[wholes.owner])[table]
+    if not is_part.any():
+        return RawLists.empty(found.lists)
     parts, table = found.only(is_part), table[is_part]
     order = stable_order(wholes.owner)
     rows_before = np.empty_like(order)
@@ -134,6 +140,8 @@ def _interleaved(tables: DataTables, parts: RawLists, columns: Array) -> RawList
     is_whole = (wholes.size > 1) & (
         tables.has_head[own] | fill_the_table | wholes.any(is_linked & (wholes.rank == 1))
     )
+    if not is_whole.any():
+        return RawLists.empty(parts.lists)
     filled = np.flatnonzero((parts.items.length > 0) & is_whole[wholes.owner[by_part.owner]])
     is_whole &= are_alike(tables.text, parts.items[filled], by_part.only(filled), wholes)
     is_part = is_whole[wholes.owner]
@@ -151,6 +159,8 @@ def _with_stacked_names(tables: DataTables, found: RawLists, texts: Spans) -> tu
     """
     batch, text = tables.batch, tables.text
     broken = np.flatnonzero(text.holds(texts, BREAK))
+    if not len(broken):
+        return found, RawLists.empty(found.lists)
     by_cell, lines = text.split(texts[broken])
     is_linked = batch.has_link(lines)
     is_remark = text.is_at(lines.start, "([") | text.has(lines.start, LOWER) | text.holds(lines, ":", " ")
@@ -230,6 +240,8 @@ def _trust_in_headers(tables: DataTables) -> Array:
     """A header holds entities if they are linked or very many, or if its corner is empty."""
     grids = tables.grids
     wide = np.flatnonzero(tables.has_head & (tables.width >= 3))
+    if not len(wide):
+        return np.zeros(len(grids.tables))
     by_row, top = grids.across(tables.lowest[wide], 1)
     is_open = ~grids.is_filled[grids.at(tables.lowest[wide], 0)]
     is_crosstab = is_open | (by_row.size >= _MANY_COLUMNS)
