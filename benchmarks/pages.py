@@ -14,8 +14,11 @@ from pathlib import Path
 from statistics import mean
 
 from suchlike.extraction.html import extract_lists
+from suchlike.extraction.html.page import parse_page, with_lists
+from suchlike.extraction.inputs import Page, ReadOptions
 
 GOLD_FILES = ("pages-published.jsonl", "pages-modern.jsonl")
+PAGES_PER_TURN = 40
 
 
 @dataclass(frozen=True)
@@ -46,17 +49,18 @@ def score_pages(pages: Path, gold: Path) -> list[Score]:
 
 
 def speed_ratio(files: list[Path]) -> float:
-    """How many times faster than `pandas.read_html` we are, in CPU time, taking turns page by page."""
+    """How many times faster than `pandas.read_html` we are, in CPU time, taking turns a batch at a time."""
     import pandas
 
     ours = theirs = 0.0
-    for file in files:
-        html = file.read_bytes()
+    for first in range(0, len(files), PAGES_PER_TURN):
+        pages = [file.read_bytes() for file in files[first : first + PAGES_PER_TURN]]
         start = time.process_time()
-        extract_lists(html, "https://example.org/")
+        list(with_lists(parse_page(Page(html, url="https://example.org/"), ReadOptions()) for html in pages))
         middle = time.process_time()
-        with contextlib.suppress(ValueError, IndexError):
-            pandas.read_html(io.BytesIO(html), flavor="lxml", encoding="utf-8")
+        for html in pages:
+            with contextlib.suppress(ValueError, IndexError):
+                pandas.read_html(io.BytesIO(html), flavor="lxml", encoding="utf-8")
         ours += middle - start
         theirs += time.process_time() - middle
     return theirs / ours

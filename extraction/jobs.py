@@ -42,18 +42,10 @@ class Outcome:
     """For each file that gave any data."""
 
 
-def read_part(part: Part, options: ReadOptions, skips: Skips) -> Iterator["Document | pa.RecordBatch"]:
-    """A file's documents and triples."""
-    from suchlike.extraction.html.page import with_lists
-
-    for found in parse_part(part, options, skips):
-        yield with_lists(found) if isinstance(found, ParsedPage) else found
-
-
 def parse_part(
     part: Part, options: ReadOptions, skips: Skips
 ) -> Iterator["Document | ParsedPage | pa.RecordBatch"]:
-    """Leaves the lists of pages to be found. A page that is refused inside an archive is skipped."""
+    """A file's documents, parsed pages and triples. A page that is refused inside an archive is skipped."""
     from suchlike.extraction.html.page import parse_page
     from suchlike.extraction.readers import read
 

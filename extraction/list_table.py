@@ -8,6 +8,8 @@ import pyarrow as pa
 
 from suchlike.extraction.records import ExtractedList, Fields
 
+MARKUP_PER_BATCH = 4 << 20
+"""Enough that numpy's cost per call is small, and little enough to stay in the processor's caches."""
 OTHER_NAMES = pa.map_(pa.string(), pa.string())
 LISTS = pa.schema(
     [

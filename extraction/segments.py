@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.extraction.list_table import LISTS, OTHER_NAMES, from_table, to_table
+from suchlike.extraction.list_table import LISTS, MARKUP_PER_BATCH, OTHER_NAMES, from_table, to_table
 from suchlike.extraction.records import Document, ParsedPage
 from suchlike.extraction.snippet_table import SNIPPETS
 from suchlike.extraction.web_address import all_without_secrets, without_secrets
@@ -49,8 +49,6 @@ PROSE = pa.schema(
 )
 _SCHEMAS = {"pages": PAGES, "lists": LISTS, "snippets": SNIPPETS, "prose": PROSE, "triples": TRIPLES}
 _ITEMS_PER_ROW_GROUP = 50_000
-# Enough that numpy's cost per call is small, and little enough to stay in the processor's caches.
-_MARKUP_PER_BATCH = 2 << 20
 # In the other tables, zstd alone is quicker and about as small.
 _ENCODINGS: dict[str, dict[str, Any]] = {"triples": {"use_dictionary": True}}
 _PAGE_FILE = r"(?i)\.(x?html?|md|markdown)(\.\w+)?$"
@@ -78,7 +76,7 @@ class SegmentWriter:
         self._text_bytes += sum(map(len, document.prose)) + len(
             document.markup.html if document.markup else b""
         )
-        if self._items >= _ITEMS_PER_ROW_GROUP or self._text_bytes >= _MARKUP_PER_BATCH:
+        if self._items >= _ITEMS_PER_ROW_GROUP or self._text_bytes >= MARKUP_PER_BATCH:
             self._flush()
 
     def add_page(self, page: ParsedPage) -> None:

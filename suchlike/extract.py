@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from suchlike.extraction.html import check_selectors
+from suchlike.extraction.html.page import with_lists
 from suchlike.extraction.inputs import NotReadableError, ReadError, ReadOptions, Skips
-from suchlike.extraction.jobs import read_part
+from suchlike.extraction.jobs import parse_part
 from suchlike.extraction.readers import find_files
-from suchlike.extraction.records import Document
+from suchlike.extraction.records import Document, ParsedPage
 
 
 def read_lists(
@@ -25,15 +26,21 @@ def read_lists(
     options = ReadOptions(item_selector=item_selector, name_selector=name_selector, tables="lists")
     check_selectors(options)
     try:
-        for part in find_files(top, skips):
-            try:
-                for found in read_part(replace(part, url=url or part.url), options, skips):
-                    if not isinstance(found, Document):
-                        raise NotReadableError("It holds triples, not lists. Load it with `suchlike add`.")
-                    yield found
-            except ReadError as error:
-                if not top.is_dir():
-                    raise
-                skips.add(str(error).rstrip("."), str(part.path))
+        yield from with_lists(_parsed(top, url, options, skips))
     except ReadError as error:
         raise ReadError(f"{top}: {error}") from None
+
+
+def _parsed(
+    top: Path, url: str | None, options: ReadOptions, skips: Skips
+) -> Iterator[Document | ParsedPage]:
+    for part in find_files(top, skips):
+        try:
+            for found in parse_part(replace(part, url=url or part.url), options, skips):
+                if not isinstance(found, Document | ParsedPage):
+                    raise NotReadableError("It holds triples, not lists. Load it with `suchlike add`.")
+                yield found
+        except ReadError as error:
+            if not top.is_dir():
+                raise
+            skips.add(str(error).rstrip("."), str(part.path))

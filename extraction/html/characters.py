@@ -20,6 +20,7 @@ BREAK = "\n"
 
 # Above this lie only rare ideographs, which the last entry of a table stands for.
 _TABULATED = 0x20001
+_LONGEST_FIGURE = 250
 _BASE, _WRAP = 0x9E3779B97F4A7C15, 1 << 64
 
 
@@ -32,6 +33,9 @@ class Spans(Columns):
     def length(self) -> Array:
         length: Array = self.end - self.start
         return length
+
+    def cut(self, longest: Array | int) -> "Spans":
+        return Spans(self.start, np.minimum(self.end, self.start + longest))
 
 
 @cache
@@ -119,8 +123,9 @@ class Text:
 
     def holds_any(self, spans: Spans, classes: int) -> Array:
         """As `holds`, but quicker for classes as common as letters."""
-        opens = self.has(spans.start, classes)
-        found: Array = np.where(opens, spans.start, self._runs(classes)[0].next(spans.start)) < spans.end
+        found: Array = spans.start < spans.end
+        if len(rest := (found & ~self.has(spans.start, classes)).nonzero()[0]):
+            found[rest] = self._runs(classes)[0].next(spans.start[rest]) < spans.end[rest]
         return found
 
     def holds_pair(self, spans: Spans, classes: int) -> Array:
@@ -167,7 +172,7 @@ class Text:
         """Numbers, prices, dates, scores or mere marks."""
         has_letter = self.holds_any(spans, LETTER)
         found: Array = ~has_letter & (spans.length > 0)
-        mixed = np.flatnonzero(has_letter & self.holds_any(spans, DIGIT))
+        mixed = np.flatnonzero(has_letter & self.holds_any(spans, DIGIT) & (spans.length <= _LONGEST_FIGURE))
         texts = self.lines(spans[mixed])
         found[mixed] = list(map(set(figures_among(set(texts))).__contains__, texts))
         return found

@@ -14,6 +14,8 @@ NONE = -1
 _PLACES_PER_SEARCH = 24
 # And starting a table as much as this many searches.
 _FREE_SEARCHES = 500
+# Python numbers this many rows in the time that one call of Arrow takes.
+_FEW = 200
 
 
 @dataclass
@@ -41,8 +43,12 @@ class Grouping:
     @classmethod
     def by(cls, *keys: Array) -> "Grouping":
         """Owners are numbered in the order of their first members."""
-        if len(keys[0]) < 2:
-            return cls(np.arange(len(keys[0])), len(keys[0]))
+        if len(keys[0]) < _FEW:
+            numbers: dict[object, int] = {}
+            rows = zip(*[key.tolist() for key in keys], strict=True)
+            return cls(
+                np.array([numbers.setdefault(row, len(numbers)) for row in rows], np.intp), len(numbers)
+            )
         owner = factorize(*keys)
         return cls(owner, int(owner.max(initial=NONE)) + 1)
 
@@ -118,7 +124,7 @@ class Grouping:
         return first
 
     def distinct(self, values: Array) -> Array:
-        return count_distinct(self.owner, values, self.count) if len(values) > 1 else self.size
+        return count_distinct(self.owner, values, self.count) if len(values) else self.size
 
     def running_sum(self, values: Array) -> Array:
         """For each member, the sum over those before it. They must be in the order of their owners."""

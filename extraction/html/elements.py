@@ -185,12 +185,13 @@ class Elements:
         is_root = self.first_tag == root
         # Markup that no browser would build may leave a tag unpaired; it must not reach into the next page.
         closed = (following > self.first_tag) & (following < page_end) & ~is_root
+        closed &= depth[following] == depth[self.first_tag]
         self.last_tag = np.where(
             step[self.first_tag] == 0, self.first_tag, np.where(closed, following, page_end)
         )
         element = np.zeros(tag_count, np.int64)
         element[self.first_tag] = np.arange(len(self.first_tag))
-        inside = (above >= root) & (above < self.first_tag) & (step[above] > 0)
+        inside = (above >= root) & (above < self.first_tag) & (depth[above] + 1 == depth[self.first_tag])
         self.parent: Array = element[np.where(inside, above, root)]
 
     def _adjoining(self, lengths: Array) -> Array:

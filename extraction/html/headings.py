@@ -6,12 +6,13 @@ import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.html.batch import HEADINGS, LISTS, Batch
-from suchlike.extraction.html.characters import BLANK, Spans
+from suchlike.extraction.html.characters import BLANK
 from suchlike.extraction.html.columns import NONE, Grouping, pick
 from suchlike.extraction.html.raw_lists import objects
 
 LONGEST_TITLE = 200
 
+_LONGEST_WITH_CONTROLS = 2 * LONGEST_TITLE
 _LOOK_BACK = 50
 _MOST_WRAPPERS = 2
 _HEADER = re.compile("head|hgroup|title|intro", re.IGNORECASE)
@@ -25,7 +26,7 @@ def headings_of(batch: Batch, nodes: Array) -> Array:
     nodes = nodes[same.first]
     headings = batch.all(*HEADINGS)
     spans = batch.spans(headings)
-    texts = batch.text.lines(Spans(spans.start, np.minimum(spans.end, spans.start + LONGEST_TITLE)))
+    texts = batch.text.lines(spans.cut(LONGEST_TITLE))
     texts = [text.removesuffix("[edit]").rstrip() for text in texts]
     found = pick(objects(texts), _reaching(batch, nodes, np.array(list(map(len, texts)), int)), "")
     boxes, titles = _box_titles(batch)
@@ -88,7 +89,9 @@ def _box_titles(batch: Batch) -> tuple[Array, Array]:
     cell = np.minimum(top + 1, len(batch) - 1)
     second, has_rows = batch.next_sibling(cell), batch.count_in(tables, batch.tagged("tr")) > 1
     is_title = (
-        batch.named("th")[cell] & (batch.parent[cell] == top) & (batch.spans(cell).length < 2 * LONGEST_TITLE)
+        batch.named("th")[cell]
+        & (batch.parent[cell] == top)
+        & (batch.spans(cell).length < _LONGEST_WITH_CONTROLS)
     )
     is_title &= (batch.parent[second] != top) | ~(batch.named("th")[second] | has_rows)
     titles = title_texts(batch, cell[is_title])
@@ -104,10 +107,9 @@ def title_texts(batch: Batch, nodes: Array) -> list[str]:
     """A list in a title is its controls, such as "view, talk, edit"."""
     if not len(nodes):
         return []
-    spans = batch.spans(nodes)
+    spans = batch.spans(nodes).cut(_LONGEST_WITH_CONTROLS)
     listing = np.flatnonzero(batch.holds(nodes, batch.tagged(*LISTS)))
     by_title, lines = batch.text.split(spans[listing])
     owner, lines = listing[by_title.owner[lines.length > 1]], lines[lines.length > 1]
     spans.start[owner], spans.end[owner] = lines.start, lines.end  # The last line is written last.
-    spans.end = np.minimum(spans.end, spans.start + 2 * LONGEST_TITLE)
     return list(map(without_controls, batch.text.lines(spans)))

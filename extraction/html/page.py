@@ -1,6 +1,8 @@
 """From a page's bytes to its lists."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -13,9 +15,9 @@ from suchlike.extraction.html.parsing import check_nested_text, parse
 from suchlike.extraction.html.selectors import Selection, check_selectors
 from suchlike.extraction.html.structured_data import item_lists
 from suchlike.extraction.html.tree import remove_unseen
-from suchlike.extraction.inputs import Page, ReadOptions
+from suchlike.extraction.inputs import Page, ReadError, ReadOptions
 from suchlike.extraction.limits import PAGE_BYTES, too_large
-from suchlike.extraction.list_table import from_table
+from suchlike.extraction.list_table import MARKUP_PER_BATCH, from_table
 from suchlike.extraction.records import Document, ExtractedList, Markup, ParsedPage
 
 _WEIGHT_DIGITS = 4
@@ -40,15 +42,36 @@ def extract_lists(
 def extract_page(page: Page, options: ReadOptions, tree: LexborHTMLParser | None = None) -> Document:
     """`parse_page`, and then the lists of that one page."""
     parsed = parse_page(page, options, tree)
-    return parsed if isinstance(parsed, Document) else with_lists(parsed)
+    (document,) = with_lists([parsed])
+    return document
 
 
-def with_lists(parsed: ParsedPage) -> Document:
-    lists, (fields,) = find_lists([parsed])
-    parsed.document.lists = from_table(lists, fields)
-    for found in parsed.document.lists:
-        found.weight = round(found.weight, _WEIGHT_DIGITS)  # The table holds it in 32 bits.
-    return parsed.document
+def with_lists(pages: Iterable[ParsedPage | Document]) -> Iterator[Document]:
+    """The same documents, with their lists found a batch at a time. Those before an error come before it."""
+    held: list[ParsedPage | Document] = []
+    size = 0
+    try:
+        for page in pages:
+            held.append(page)
+            size += len(page.markup.html) if isinstance(page, ParsedPage) else MARKUP_PER_BATCH
+            if size >= MARKUP_PER_BATCH:
+                batch, held, size = held, [], 0
+                yield from _batch_with_lists(batch)
+    except ReadError:
+        yield from _batch_with_lists(held)
+        raise
+    yield from _batch_with_lists(held)
+
+
+def _batch_with_lists(pages: list[ParsedPage | Document]) -> list[Document]:
+    if parsed := [page for page in pages if isinstance(page, ParsedPage)]:
+        lists, fields = find_lists(parsed)
+        bounds = lists["page"].to_numpy().searchsorted(range(len(parsed) + 1))
+        for page, own_fields, (start, end) in zip(parsed, fields, pairwise(bounds), strict=True):
+            page.document.lists = from_table(lists[start:end], own_fields)
+            for found in page.document.lists:
+                found.weight = round(found.weight, _WEIGHT_DIGITS)  # The table holds it in 32 bits.
+    return [page.document if isinstance(page, ParsedPage) else page for page in pages]
 
 
 def parse_page(

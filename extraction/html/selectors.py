@@ -24,6 +24,7 @@ from suchlike.extraction.records import ExtractedList, ParsedPage
 
 _SURE = 0.8
 _LONGEST_NAME = 2000
+_NOT_SHOWN = frozenset({"title", "script", "textarea", "text", "rt"})
 # The attribute by which a picked node is found again among the elements.
 _MARK = "sl-pick"
 
@@ -51,7 +52,7 @@ class Selection:
         names = [item.css_first(name_selector) for item in items] if name_selector else None
         self.spared: set[int] = set()
         """The picked nodes are read even if they are hidden."""
-        self._count = 0
+        self._tree, self._count = tree, 0
         for node in tree.css(f"[{_MARK}]"):
             del node.attrs[_MARK]
         self._items = np.array(list(map(self._marked, items)), int)
@@ -60,6 +61,12 @@ class Selection:
     def _marked(self, node: LexborNode | None) -> int:
         if node is None:
             return NONE
+        if node.tag in _NOT_SHOWN and self._tree.body:
+            # The elements hold no text of these, so a copy stands at the page's end.
+            copy = self._tree.create_node("p")
+            copy.insert_child(node.text())
+            self._tree.body.insert_child(copy)
+            node = self._tree.body.last_child or copy
         if _MARK not in node.attrs:
             node.attrs[_MARK], self._count = str(self._count), self._count + 1
         mark = int(node.attrs.sget(_MARK))
@@ -134,5 +141,4 @@ def _names(batch: Batch, items: Array, fields: RawLists | None) -> Names:
 
 
 def _texts(batch: Batch, nodes: Array) -> Spans:
-    spans = batch.spans(nodes)
-    return batch.text.strip(Spans(spans.start, np.minimum(spans.end, spans.start + _LONGEST_NAME)))
+    return batch.text.strip(batch.spans(nodes).cut(_LONGEST_NAME))

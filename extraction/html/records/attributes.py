@@ -69,7 +69,7 @@ def _descriptions(batch: Batch, openers: Array) -> list[str]:
     is_text = (pick(openers, number, NONE) == opener) & batch.named("p", "dd", "span", "div")[siblings]
     by_opener = Grouping(number[is_text], len(openers))
     spans = batch.spans(siblings[is_text][by_opener.rank < 2])
-    texts = batch.text.lines(Spans(spans.start, np.minimum(spans.end, spans.start + _LONGEST_DESCRIPTION)))
+    texts = batch.text.lines(spans.cut(_LONGEST_DESCRIPTION))
     descriptions = [""] * len(openers)
     for own, text in zip(by_opener.owner[by_opener.rank < 2].tolist(), texts, strict=True):
         descriptions[own] = f"{descriptions[own]} {text}".strip()

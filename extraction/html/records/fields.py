@@ -20,6 +20,7 @@ _NAMING_CLASS = re.compile(r"(?<!sub)(?<!sub[-_])title|(?<!user)name|headline|su
 _LONGEST_FIELD = 2000
 _MOST_LINES = 4
 _FEWEST_PICTURES = 4
+_MOST_NESTED_TEXTS = 8
 
 
 class Fields:
@@ -89,6 +90,8 @@ class Fields:
             spans.length >= SHORTEST_RUN
         )
         is_open &= ~batch.holds(nodes, batch.tagged(*LISTS, "table"))
+        # Each reads all that lies in it, which would not do for inline tags that nest without end.
+        is_open[is_open] = batch.depth_in(nodes[is_open], nodes[is_open]) <= _MOST_NESTED_TEXTS
         members, nodes, spans, own_blocks = (
             members[is_open],
             nodes[is_open],
@@ -122,6 +125,7 @@ class Fields:
         """Marks all in preformatted text that is a program."""
         layout, text = self.layout, self._batch.text
         members = np.flatnonzero(layout.named("pre"))
+        members = members[self._batch.depth_in(layout.nodes[members], layout.nodes[members]) == 1]
         shown = text.strings(self._batch.spans(layout.nodes[members]))
         is_program = np.array([is_code(each.split(BREAK)) for each in shown], bool)
         return layout.tree.sums(mask_of(members[is_program], len(layout.tree)))

@@ -7,7 +7,7 @@ import numpy as np
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.arrays import mix
 from suchlike.extraction.html.batch import LISTS, Batch
-from suchlike.extraction.html.characters import BREAK, Spans
+from suchlike.extraction.html.characters import BREAK
 from suchlike.extraction.html.columns import NONE, Grouping, mask_of, pick
 from suchlike.extraction.html.elements import BLOCKS
 from suchlike.extraction.html.groups import Groups, Tree
@@ -141,8 +141,7 @@ class TableFinder:
         labels = pick(
             tables.headers, np.where(tables.height[table], tables.by_table.start[table] + column, NONE), ""
         )
-        beside = grids.texts[left[is_beside]]
-        beside = Spans(beside.start, np.minimum(beside.end, beside.start + _LONGEST_LABEL))
+        beside = grids.texts[left[is_beside]].cut(_LONGEST_LABEL)
         labels[is_beside] = list(map(without_controls, tables.text.lines(beside)))
         return labels, tables.hashes[left] * is_beside
 

@@ -10,7 +10,7 @@ from suchlike.extraction.html.characters import Spans
 from suchlike.extraction.html.columns import NONE, Grouping
 
 _MAX_COLUMNS = 200
-_LONGEST_HOLDER = 2000
+_LONGEST_REPEATED = 2000
 _SPAN = re.compile(r"\s*\+?0*(\d{1,9})")
 
 
@@ -52,10 +52,11 @@ class Grids:
         return Grouping.of_sizes(widths), self._slots[spans(self._row_start[rows] + first, widths)]
 
     def field_texts(self, cells: Array) -> Spans:
-        """A cell that holds a table is cut short, as tables may nest without end."""
+        """A cell that holds a table or spans slots is cut short, as its text may be repeated without end."""
         texts = self.texts[cells]
-        limit = np.where(self.holds_table[cells], texts.start + _LONGEST_HOLDER, texts.end)
-        return Spans(texts.start, np.minimum(texts.end, limit))
+        return texts.cut(
+            np.where(self.holds_table[cells] | self._is_spanning[cells], _LONGEST_REPEATED, texts.length)
+        )
 
     def _lay_out(self, cells: Array) -> None:
         row, by_table = self.by_row.owner, self.by_table
@@ -69,6 +70,7 @@ class Grids:
         if len(pushed):
             column[pushed], across[pushed] = _place(*(each[pushed].tolist() for each in (row, across, down)))
         self.column: Array = column
+        self._is_spanning = np.append(across * down > 1, False)
         # Columns in which no cell starts have no width in a browser.
         self.width = Grouping(table, by_table.count).max(column * (column < _MAX_COLUMNS), 0) + 1
         widths = self.width[by_table.owner]

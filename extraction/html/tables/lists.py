@@ -64,7 +64,7 @@ def _columns_of_names(tables: DataTables) -> tuple[Array, Grouping, Spans]:
         by_column.mean(list_count[own]) <= 0.5
     )
     cells = own[is_kept[by_column.owner]]
-    texts = batch.before_first(grids.cells[cells], grids.texts[cells], batch.tagged("table"))
+    texts = batch.before_first(grids.cells[cells], grids.field_texts(cells), batch.tagged("table"))
     return columns[is_kept], Grouping.of_sizes(by_column.size[is_kept]), texts
 
 
@@ -76,7 +76,7 @@ def _hold_properties(tables: DataTables) -> Array:
         return is_paired
     rows = tables.body[is_paired[tables.by_body.owner]]
     by_table, side, values = grids.by_table.only(rows), grids.at(rows, 0), grids.at(rows, 1)
-    is_code = text.where(grids.texts[side], ~text.holds_any(grids.texts[side], LOWER), str.isupper)
+    is_code = text.where(grids.field_texts(side), ~text.holds_any(grids.texts[side], LOWER), str.isupper)
     are_names = by_table.all(tables.has_link[side]) | (
         by_table.mean(is_code | tables.opens_with_digit[side]) > 0.5
     )
@@ -232,7 +232,8 @@ def row_lists(tables: DataTables, is_transposed: Array, sheets: Sheets) -> Itera
         fewest=np.where(by_table.rank[is_list], 3, 2),
     )
     yield RawLists(
-        lists, Items.of(read_names(tables.batch, grids.texts[cells], by_list), by_list.owner, by_list.rank)
+        lists,
+        Items.of(read_names(tables.batch, grids.field_texts(cells), by_list), by_list.owner, by_list.rank),
     )
 
 

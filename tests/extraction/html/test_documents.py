@@ -1,11 +1,11 @@
 """Encodings, addresses, limits and selectors."""
 
-import gc
 from urllib.parse import urljoin
 
 import pytest
 
 from suchlike.extraction.html import check_selectors, extract_lists, extract_page
+from suchlike.extraction.html.page import parse_page, with_lists
 from suchlike.extraction.inputs import Page, ReadError, ReadOptions
 from suchlike.extraction.limits import PAGE_BYTES
 
@@ -129,6 +129,12 @@ def test_selectors_give_just_their_list_as_written():
     assert (found.records[1].link, found.records[1].attributes) == ("https://a.test/2", {"price": "$7"})
 
 
+def test_a_selector_may_pick_what_the_page_does_not_show():
+    html = "<title>Tools</title><p hidden><b>Saw</b></p><b>Awl</b>"
+    assert extract_lists(html, item_selector="title")[0].items == ["Tools"]
+    assert extract_lists(html, item_selector="b")[0].items == ["Saw", "Awl"]
+
+
 def test_an_item_selector_alone():
     assert extract_lists(SHOP, item_selector="li, ul > li")[0].items == ["Oslo", "Bern", "Rome"]
     assert extract_lists(SHOP, item_selector="article") == []
@@ -150,12 +156,18 @@ def test_bad_selectors_are_refused(options):
         check_selectors(options)
 
 
-@pytest.mark.parametrize("collecting", [True, False])
-def test_the_garbage_collector_is_left_as_it_was_even_after_a_refusal(collecting):
-    (gc.enable if collecting else gc.disable)()
-    try:
-        with pytest.raises(ReadError):
-            extract_lists("<div>" * 20_000)
-        assert gc.isenabled() == collecting
-    finally:
-        gc.enable()
+def test_pages_that_are_read_before_an_error_come_before_it():
+    def pages():
+        yield parse_page(Page(SHOP), ReadOptions())
+        raise ReadError("The archive is cut short.")
+
+    documents = with_lists(pages())
+    assert ["Oslo", "Bern", "Rome"] in [found.items for found in next(documents).lists]
+    with pytest.raises(ReadError, match="cut short"):
+        next(documents)
+
+
+def test_a_long_cell_that_spans_many_rows_is_cut_short_in_each():
+    rows = "".join(f"<tr><td>Town {number}x" for number in range(300))
+    found = extract_lists(f"<table><tr><th>Note<th>Town<tr><td rowspan=0>{'word ' * 9000}<td>Oslo{rows}")[0]
+    assert {len(record.attributes["Note"]) for record in found.records} == {2000}

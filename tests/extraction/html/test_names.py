@@ -2,10 +2,9 @@
 
 import pytest
 
+from suchlike.extract import read_lists
 from suchlike.extraction.html import extract_lists
-from suchlike.extraction.inputs import ReadError, ReadOptions, Skips
-from suchlike.extraction.jobs import read_part
-from suchlike.extraction.readers import find_files
+from suchlike.extraction.inputs import ReadError
 
 CITIES = ["Oslo", "Bern", "Rome"]
 SHAPES = {
@@ -153,7 +152,7 @@ def test_lists_nested_thousands_deep_are_refused(level):
 
 def from_file(path, text):
     path.write_text(text, "utf-8")
-    (document,) = read_part(*find_files(path, Skips()), ReadOptions(), Skips())
+    (document,) = read_lists(path)
     return document.lists[0]
 
 

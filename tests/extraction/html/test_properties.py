@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyarrow.compute as pc
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from suchlike.extraction.html import extract_lists
@@ -130,6 +130,7 @@ def found_together(htmls):
 
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.lists(pages, min_size=2, max_size=3))
+@example(["<math><plaintext><p><plaintext></plaintext><table><td>", "<svg><td>Oslo", "<li>Oslo<li>Bern"])
 def test_any_page_gives_the_same_alone_as_among_others(htmls):
     assert found_together(htmls) == [found_together([html])[0] for html in htmls]
 

@@ -4,10 +4,9 @@ import shutil
 
 import pytest
 
+from suchlike.extract import read_lists
 from suchlike.extraction.html import extract_lists
-from suchlike.extraction.inputs import ReadOptions, Skips
-from suchlike.extraction.jobs import read_part
-from suchlike.extraction.readers import find_files, read_names
+from suchlike.extraction.readers import read_names
 
 RECIPE = """\
 # Fruit salad
@@ -33,7 +32,7 @@ RENDERED = """<h1>Fruit salad</h1><p>A long story.<h2>Fruit</h2>
 
 
 def documents(path):
-    return [found for part in find_files(path, Skips()) for found in read_part(part, ReadOptions(), Skips())]
+    return list(read_lists(path))
 
 
 def shown(lists):
