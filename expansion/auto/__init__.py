@@ -41,11 +41,11 @@ class Auto:
         return Explanation(self._sources, belief, query.stand_ins, taken).ranking(notes)
 
     def believe(self, query: Query) -> Belief | None:
-        belief = self._judge(query)
-        if belief is not None and belief.left_out:
-            belief = self._judge(replace(query, top=len(belief.chances) + belief.left_out)) or belief
-        if belief is None or not (query.accepted or query.rejected):
-            return belief
+        if not (query.accepted or query.rejected):
+            return self._judge_whole_sets(query, in_full=False)
+        # A review works down to the unlikely candidates, and one answer can raise them, so none is sampled.
+        if (belief := self._judge_whole_sets(query, in_full=True)) is None:
+            return None
         seeds = query.seeds[: len(query.seeds) - query.accepted]
         first = self._first_view(
             replace(query, seeds=seeds, rejected=(), accepted=0, decided=NOTHING_DECIDED)
@@ -53,11 +53,17 @@ class Auto:
         return belief if first is None else steadied(belief, first)
 
     def _from_seeds_alone(self, query: Query) -> FirstView | None:
-        belief = self.believe(query)
+        belief = self._judge_whole_sets(query, in_full=True)
         return None if belief is None else FirstView.of(belief)
 
-    def _judge(self, query: Query) -> Belief | None:
+    def _judge_whole_sets(self, query: Query, in_full: bool) -> Belief | None:
+        belief = self._judge(query, in_full)
+        if belief is not None and belief.left_out:
+            return self._judge(replace(query, top=len(belief.chances) + belief.left_out), in_full) or belief
+        return belief
+
+    def _judge(self, query: Query, in_full: bool) -> Belief | None:
         incidence = lay_out(self._sources, query)
         if incidence is None:
             return None
-        return infer(bundled_weights(), incidence, incidence.row_of(query.reading))
+        return infer(bundled_weights(), incidence, incidence.row_of(query.reading), in_full)

@@ -106,9 +106,9 @@ class Belief:
         return tuple(np.flatnonzero(belonging < _DOUBTED_BELOW).tolist())
 
 
-def infer(weights: Weights, incidence: Incidence, chosen: int | None = None) -> Belief:
-    """`chosen` is a set that the user has picked as the reading."""
-    unlikely = _unlikely(incidence, chosen)
+def infer(weights: Weights, incidence: Incidence, chosen: int | None = None, in_full: bool = False) -> Belief:
+    """`chosen` is a set that the user has picked as the reading. `in_full` judges the unlikely one by one."""
+    unlikely = np.zeros(incidence.open.shape[1], bool) if in_full else _unlikely(incidence, chosen)
     while True:
         measures = Measures(incidence, find_crowds(incidence, unlikely))
         belief = believe(weights, measures, inputs_of(measures, chosen), chosen)

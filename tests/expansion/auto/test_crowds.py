@@ -7,7 +7,6 @@ import pytest
 
 from suchlike.expansion.auto import model
 from suchlike.expansion.auto.incidence import lay_out
-from suchlike.expansion.auto.measuring import Measures
 from suchlike.expansion.ranker import Sources
 from tests.samples import graph_of_lists, query_for
 from training.generated import made_up_names
@@ -28,8 +27,7 @@ def incidence():
 
 
 def in_full(incidence):
-    measures = Measures(incidence)
-    return model.believe(model.bundled_weights(), measures, model.inputs_of(measures, None), None)
+    return model.infer(model.bundled_weights(), incidence, in_full=True)
 
 
 def test_a_sample_gives_the_same_set_and_nearly_the_same_chances(incidence):
