@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from suchlike.expansion.graphs.adjacency import Array, stable_order
-from suchlike.expansion.graphs.id_sets import distinct, pack, places_in, unpack
+from suchlike.expansion.graphs.id_sets import distinct, pack, places_in, starts_run, unpack
 from suchlike.extraction.index.partitions import Scratch, Workspace, runs_of
 from suchlike.extraction.segments import read_row_groups
 
@@ -48,12 +48,21 @@ class PageBatch:
         parts = [self._own(part) for some in (*stored, scattered) for part in some]
         parts.sort(key=lambda part: part["page"][:1].to_pylist())
         rows = pa.concat_tables(parts)
+        del parts
         page = rows["page"].to_numpy()
-        return rows if np.all(page[1:] >= page[:-1]) else rows.take(stable_order(page))
+        if np.any(page[1:] < page[:-1]):
+            order = stable_order(page)
+            # A column at a time, so that the table is not in memory twice.
+            for number, name in enumerate(rows.column_names):
+                rows = rows.set_column(number, name, rows[name].take(order))
+        return rows
 
     def _own(self, rows: pa.Table) -> pa.Table:
-        pages, place = np.unique(rows["page"].to_numpy(), return_inverse=True)
-        page = places_in(self.pages, pages).astype(np.int32)[place]
+        page = rows["page"].to_numpy()
+        starts = np.flatnonzero(starts_run(page))
+        page = np.repeat(
+            places_in(self.pages, page[starts]).astype(np.int32), np.diff(starts, append=len(page))
+        )
         rows = rows.set_column(0, "page", pa.array(page))
         return rows if page.min(initial=0) >= 0 else rows.filter(page >= 0)
 
@@ -102,7 +111,7 @@ def _scatter(
     def send() -> None:
         nonlocal file
         parts, receivers = zip(*held, strict=True)
-        scratch.scatter(table, file, pa.concat_tables(parts), np.concatenate(receivers), batch_count)
+        scratch.scatter(table, file, pa.concat_tables(parts), np.concatenate(receivers), batch_count, "lz4")
         held.clear()
         file += 1
 

@@ -53,28 +53,39 @@ class Scratch:
         )
 
     def scatter(
-        self, name: str, sender: int, columns: Columns | pa.Table, receivers: Array, count: int | None = None
+        self,
+        name: str,
+        sender: int,
+        columns: Columns | pa.Table,
+        receivers: Array,
+        count: int | None = None,
+        compression: str | None = None,
     ) -> None:
         """Sends each row to its receiver: one of the partitions, or else of `count` others."""
         table, sizes = pa.table(columns), np.bincount(receivers, minlength=count or self.partitions)
-        if np.any(receivers[1:] < receivers[:-1]):
-            table = table.take(stable_order(receivers))
         rows = pa.record_batch([column.combine_chunks() for column in table.columns], schema=table.schema)
+        # Not slices of sorted rows: for an empty one, Arrow writes out all the strings.
+        shares = map(rows.take, np.split(stable_order(receivers), np.cumsum(sizes)[:-1]))
+        options = pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
         # A writer leaves open a file that it opened itself, and Windows renames no open file.
         with (
             self._writing(name, sender) as path,
             pa.OSFile(str(path), "wb") as file,
-            pa.ipc.new_file(file, rows.schema) as writer,
+            pa.ipc.new_file(file, rows.schema, options=options) as writer,
         ):
-            for end, size in zip(np.cumsum(sizes).tolist(), sizes.tolist(), strict=True):
-                writer.write_batch(rows.slice(end - size, size))
+            for share in shares if len(sizes) > 1 else [rows]:
+                writer.write_batch(share)
 
     def received(self, name: str, receiver: int) -> list[pa.RecordBatch]:
         """What each sender sent, in the senders' order."""
         batches = []
         for path in self._files(name):
             with pa.OSFile(str(path)) as file:
-                batches.append(pa.ipc.open_file(file).get_batch(receiver))
+                batches.append(
+                    pa.ipc.open_file(file, options=pa.ipc.IpcReadOptions(use_threads=False)).get_batch(
+                        receiver
+                    )
+                )
         return batches
 
     def gather(self, name: str, receiver: int) -> Columns:
