@@ -301,7 +301,7 @@ class Dictionary:
                 raise ConflictError("That change is undone already, or too old to be undone.")
             if change is None:
                 raise DictionaryError("There is nothing to undo.")
-            self._file.save(contents.without(change), change)
+            self._file.save(contents.without(change), change, is_undo=True)
         return change
 
     def tidy(self) -> None:

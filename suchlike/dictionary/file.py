@@ -38,7 +38,7 @@ class DictionaryFile:
         """`complete` adds what is derived from all the entries, before the whole file is written."""
         self.path, self._complete, self._undo = path, complete, UndoLog(path)
         self._lock_path = path.with_name(f".{path.name}.lock")
-        self._known = Parsed(Contents("", ""), "\n", False, False)
+        self._known = Parsed(Contents("", ""), "\n", can_grow=False, has_updates=False)
         self._stamp: tuple[int, ...] = ()
         self._hash = xxh3_64()
         self._is_history_in_file = False
@@ -72,13 +72,12 @@ class DictionaryFile:
         with self._locked():
             yield self.read()
 
-    def save(self, contents: Contents, change: Change) -> None:
+    def save(self, contents: Contents, change: Change, *, is_undo: bool = False) -> None:
         """While `editing`: what making the change, or undoing it, has led to."""
         with self._guard:
-            is_undo = change not in contents.history[-1:]
             if not (is_undo or self._is_history_in_file):
                 self._undo.add(contents, change)
-            if self._known.can_grow and len(contents.index) > SMALL >= len(change.ids):
+            if self._known.can_grow and len(contents.index) > SMALL and len(change.ids) <= SMALL:
                 self._append(contents, change)
             else:
                 self._rewrite(contents)
@@ -98,6 +97,8 @@ class DictionaryFile:
         return self.read()
 
     def delete(self) -> None:
+        if not is_dictionary(self.path):
+            raise DictionaryError(f"There is no dictionary at {self.path}, so nothing was deleted.")
         with self._locked():
             self.path.unlink(missing_ok=True)
             self._undo.path.unlink(missing_ok=True)
@@ -120,8 +121,10 @@ class DictionaryFile:
         if self._take_stamp() != self._stamp:
             return False
         if thorough and xxh3_64(read_file(self.path)).digest() != self._hash.digest():
+            # The next read must not trust the stamp either.
             self._stamp = ()
-        return bool(self._stamp)
+            return False
+        return True
 
     def _load(self) -> None:
         if (stamp := self._take_stamp())[0] > MOST_BYTES:
@@ -137,6 +140,14 @@ class DictionaryFile:
         if not self._is_unchanged(thorough):
             raise ConflictError(f"Another program has just changed {self.path}. Try again.")
 
+    def _require_room(self, size: int) -> None:
+        """What is written must open again."""
+        if size > MOST_BYTES:
+            raise DictionaryError(
+                f"{self.path} would be over {MOST_BYTES >> 20} MB, so this was not saved. Split the names "
+                "among several dictionaries."
+            )
+
     def _rewrite(self, contents: Contents) -> None:
         if self._is_history_in_file:
             self._undo.rewrite(contents)
@@ -144,6 +155,7 @@ class DictionaryFile:
 
     def _write(self, contents: Contents) -> None:
         content = whole_text(contents, self._known.newline)
+        self._require_room(len(content))
         if self.path.exists():
             self._require_unchanged(thorough=True)
         replace_file(self.path, content)
@@ -154,6 +166,7 @@ class DictionaryFile:
         line = (update_line(contents, change) + self._known.newline).encode()
         self._require_unchanged(thorough=False)
         size = self._stamp[0]
+        self._require_room(size + len(line))
         try:
             with self.path.open("ab") as file:
                 file.write(line)
@@ -188,9 +201,11 @@ class DictionaryFile:
         except Timeout:
             raise DictionaryError(f"Another program is still writing {self.path}. Try again.") from None
         except OSError as error:
+            is_in_log = Path(error.filename or "").is_relative_to(self._undo.path.parent)
             raise DictionaryError(
-                f"Cannot write {self.path}: {error.strerror or error}. This change was not saved, and "
-                "earlier ones are safe; check the free space and permissions there."
+                f"Cannot write {self._undo.path if is_in_log else self.path}: {error.strerror or error}. "
+                "This change was not saved, and earlier ones are safe; check the free space and "
+                "permissions there."
             ) from None
 
 

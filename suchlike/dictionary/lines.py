@@ -96,7 +96,7 @@ def parse(path: Path, content: bytes) -> Parsed:
     numbered = enumerate(text.split(newline[-1]), 1)
     lines: Iterator[tuple[int, str]] = ((number, line) for number, line in numbered if line.strip())
     if has_conflicts := "<<<<<<<" in text:
-        lines = without_conflicts(lines)
+        lines = without_conflicts(lines, _updates_clash)
     if f'"{MARK}"' not in text:
         raise DictionaryError(
             f"{path} does not start like a dictionary. To make one from a list of terms, "
@@ -115,13 +115,10 @@ def parse(path: Path, content: bytes) -> Parsed:
             raise DictionaryError(
                 f"{path}, line {number}: {str(error).rstrip('.')}. Mend that line."
             ) from None
-    index = Entries(filter(None, (read.entries | read.updated).values()))
-    contents = Contents(
-        index=index, history=(*read.history,), hierarchy=read.links, **read.header | read.settings
-    )
+    index = Entries(read.entries.values())
+    contents = Contents(index=index, history=tuple(read.history), hierarchy=read.links, **read.header)
     is_plain = is_utf8 and read.version == FORMAT and not (has_conflicts or read.history)
-    has_updates = bool(read.updated or read.settings)
-    return Parsed(contents, newline, is_plain and content.endswith(newline.encode()), has_updates)
+    return Parsed(contents, newline, is_plain and content.endswith(newline.encode()), read.has_updates)
 
 
 class _NewerError(Exception):
@@ -133,10 +130,9 @@ class _Reader:
         self.version = 0
         self.header: dict[str, Any] = {}
         self.entries: dict[str, Entry] = {}
-        self.updated: dict[str, Entry | None] = {}
-        self.settings: dict[str, Any] = {}
         self.links: dict[str, tuple[str, ...]] = {}
         self.history: list[Change] = []
+        self.has_updates = False
 
     def take(self, line: dict[str, Any]) -> None:
         if not self.header:
@@ -147,17 +143,26 @@ class _Reader:
             term = printable(_check(line, _LINK_FIELDS, *_LINK_FIELDS)["term"])
             self.links[term] = self.links.get(term, ()) + _value("broader", line["broader"])
         elif "update" in line:
-            fields = _check(line, _UPDATE_FIELDS, "update")
-            self.updated |= dict.fromkeys(_value("removed", fields.get("removed", [])))
-            self.updated |= {entry.id: entry for entry in map(_entry, fields["update"])}
-            self.settings |= _settings(line, fields)
+            self._take_update(line)
         elif MARK in line:
             raise DictionaryError("it is a second header, and only one can stay")
         else:
-            entry = _entry(line)
-            entry = entry if entry.id else replace(entry, id=new_id(entry, self.entries.get))
-            if (first := self.entries.setdefault(entry.id, entry)) is not entry and first != entry:
-                raise DictionaryError(f"the id {entry.id} of “{first.name}” is used twice, and one must go")
+            self._take_entry(_entry(line))
+
+    def _take_entry(self, entry: Entry) -> None:
+        entry = entry if entry.id else replace(entry, id=new_id(entry, self.entries.get))
+        first = self.entries.setdefault(entry.id, entry)
+        if first is not entry and first != entry:
+            raise DictionaryError(f"the id {entry.id} of “{first.name}” is used twice, and one must go")
+
+    def _take_update(self, line: dict[str, Any]) -> None:
+        entries, settings = _read_update(line)
+        for key, entry in entries.items():
+            self.entries.pop(key, None)
+            if entry:
+                self._take_entry(entry)
+        self.header |= settings
+        self.has_updates = True
 
     def _take_header(self, line: dict[str, Any]) -> None:
         if isinstance(line.get(MARK), int) and line[MARK] > FORMAT:
@@ -165,6 +170,32 @@ class _Reader:
         fields = _check(line, _HEADER_FIELDS, MARK, "id", "label")
         self.version = fields.pop(MARK)
         self.header = {name: _value(name, value) for name, value in fields.items()}
+
+
+def _updates_clash(ours: Iterable[str], theirs: Iterable[str]) -> bool:
+    """Whether two branches appended different outcomes for one thing. The later would win unseen."""
+    try:
+        one, other = _outcomes(ours), _outcomes(theirs)
+    except DictionaryError:
+        return True
+    return any(one[key] != other[key] for key in one.keys() & other.keys())
+
+
+def _outcomes(lines: Iterable[str]) -> dict[str, Any]:
+    """What the updates among the lines leave of each entry, by its id, and of each setting."""
+    outcomes: dict[str, Any] = {}
+    for line in map(json_object, lines):
+        if "update" in line:
+            entries, settings = _read_update(line)
+            outcomes |= entries | settings
+    return outcomes
+
+
+def _read_update(line: dict[str, Any]) -> tuple[dict[str, Entry | None], dict[str, Any]]:
+    """The entries by id, with None for a removed one, and the settings."""
+    fields = _check(line, _UPDATE_FIELDS, "update")
+    removed = dict.fromkeys(_value("removed", fields.get("removed", [])))
+    return removed | {entry.id: entry for entry in map(_entry, fields["update"])}, _settings(line, fields)
 
 
 def _without_torn_update(content: bytes) -> bytes:

@@ -154,6 +154,6 @@ def entry_of(mention: Candidate | Entry, origin: str = "") -> Entry:
     aliases = aliases_for(name, filter(name_key, mention.aliases))
     iri = mention.iri and printable(mention.iri)
     if isinstance(mention, Entry):
-        return replace(mention, name=name, aliases=aliases, iri=iri)
+        return replace(mention, name=name, aliases=aliases, iri=iri, origin=printable(mention.origin))
     origin = origin or next((piece.page or piece.text for piece in mention.evidence), "ranked")
     return Entry(name, aliases=aliases, iri=iri, origin=printable(origin))

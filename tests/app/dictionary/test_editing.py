@@ -150,6 +150,11 @@ def test_undoing_retraces_every_state_byte_for_byte(tmp_path_factory, edits):
         assert path.read_bytes() == state
 
 
+def test_an_odd_origin_can_be_saved_and_undone(plain):
+    change = plain.accept(Entry("Hilti", origin="a\tb\udcff"))
+    assert Dictionary(plain.path).undo().id == change.id
+
+
 def test_undoing_ones_own_change_spares_another_editors(plain):
     mine = plain.accept("Hilti")
     Dictionary(plain.path).accept("Metabo")

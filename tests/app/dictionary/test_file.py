@@ -213,6 +213,28 @@ def test_a_full_disk_costs_only_the_change_that_did_not_fit(plain):
     assert plain.accept("Hilti")
 
 
+@either_way
+def test_nothing_is_saved_that_could_not_be_opened_again(plain, monkeypatch, small):
+    monkeypatch.setattr(file, "SMALL", small)
+    monkeypatch.setattr(file, "MOST_BYTES", plain.path.stat().st_size + 10)
+    with pytest.raises(SuchlikeError, match="not saved"):
+        plain.accept("Hilti")
+    assert len(Dictionary(plain.path).entries) == len(SEEDS)
+
+
+def test_an_undo_log_that_cannot_be_written_is_named(plain):
+    (plain.path.parent / ".suchlike-undo").touch()
+    with pytest.raises(SuchlikeError, match=r"plain\.dict\.log: .* not saved"):
+        plain.accept("Hilti")
+
+
+def test_only_a_dictionary_is_deleted(tmp_path):
+    (path := tmp_path / "notes.txt").write_text("Bosch")
+    with pytest.raises(SuchlikeError, match="nothing was deleted"):
+        Dictionary(path).delete()
+    assert path.exists()
+
+
 @posix_only
 def test_an_edit_through_a_link_keeps_the_link_and_the_permissions(plain):
     link = plain.path.with_name("link.dict")

@@ -24,7 +24,7 @@ def git(dictionary, *arguments, check=True):
     )
 
 
-def merges(dictionary, ours, theirs, *settings):
+def merges(dictionary, ours, theirs, *settings, is_sorted=True):
     """Makes an edit on each branch, and tells whether git saw no conflict."""
     git(dictionary, "init", "-b", "base")
     for setting in settings:
@@ -33,7 +33,8 @@ def merges(dictionary, ours, theirs, *settings):
         if edit:
             git(dictionary, "checkout", "-b", branch, "base")
             edit(dictionary)
-            dictionary.export()
+            if is_sorted:
+                dictionary.export()
         git(dictionary, "add", "--all")
         git(dictionary, "commit", "-m", branch)
     return git(dictionary, "merge", "theirs", check=False).returncode == 0
@@ -99,6 +100,25 @@ def test_edits_of_neighbours_are_both_read_if_git_shows_the_base(brands):
 def test_a_real_disagreement_is_left_to_the_user(brands, ours, theirs, cause):
     assert not merges(brands, ours, theirs)
     with pytest.raises(SuchlikeError, match=cause):
+        brands.read()
+
+
+def test_updates_that_were_committed_unsorted_merge(brands, monkeypatch):
+    def ours(one):
+        one.undo(one.accept("Aeg").id)
+        one.accept("Aeg")
+        one.reject("Hilti")
+
+    monkeypatch.setattr(file, "SMALL", 2)
+    assert not merges(brands, ours, lambda one: one.accept("Worx"), is_sorted=False)
+    assert names(brands.members) == ["Aeg", *(name for name in BRANDS if name != "Hilti"), "Worx"]
+
+
+@pytest.mark.parametrize("theirs", [lambda one: one.remove("Hilti"), lambda one: one.alias("Hilti", "HAG")])
+def test_neither_of_two_unsorted_updates_of_an_entry_wins(brands, monkeypatch, theirs):
+    monkeypatch.setattr(file, "SMALL", 2)
+    merges(brands, lambda one: one.reject("Hilti"), theirs, is_sorted=False)
+    with pytest.raises(SuchlikeError, match="a merge conflict"):
         brands.read()
 
 

@@ -110,6 +110,13 @@ def test_a_text_editors_work_is_kept_even_if_size_and_time_hide_it(large, monkey
     assert names(large.entries) == ["Aeg", "Busch", "DeWalt", "Hilti", "Makita"]
 
 
+def test_an_update_overrides_only_the_lines_above_it(large):
+    large.undo(large.accept("Hilti").id)
+    with large.path.open("a") as end:
+        print('{"name": "Hilti", "status": "rejected"}', file=end)
+    assert large.entry("Hilti").status == "rejected"
+
+
 def test_a_sample_is_heard_and_all_that_is_decided_is_passed_over(tmp_path, monkeypatch):
     tools = [f"Tool {first}{second}" for first in "abcdefgh" for second in "klmnopqr"]
     for number in range(3):
