@@ -75,10 +75,6 @@ class Contents:
         return self.counts["seed"] + self.counts["accepted"]
 
     @property
-    def seeds(self) -> list[Entry]:
-        return list(self.index.with_status("seed"))
-
-    @property
     def former_entries(self) -> list[Entry]:
         """Entries as they were before the changes that can be undone."""
         return [entry for change in self.history for entry in change.replaced]
@@ -121,8 +117,15 @@ class Contents:
         restored = dict.fromkeys(change.added) | {entry.id: entry for entry in change.replaced}
         return replace(self, index=self.index.changed(restored), **change.settings)
 
-    def holding(self, entries: Iterable[Entry]) -> "Contents":
-        return replace(self, index=Entries(entries))
+    def with_entries(self, changes: Mapping[str, Entry | None]) -> "Contents":
+        """With these entries under their ids, and no record of it. None removes one."""
+        return replace(self, index=self.index.changed(changes))
+
+    def with_decision(self, mentions: Iterable[Entry], status: Status) -> "Contents":
+        """With no record of it."""
+        draft = Draft(self)
+        draft.decide(mentions, status)
+        return replace(draft.finish(), history=self.history)
 
 
 class Draft:
@@ -155,11 +158,8 @@ class Draft:
             stored = self.base.index.matches(mention)
             alike = [*stored, *fresh.matches(mention)]
             if old := known(mention.id) or _meant(mention, alike, stored):
-                entry = known(old.id) or old
-                if mention.id != entry.id and entry.is_called(mention.name) and not entry.no_iri:
-                    found = _apart_from(mention, [other for other in alike if other.id != entry.id])
-                    aliases = aliases_for(entry.name, (*entry.aliases, *found.names))
-                    entry = replace(entry, aliases=aliases, iri=entry.iri or found.iri)
+                entry = _enriched(known(old.id) or old, mention, alike)
+                # A seed that is accepted stays a seed.
                 if (entry.status, status) != ("seed", "accepted"):
                     entry = replace(entry, status=status, model=self.model)
             else:
@@ -185,9 +185,9 @@ class Draft:
         elif (new.iri, new.no_iri) == (old.iri, old.no_iri):
             self.description = f"Changed the aliases of {new.name}"
         else:
-            lost = ", ".join(f"“{alias}”" for alias in old.aliases if alias not in new.aliases)
-            self.description = f"Gave {new.name} {f'the IRI {new.iri}' if new.iri else 'no IRI'}"
-            self.description += f", and took away {lost}" * bool(lost)
+            self.description = f"Gave {new.name} " + (f"the IRI {new.iri}" if new.iri else "no IRI")
+            if lost := ", ".join(f"“{alias}”" for alias in old.aliases if alias not in new.aliases):
+                self.description += f", and took away {lost}"
 
     def merge(self, entry: Entry, others: Sequence[Entry]) -> None:
         others = [other for other in others if other.id != entry.id]
@@ -229,6 +229,15 @@ def _meant(mention: Entry, alike: Sequence[Entry], stored: Sequence[Entry]) -> E
         if key in entry.keys and (entry.status == mention.status or (entry.is_member and mention.is_member))
     )
     return next((entry for entry in alike if entry.is_called(mention.name)), None) or next(agreeing, None)
+
+
+def _enriched(entry: Entry, mention: Entry, alike: Sequence[Entry]) -> Entry:
+    """With the aliases and IRI that come with a new mention of the entry's own name."""
+    if mention.id == entry.id or entry.no_iri or not entry.is_called(mention.name):
+        return entry
+    found = _apart_from(mention, [other for other in alike if other.id != entry.id])
+    aliases = aliases_for(entry.name, (*entry.aliases, *found.names))
+    return replace(entry, aliases=aliases, iri=entry.iri or found.iri)
 
 
 def _apart_from(mention: Entry, others: Sequence[Entry]) -> Entry:

@@ -23,10 +23,9 @@ class Difference(NamedTuple):
 def compare(older: Sequence[Entry], newer: Sequence[Entry]) -> list[Difference]:
     """Entries pair up by id and then by name, so the two need not be copies of one file."""
     unpaired = {entry.id: entry for entry in older}
-    pairs = [Difference(unpaired.pop(entry.id, None), entry) for entry in newer]
+    pairs = [(unpaired.pop(entry.id, None), entry) for entry in newer]
     index, differences = EntryIndex(unpaired.values()), []
     for old, new in pairs:
-        assert new
         if old is None and (namesake := index.match(new)):
             old = unpaired.pop(namesake.id, None)
         if old is None or (old != new and _differences(old, new)):
@@ -35,8 +34,11 @@ def compare(older: Sequence[Entry], newer: Sequence[Entry]) -> list[Difference]:
 
 
 def _differences(old: Entry, new: Entry) -> list[str]:
-    changes = [f"was called {old.name}"] * (old.name != new.name)
-    changes += [f"{old.status} → {new.status}"] * (old.status != new.status)
+    changes = []
+    if old.name != new.name:
+        changes.append(f"was called {old.name}")
+    if old.status != new.status:
+        changes.append(f"{old.status} → {new.status}")
     for noun, before, after in (("alias", old.aliases, new.aliases), ("IRI", old.iris, new.iris)):
         changes += [f"new {noun} {text}" for text in after if text not in before]
         changes += [f"lost {noun} {text}" for text in before if text not in after]

@@ -21,7 +21,8 @@ from suchlike.dictionary.entries import (
     Status,
     clean_name,
 )
-from suchlike.dictionary.exports import export_text, find_format, left_out, save_export
+from suchlike.dictionary.export_file import save_export
+from suchlike.dictionary.exports import export_text, find_format, left_out
 from suchlike.dictionary.file import DictionaryFile
 from suchlike.dictionary.model_decisions import ModelReview, by_people, record, verdicts, withdraw
 from suchlike.dictionary.resolution import entries_for, entries_in, entries_of, with_hierarchy, with_iri
@@ -86,18 +87,17 @@ class Dictionary:
             if library is None:
                 raise DictionaryError("A set is taken from a library, and there is none. Name one.")
             whole = library.expand(reading=set).whole_set(set)
-            label = library.set(set).name or None if label is None else label
+            if label is None:
+                label = library.set(set).name or None
         contents = Contents(str(uuid4()), clean_name(self.path.stem if label is None else label))
-        contents = replace(contents, reading=clean_name(key) if (key := reading or set) else "")
-        draft = Draft(contents)
-        draft.decide(entries_for(seeds, contents, library, self._notify), "seed")
+        if key := reading or set:
+            contents = replace(contents, reading=clean_name(key))
+        contents = contents.with_decision(entries_for(seeds, contents, library, self._notify), "seed")
         if terms is not None:
-            draft = Draft(contents := draft.finish())
-            draft.decide(entries_in(Path(terms), first_row, contents, library, self._notify), "accepted")
+            listed = entries_in(Path(terms), first_row, contents, library, self._notify)
+            contents = contents.with_decision(listed, "accepted")
         if whole:
-            draft = Draft(draft.finish())
-            draft.decide(entries_of(whole), "accepted")
-        contents = replace(draft.finish(), history=())
+            contents = contents.with_decision(entries_of(whole), "accepted")
         if not (contents.index or contents.reading):
             raise DictionaryError("A dictionary starts from some names. Give seeds, or a list of terms.")
         self._file.create(contents)
@@ -263,7 +263,9 @@ class Dictionary:
             from suchlike.query import nth_reading
 
             chosen = nth_reading(self.review().result.readings, reading)
-            reading, wording = chosen.key, f"the reading “{chosen.label}”" if chosen.label else wording
+            reading = chosen.key
+            if chosen.label:
+                wording = f"the reading “{chosen.label}”"
         with self._editing() as draft:
             draft.settings["reading"] = "" if reading is None else clean_name(reading)
             draft.description = f"Chose {wording}"
@@ -353,7 +355,8 @@ class Dictionary:
         """Make these decisions of a model your own, or all of them."""
         with self._editing() as draft:
             chosen = draft.base.entries if names is None else map(draft.base.entry, as_list(names))
-            for entry in (entries := [entry for entry in chosen if entry.model]):
+            entries = [entry for entry in chosen if entry.model]
+            for entry in entries:
                 draft.put(entry)
             draft.description = f"Agreed with the model on {listing(entries)}"
         return draft.change

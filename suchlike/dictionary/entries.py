@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from itertools import count
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, get_args
 
 from suchlike.expansion.errors import SuchlikeError
 from suchlike.expansion.names import name_key
@@ -14,6 +14,8 @@ from suchlike.extraction.web_address import without_secrets
 from suchlike.plain_text import printable
 
 Status = Literal["seed", "accepted", "rejected", "skipped"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+MEMBER_STATUSES: tuple[Status, ...] = ("seed", "accepted")
 
 _ID_DIGITS = 10
 # A file that was sent from the web page lay here only while it was read.
@@ -72,7 +74,7 @@ class Entry:
 
     @property
     def is_member(self) -> bool:
-        return self.status in ("seed", "accepted")
+        return self.status in MEMBER_STATUSES
 
     @property
     def names(self) -> tuple[str, ...]:

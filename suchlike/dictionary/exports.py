@@ -4,31 +4,24 @@ import csv
 import io
 import json
 import re
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
-from hashlib import file_digest, sha256
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from suchlike.dictionary.changes import Contents
-from suchlike.dictionary.entries import DictionaryError, Entry, ExistsError
-from suchlike.dictionary.file import is_dictionary
-from suchlike.dictionary.index import Entries
+from suchlike.dictionary.entries import DictionaryError, Entry
 from suchlike.dictionary.skos import skos_turtle
 from suchlike.expansion.graphs.iris import without_qualifier
 from suchlike.expansion.names import name_key
 from suchlike.extraction.term_marks import CSV_ALIAS_SEPARATOR, CSV_HEADER, SOLR_NO_RULE
 from suchlike.plain_text import spreadsheet_cell
-from suchlike.store.files import replace_file
 
 # With jieba's own dictionary, this outweighs a split into even its two commonest words.
 _JIEBA_FREQUENCY = 20_000
 _JIEBA_PROPER_NOUN = "nz"
 _SOLR_SYNTAX = re.compile(r"[\\,]|=(?=>)|^#")
-_SOLR_ALONE = "# Entries with no alias, which need no rule: "
-_SOLR_WORDLESS = "# Aliases left out, as they or their entries have no letter or digit: "
+SOLR_ALONE = "# Entries with no alias, which need no rule: "
+SOLR_WORDLESS = "# Aliases left out, as they or their entries have no letter or digit: "
 
 
 class ExportFormat(NamedTuple):
@@ -85,16 +78,17 @@ def _spacy(contents: Contents) -> str:
 
 def _solr(contents: Contents) -> str:
     """Lucene refuses a whole file for one name of which its tokenizer leaves nothing, such as `€`."""
-    rules, comments, alone, wordless = [], [], 0, 0
+    rules, comments, counts = [], [], {SOLR_ALONE: 0, SOLR_WORDLESS: 0}
     for entry, aliases in _with_own_aliases(contents):
         usable = list(filter(_has_word, aliases)) if _has_word(entry.name) else []
         if usable:
             rules.append(_solr_rule(entry.name, usable))
-        if len(usable) < max(len(aliases), 1):
-            comments.append(SOLR_NO_RULE + _solr_rule(entry.name, [a for a in aliases if a not in usable]))
-        alone, wordless = alone + (not aliases), wordless + len(aliases) - len(usable)
-    counts = [f"{_SOLR_ALONE}{alone}"] * bool(alone) + [f"{_SOLR_WORDLESS}{wordless}"] * bool(wordless)
-    return _lines(counts + rules + comments)
+        refused = [alias for alias in aliases if alias not in usable]
+        if refused or not aliases:
+            comments.append(SOLR_NO_RULE + _solr_rule(entry.name, refused))
+        counts[SOLR_ALONE] += not aliases
+        counts[SOLR_WORDLESS] += len(refused)
+    return _lines([*(f"{words}{count}" for words, count in counts.items() if count), *rules, *comments])
 
 
 def _solr_rule(name: str, aliases: list[str]) -> str:
@@ -154,69 +148,20 @@ def export_text(contents: Contents, form: ExportFormat) -> str:
             or alias == without_qualifier(entry.name)
         )
 
-    trimmed = {
-        entry.id: replace(entry, aliases=kept)
-        for entry in contents.entries
-        if entry.aliases
-        and (kept := tuple(one for one in entry.aliases if is_kept(entry, one))) != entry.aliases
-    }
-    return form.write(replace(contents, index=contents.index.changed(trimmed)))
+    trimmed = {}
+    for entry in contents.entries:
+        kept = tuple(alias for alias in entry.aliases if is_kept(entry, alias))
+        if kept != entry.aliases:
+            trimmed[entry.id] = replace(entry, aliases=kept)
+    return form.write(contents.with_entries(trimmed))
 
 
 def left_out(text: str) -> list[str]:
     """What an export says that it could not hold."""
-    return [f"{line[2:]}." for line in text.split("\n", 2)[:2] if line.startswith(_SOLR_WORDLESS)]
+    return [f"{line[2:]}." for line in text.split("\n", 2)[:2] if line.startswith(SOLR_WORDLESS)]
 
 
 def find_format(name: str) -> ExportFormat:
     if name.lower() not in FORMATS:
         raise DictionaryError(f"There is no export format {name!r}. Choose from {', '.join(FORMATS)}.")
     return FORMATS[name.lower()]
-
-
-def save_export(path: Path, content: bytes, contents: Contents, form: ExportFormat, force: bool) -> None:
-    """Whole or not at all, and over nothing but an earlier export."""
-    if is_dictionary(path):
-        raise DictionaryError(f"{path} is a dictionary, which an export would destroy. Name another file.")
-    try:
-        if path.exists() and not path.is_file():
-            # A pipe or a device has nothing to lose, and cannot be replaced.
-            path.write_bytes(content)
-            return
-        target = path.resolve()
-        # Most formats have no room for a mark of their own.
-        checksum = target.with_name(f".{target.name}.export")
-        if target.exists() and not (force or _is_export(target, checksum, content, contents, form)):
-            raise ExistsError(
-                f"{path} is not an earlier export, or was changed since. Name another file, or "
-                "replace it with --force (force=True in Python)."
-            )
-        replace_file(target, content)
-    except OSError as error:
-        raise DictionaryError(
-            f"Cannot write {path}: {error.strerror or error}. Nothing was changed."
-        ) from None
-    # Without its checksum, the export is still known by its lines.
-    with suppress(OSError):
-        replace_file(checksum, sha256(content).hexdigest().encode())
-
-
-def _is_export(path: Path, checksum: Path, content: bytes, contents: Contents, form: ExportFormat) -> bool:
-    if not (checksum.is_file() and path.stat().st_size):
-        return _is_spare(path, contents, form)
-    with path.open("rb") as file:
-        found = file_digest(file, "sha256").hexdigest()
-    return found in (checksum.read_text("ascii", "replace"), sha256(content).hexdigest())
-
-
-def _is_spare(path: Path, contents: Contents, form: ExportFormat) -> bool:
-    """Whether the file has only lines that members, present or past, are exported as, and in that order."""
-    counts = (_SOLR_ALONE.encode(), _SOLR_WORDLESS.encode())
-    versions = {*contents.entries, *contents.former_entries}
-    for index in (contents.index, Entries.of_versions(versions)):
-        ours = iter(form.write(replace(contents, index=index)).encode().splitlines())
-        with path.open("rb") as file:
-            lines = (line.removeprefix(BOM_UTF8).rstrip(b"\r\n") for line in file)
-            if all(line.startswith(counts) or line in ours for line in lines):
-                return True
-    return False

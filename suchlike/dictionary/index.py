@@ -6,7 +6,7 @@ from functools import cached_property
 from heapq import merge
 from typing import Literal, get_args
 
-from suchlike.dictionary.entries import DictionaryError, Entry, Mention, Status
+from suchlike.dictionary.entries import STATUSES, DictionaryError, Entry, Mention, Status
 from suchlike.expansion.names import name_key
 from suchlike.extraction.web_address import without_secrets
 from suchlike.plain_text import printable
@@ -80,7 +80,7 @@ class Layer:
 
     @cached_property
     def by_status(self) -> dict[Status, list[Entry]]:
-        return {status: [one for one in self.ordered if one.status == status] for status in get_args(Status)}
+        return {status: [one for one in self.ordered if one.status == status] for status in STATUSES}
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -129,6 +129,14 @@ class Entries(_Finder):
         old = (self.current(self.bulk.by_status[status]) for status in statuses)
         return merge(*old, *(self.recent.by_status[status] for status in statuses), key=_place)
 
+    def search(self, words: str, *statuses: Status) -> Iterator[Entry]:
+        """Those with the words for a name or alias, and then those with the words in one."""
+        key = name_key(words)
+        yield from (one for one in dict.fromkeys(self.matches(Entry(key))) if one.status in statuses)
+        for entry in self.with_status(*statuses):
+            if key not in entry.keys and key in "\n".join(entry.keys):
+                yield entry
+
     @cached_property
     def ordered(self) -> tuple[Entry, ...]:
         if not (self.outdated or self.recent.by_id):
@@ -152,4 +160,8 @@ def _place(entry: Entry) -> tuple[str, str]:
 
 
 def _counts(entries: Iterable[Entry]) -> Counter[str]:
-    return Counter(kind for one in entries for kind in ((one.status, "model") if one.model else [one.status]))
+    counts = Counter[str]()
+    for entry in entries:
+        counts[entry.status] += 1
+        counts["model"] += bool(entry.model)
+    return counts

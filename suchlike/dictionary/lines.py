@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 import orjson
 
 from suchlike.dictionary.changes import Change, Contents
 from suchlike.dictionary.conflicts import without_conflicts
-from suchlike.dictionary.entries import DictionaryError, Entry, Status, aliases_for, clean_name, new_id
+from suchlike.dictionary.entries import STATUSES, DictionaryError, Entry, aliases_for, clean_name, new_id
 from suchlike.dictionary.index import Entries
 from suchlike.extraction.web_address import without_secrets
 from suchlike.plain_text import printable
@@ -38,7 +38,6 @@ _LINK_FIELDS = {"term": str, "broader": list}
 _UPDATE_FIELDS = {"update": list, "removed": list, **_SETTINGS}
 _CHANGE_FIELDS = {"undo": str, "description": str, "added": list, "replaced": list, **_SETTINGS}
 _UPDATE_OPENING = b'{"update": ['
-_STATUSES = get_args(Status)
 _TYPE_WORDS = {str: "text", list: "a list", bool: "true or false", int: "a number"}
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -223,9 +222,9 @@ def json_object(line: str) -> dict[str, Any]:
 
 def _entry(fields: Any) -> Entry:
     fields = _check(fields, _ENTRY_FIELDS, "name", "status")
-    if fields["status"] not in _STATUSES:
+    if fields["status"] not in STATUSES:
         raise DictionaryError(
-            f"the status must be one of {', '.join(_STATUSES)}, not “{printable(fields['status'])}”"
+            f"the status must be one of {', '.join(STATUSES)}, not “{printable(fields['status'])}”"
         )
     values = {name: _value(name, value) for name, value in fields.items()}
     values["name"] = clean_name(values["name"])

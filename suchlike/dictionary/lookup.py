@@ -163,9 +163,8 @@ class Lookup:
         graph, listed = self._sources.graph, self._listed_name(entry)
         if entry.no_iri:
             return Pinned(listed) if listed else None
-        for iri in entry.iris if graph else ():
-            assert graph
-            if (node := graph.find_iri(iri)) != MISSING:
+        for iri in entry.iris:
+            if graph and (node := graph.find_iri(iri)) != MISSING:
                 # Messages quote the term, so it is the name wherever that can mean nothing else.
                 bearers = unpack(graph.bearers(graph.keys.find(entry.keys[:1])))[1]
                 return Pinned(entry.name if bearers.tolist() == [node] else iri, listed or entry.name, iri)

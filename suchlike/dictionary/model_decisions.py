@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import filterfalse
 from typing import TYPE_CHECKING, NamedTuple
 
 from suchlike.dictionary.changes import Change, Contents, Draft
@@ -36,8 +36,9 @@ def record(draft: Draft, accepted: Sequence[Entry], rejected: Sequence[Entry]) -
     """These take the place of any model's earlier decisions."""
     withdraw(draft)
     fresh = Draft(by_people(draft.base), draft.model)
-    yes, no = ([one for one in part if not fresh.base.index.match(one)] for part in (accepted, rejected))
-    yes, no = fresh.decide(yes, "accepted"), fresh.decide(no, "rejected")
+    is_decided = fresh.base.index.match
+    yes = fresh.decide(filterfalse(is_decided, accepted), "accepted")
+    no = fresh.decide(filterfalse(is_decided, rejected), "rejected")
     for entry in (*yes, *no):
         draft.put(entry)
     draft.description = f"{draft.model} accepted {counted(len(yes), 'name')} and rejected {len(no):,}"
@@ -50,4 +51,4 @@ def withdraw(draft: Draft) -> None:
 
 
 def by_people(contents: Contents) -> Contents:
-    return replace(contents, index=contents.index.changed({one.id: None for one in contents.model_decisions}))
+    return contents.with_entries({entry.id: None for entry in contents.model_decisions})

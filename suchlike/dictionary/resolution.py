@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from suchlike.dictionary.changes import Contents
-from suchlike.dictionary.entries import DictionaryError, Entry, aliases_for, clean_name
+from suchlike.dictionary.entries import MEMBER_STATUSES, DictionaryError, Entry, aliases_for, clean_name
 from suchlike.dictionary.file import DictionaryFile, is_dictionary
 from suchlike.dictionary.hierarchy import between
 from suchlike.expansion.errors import QueryError, SuchlikeError
@@ -19,6 +19,7 @@ from suchlike.expansion.names import name_key
 from suchlike.plain_text import printable
 
 if TYPE_CHECKING:
+    from suchlike.extraction.readers.term_formats import Term
     from suchlike.library import Library
     from suchlike.results import Candidate, WholeSet
 
@@ -62,15 +63,21 @@ def entries_in(
     except SuchlikeError as error:
         raise DictionaryError(f"{path}: {error}") from None
     described = iter(_described([term.name for term in terms if not term.iri], contents, library, notify))
-    origin, names, entries = printable(path.name), {name_key(term.name): term for term in terms}, []
+    origin, by_key, entries = printable(path.name), {name_key(term.name): term for term in terms}, []
     for term in terms:
         entry = Entry(clean_name(term.name), iri=printable(term.iri)) if term.iri else next(described)
-        # An alias that is another row's name would swallow that row, unless IRIs keep them apart.
-        rivals = ((alias, names.get(key, term)) for alias in term.aliases if (key := name_key(alias)))
-        typed = aliases_for(entry.name, (one for one, its in rivals if its is term or (its.iri and term.iri)))
+        typed = aliases_for(entry.name, _own_aliases(term, by_key))
         aliases = aliases_for(entry.name, (*typed, *entry.aliases))
         entries.append(Entry(entry.name, "accepted", aliases, entry.iri, origin=origin, typed_aliases=typed))
     return entries
+
+
+def _own_aliases(term: Term, by_key: Mapping[str, Term]) -> Iterator[str]:
+    """An alias that is another row's name would swallow that row, unless IRIs keep them apart."""
+    for alias in filter(name_key, term.aliases):
+        bearer = by_key.get(name_key(alias), term)
+        if bearer is term or (bearer.iri and term.iri):
+            yield alias
 
 
 def with_iri(entry: Entry, iri: str | None, library: Library | None) -> Entry:
@@ -82,16 +89,10 @@ def with_iri(entry: Entry, iri: str | None, library: Library | None) -> Entry:
         return entry
     # With no IRI at all, those of merged entries go too.
     same_as = tuple(other for other in entry.same_as if iri and other != iri)
-    leaving = {
-        name_key(name)
-        for old in entry.iris
-        if old != iri and old not in same_as
-        for name in (
-            name_from_term(old),
-            without_qualifier(name_from_term(old)),
-            *_names_in_graph(old, library),
-        )
-    }
+    leaving: set[str] = set()
+    for old in set(entry.iris) - {iri, *same_as}:
+        spelt = name_from_term(old)
+        leaving.update(map(name_key, (spelt, without_qualifier(spelt), *_names_in_graph(old, library))))
     kept = [
         alias for alias in entry.aliases if alias in entry.typed_aliases or name_key(alias) not in leaving
     ]
@@ -127,13 +128,12 @@ def _described(texts: list[str], contents: Contents, library: Library | None, no
     from suchlike.dictionary.lookup import Lookup
 
     lookup = Lookup.of(library)
-    company = list(
-        filter(None, map(lookup.term, islice(contents.index.with_status("seed", "accepted"), _COMPANY)))
-    )
+    members = islice(contents.index.with_status(*MEMBER_STATUSES), _COMPANY)
+    company = list(filter(None, map(lookup.term, members)))
     batches = (names[start : start + _BATCH] for start in range(0, len(names), _BATCH))
     entries, seeds = zip(*(one for batch in batches for one in lookup.describe(batch, company)), strict=True)
     remarks = [
-        remark + " It is kept as typed." * (seed.status == "missing")
+        f"{remark} It is kept as typed." if seed.status == "missing" else remark
         for seed in seeds
         if (remark := seed.remark())
     ]

@@ -9,11 +9,12 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from suchlike.dictionary.changes import Contents
-from suchlike.dictionary.entries import Entry, Mention
+from suchlike.dictionary.entries import MEMBER_STATUSES, Entry, Mention
 from suchlike.dictionary.index import EntryIndex
 from suchlike.dictionary.lookup import Lookup
 from suchlike.dictionary.sample import (
     MOST_HEARD,
+    Kind,
     decided,
     is_accepted,
     is_by_a_person,
@@ -69,10 +70,8 @@ class Review:
     @property
     def set_keys(self) -> list[str]:
         """The sets that are worth an answer as a whole: the result's set questions, then its readings."""
-        result = self.result
-        return list(
-            dict.fromkeys([*(one.key for one in result.set_questions), *(one.key for one in result.readings)])
-        )
+        keys = [one.key for one in self.result.set_questions] + [one.key for one in self.result.readings]
+        return list(dict.fromkeys(keys))
 
     def whole_set(self, key: str) -> WholeSet:
         """What is undecided of one of `set_keys`, or of any set of the library."""
@@ -122,12 +121,13 @@ def review(
     def is_decided(mention: Mention) -> bool:
         return is_own(mention) or any(one.is_member for it in siblings for one in it.index.matches(mention))
 
-    seeds, accepted, exclude = (
-        list(filter(None, map(lookup.term, chain(sample(lookup, contents, kind), filter(kind, unsaved)))))
-        for kind in (is_seed, is_accepted, is_rejected)
-    )
+    def terms(kind: Kind) -> list[str]:
+        entries = chain(sample(lookup, contents, kind), filter(kind, unsaved))
+        return list(filter(None, map(lookup.term, entries)))
+
+    seeds, accepted, exclude = terms(is_seed), terms(is_accepted), terms(is_rejected)
     if not (seeds or accepted or isinstance(reading, str)):
-        members = chain(contents.index.with_status("seed", "accepted"), filter(is_member, unsaved))
+        members = chain(contents.index.with_status(*MEMBER_STATUSES), filter(is_member, unsaved))
         raise QueryError(_why_no_seeds(lookup, list(islice(filter(is_by_a_person, members), _NAMED))))
     foreign = (one for sibling in siblings for one in sample(lookup, sibling, is_member) if not is_own(one))
     exclude += filter(None, map(lookup.term, foreign))

@@ -1,12 +1,12 @@
 """The part of the API that finds, edits and merges a dictionary's entries."""
 
-from itertools import chain, islice
+from itertools import islice
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
 from suchlike.dictionary.changes import Change
-from suchlike.dictionary.entries import DictionaryError, Entry, Status
+from suchlike.dictionary.entries import MEMBER_STATUSES, STATUSES, DictionaryError, Status
 from suchlike.expansion.linking.seeds import Sense
 from suchlike.expansion.names import name_key
 from suchlike.web import schemas
@@ -15,8 +15,11 @@ from suchlike.web.workspace import CurrentWorkspace
 
 router = APIRouter(prefix="/dictionaries/{name}/entries", tags=["dictionaries"])
 
-_ALL: tuple[Status, ...] = ("seed", "accepted", "rejected", "skipped")
-_STATUSES = {"accepted": _ALL[:2], "rejected": _ALL[2:3], "skipped": _ALL[3:]}
+_KINDS: dict[str | None, tuple[Status, ...]] = {
+    "accepted": MEMBER_STATUSES,
+    "rejected": ("rejected",),
+    "skipped": ("skipped",),
+}
 
 
 @router.get("")
@@ -29,16 +32,10 @@ def find(
     limit: Annotated[int, Query(ge=1)] = 150,
 ) -> schemas.EntryPage:
     """The first entries of a kind with `words` in a name or alias; or all whose own name is `named`."""
-    contents, key = workspace.dictionary(name).read(), name_key(named or words)
-    exact = dict.fromkeys(contents.index.matches(Entry(key)))
+    index = workspace.dictionary(name).read().index
     if named is not None:
-        return schemas.EntryPage(entries=[one for one in exact if one.keys[0] == key], has_more=False)
-    statuses = _STATUSES.get(kind or "", _ALL)
-    others = (one for one in contents.index.with_status(*statuses) if key not in one.keys)
-    fitting = chain(
-        (one for one in exact if one.status in statuses),
-        (one for one in others if key in "\n".join(one.keys)),
-    )
+        return schemas.EntryPage(entries=list(index.under("name", name_key(named))), has_more=False)
+    fitting = index.search(words, *_KINDS.get(kind, STATUSES))
     found = list(islice((one for one in fitting if one.model or kind != "model"), limit + 1))
     return schemas.EntryPage(entries=found[:limit], has_more=len(found) > limit)
 

@@ -3,29 +3,16 @@
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, HTTPException
-from pydantic import BaseModel, Field
 
 from suchlike.dictionary.changes import Change
-from suchlike.language_model.settings import LONGEST_DESCRIPTION
 from suchlike.reports import OnProgress
-from suchlike.web.schemas import ChangeView, RequestBody
+from suchlike.web.schemas import ChangeView, ModelRequest, ModelView
 from suchlike.web.tasks import Ending, Task
 from suchlike.web.workspace import CurrentWorkspace
 
 router = APIRouter(tags=["model"])
 
 _STOPPED = "Stopped. The dictionary is as it was, and the answers so far are cached."
-
-
-class ModelView(BaseModel):
-    name: str
-    host: str
-    requests: int
-    task: Task | None = Field(description="Its latest review.")
-
-
-class ModelRequest(RequestBody):
-    about: str = Field(default="", max_length=LONGEST_DESCRIPTION, description="What the class is.")
 
 
 @router.get("/model")

@@ -2,10 +2,13 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from suchlike.dictionary.check.findings import Finding
 from suchlike.dictionary.entries import Entry, Status
 from suchlike.expansion.linking.seeds import Seed
 from suchlike.expansion.ranker import Reading
+from suchlike.language_model.settings import LONGEST_DESCRIPTION
 from suchlike.reports import Info
+from suchlike.web.tasks import Task
 from suchlike.web.uploads import Namesakes, Tables
 
 _MOST_ROWS = 10_000
@@ -119,6 +122,10 @@ class AddRequest(RequestBody):
     tables: Tables = Field(default=None, description="What a table holds, for one that could be either.")
 
 
+class ModelRequest(RequestBody):
+    about: str = Field(default="", max_length=LONGEST_DESCRIPTION, description="What the class is.")
+
+
 class NamesRequest(RequestBody):
     lines: list[str]
 
@@ -191,6 +198,13 @@ class EntryPage(BaseModel):
     has_more: bool
 
 
+class FindingsView(BaseModel):
+    summary: str
+    notes: list[str]
+    total: int
+    entries: list[Finding]
+
+
 class SeedView(BaseModel):
     id: str | None = Field(description="The entry's id, in a dictionary.")
     entry: Entry
@@ -214,6 +228,13 @@ class Expansion(BaseModel):
     has_set_question: bool = Field(
         default=False, description="Whether an answer to a whole set teaches more."
     )
+
+
+class ModelView(BaseModel):
+    name: str
+    host: str
+    requests: int
+    task: Task | None = Field(description="Its latest review.")
 
 
 class FormatView(BaseModel):

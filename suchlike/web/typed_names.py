@@ -3,6 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
+from suchlike.dictionary.entries import Entry
+from suchlike.dictionary.lookup import Lookup
+from suchlike.expansion.graphs.iris import is_iri
+from suchlike.web.schemas import TypedName
+
 _SEPARATORS = ",;，、；"
 # No comma parts a name within quotes or brackets, between digits, or before the likes of "Inc."
 _PART = re.compile(
@@ -11,6 +16,23 @@ _PART = re.compile(
 _BULLET = re.compile(r"^(?:[-*•–]|\d+[.)])\s+")
 _QUOTED = re.compile(r"""["“](.*)["”]|'(.*)'""")
 _MOST_PARTS_OF_A_NAME = 4
+_MOST_SPELT = 20
+
+
+def typed_names(lines: Sequence[str], lookup: Lookup) -> list[TypedName]:
+    def is_known(name: str) -> bool:
+        return lookup.term(Entry(name, iri=name if is_iri(name) else None)) is not None
+
+    names = names_in(lines, is_known)
+    typed = {name: TypedName(name=name, is_known=is_known(name), suggestions=()) for name in names}
+    unknown = tuple(name for name in names if not typed[name].is_known)
+    # As a seed, a name may still be found in another form.
+    for name, seed in zip(unknown, lookup.seeds(unknown[:_MOST_SPELT]), strict=False):
+        is_missing = seed.status == "missing"
+        typed[name] = TypedName(
+            name=name, is_known=not is_missing, suggestions=seed.suggestions if is_missing else ()
+        )
+    return list(typed.values())
 
 
 def names_in(lines: Sequence[str], is_known: Callable[[str], bool]) -> list[str]:

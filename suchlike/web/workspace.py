@@ -24,7 +24,7 @@ from suchlike.language_model.settings import LanguageModel
 from suchlike.library import Library
 from suchlike.plain_text import printable
 from suchlike.results import Candidate, WholeSet
-from suchlike.web.schemas import DecisionRequest, EntityRef, ExpandRequest
+from suchlike.web.schemas import ChangeView, DecisionRequest, DictionarySummary, EntityRef, ExpandRequest
 from suchlike.web.tasks import Tasks
 from suchlike.web.wording import for_page
 
@@ -34,6 +34,8 @@ _REMEMBERED_REVIEWS = 40
 _REMEMBERED_CHECKS = 2
 _RANKING_THREADS = 2
 _LONGEST_STEM = 50
+# Windows takes these for devices, whatever their suffix.
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]")
 _NO_DICTIONARY = Contents("", "")
 
 
@@ -61,12 +63,31 @@ class Workspace:
 
     def names(self) -> list[str]:
         names = (path.name.removesuffix(SUFFIX) for path in self.folder.glob(f"*{SUFFIX}"))
-        return sorted(filter(self._holds, names))
+        # On other systems' drives, macOS keeps a file's attributes beside it.
+        return sorted(name for name in names if self._holds(name) and not name.startswith("._"))
 
     def dictionary(self, name: str) -> Dictionary:
         if not self._holds(name):
             raise HTTPException(404, f"There is no dictionary “{name}” in this server's folder.")
         return self._open(self.folder / f"{name}{SUFFIX}")
+
+    def summary(self, name: str) -> DictionarySummary:
+        try:
+            contents = self.dictionary(name).read()
+        except DictionaryError as error:
+            return DictionarySummary(name=name, label=name, problem=self.reword(str(error)))
+        counts = contents.counts
+        return DictionarySummary(
+            name=name,
+            label=contents.label,
+            members=contents.member_count,
+            rejected=counts["rejected"],
+            skipped=counts["skipped"],
+            by_model=counts["model"],
+            reading=contents.reading or None,
+            siblings=[path.removesuffix(SUFFIX) for path in contents.siblings],
+            latest=ChangeView.model_validate(contents.history[-1]) if contents.history else None,
+        )
 
     def sibling(self, path: str) -> Dictionary:
         if not (path.endswith(SUFFIX) and self._holds(path.removesuffix(SUFFIX))):
@@ -88,7 +109,7 @@ class Workspace:
     def new_dictionary(self, label: str, seeds: list[str | Entry], reading: str | None) -> str:
         """The file is named after the label, with a number if that name is taken."""
         stem = "-".join(re.findall(r"\w+", label.lower()))[:_LONGEST_STEM] or "dictionary"
-        for number in count(1):
+        for number in count(2 if _DEVICE.fullmatch(stem) else 1):
             name = stem if number == 1 else f"{stem}-{number}"
             path = self.folder / f"{name}{SUFFIX}"
             with suppress(ExistsError):

@@ -53,13 +53,13 @@ class Findings:
 
     def without_flagged(self, contents: Contents) -> Contents:
         """The dictionary less the flagged entries and aliases."""
-        dropped = {finding.entry.id for finding in self.flagged}
-        aliases = {finding.entry.id: finding.flagged_aliases for finding in self.entries}
-        kept = (
-            replace(
-                entry, aliases=tuple(one for one in entry.aliases if one not in aliases.get(entry.id, ()))
-            )
-            for entry in contents.entries
-            if entry.id not in dropped
-        )
-        return contents.holding(kept)
+        changes: dict[str, Entry | None] = {finding.entry.id: None for finding in self.flagged}
+        for finding in self.entries:
+            if (
+                finding.flagged_aliases
+                and not finding.flag
+                and (entry := contents.index.get(finding.entry.id))
+            ):
+                kept = tuple(alias for alias in entry.aliases if alias not in finding.flagged_aliases)
+                changes[entry.id] = replace(entry, aliases=kept)
+        return contents.with_entries(changes)

@@ -92,6 +92,7 @@ def read_files(
     segments, failed = [], []
     for _, outcome in sorted(outcomes.items()):
         skips.update(outcome.skips)
-        segments += [outcome.folder] * bool(outcome.counts["pages"])
+        if outcome.counts["pages"]:
+            segments.append(outcome.folder)
         failed += [Problem(str(path), message) for path, message in outcome.failures.items()]
     return segments, failed

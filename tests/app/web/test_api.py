@@ -118,8 +118,13 @@ def test_clients_at_once_lose_nothing_and_replace_nothing(api, tools):
     assert len(tools.members) == len(SEEDS) + 16
 
 
+def test_no_dictionary_is_named_as_a_device_of_windows(api):
+    assert api.post("dictionaries", json={"label": "AUX", "seeds": things(SEEDS)}).json()["name"] == "aux-2"
+
+
 def test_a_broken_dictionary_is_listed_with_its_problem(api, tools, folder):
     (folder / "other.dict").write_text("not ours")
+    (folder / "._tools.dict").write_bytes(b"\0\5\26\7")
     assert [(one["name"], bool(one["problem"])) for one in api.get("dictionaries").json()] == [
         ("other", True),
         ("tools", False),

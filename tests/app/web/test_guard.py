@@ -13,7 +13,8 @@ from typer.testing import CliRunner
 
 from suchlike import Dictionary, SuchlikeError
 from suchlike.cli import app
-from suchlike.web.server import REQUEST_BYTES, UPLOAD_BYTES, serve
+from suchlike.web.guard import REQUEST_BYTES, UPLOAD_BYTES
+from suchlike.web.server import serve
 from suchlike.web.workspace import Workspace
 from tests.app.dictionary.shop import SEEDS
 from tests.app.web.servers import TOKEN, serving

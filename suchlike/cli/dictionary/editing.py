@@ -1,4 +1,4 @@
-"""The `dict` commands."""
+"""The `dict` commands that start a dictionary, or make one change to it."""
 
 from __future__ import annotations
 
@@ -9,10 +9,7 @@ import typer
 
 import suchlike
 from suchlike.cli.common import FirstRowOption, LibraryOption, print_table, report
-from suchlike.cli.confirm import confirm
-from suchlike.cli.dictionary_check import check
-from suchlike.cli.dictionary_output import diff, export, show
-from suchlike.cli.review import FileArgument, review
+from suchlike.cli.dictionary.common import FileArgument
 from suchlike.dictionary.entries import Status
 from suchlike.plain_text import counted
 
@@ -27,22 +24,7 @@ SetOption = Annotated[
     typer.Option("--set", metavar="KEY", help="In place of names: all that is undecided of this set."),
 ]
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 
-
-@app.callback()
-def _dictionary() -> None:
-    """Build, review and export a dictionary.
-
-    \b
-    Example:
-      suchlike dict new tools.dict Bosch Makita DeWalt
-      suchlike dict review tools.dict
-      suchlike dict export tools.dict --format spacy
-    """
-
-
-@app.command()
 def new(
     file: FileArgument,
     seeds: Annotated[list[str] | None, typer.Argument(metavar="SEED...", help="Names or IRIs.")] = None,
@@ -76,12 +58,6 @@ def new(
     report(f"Made {file} with {counted(len(made.entries), 'name')}. Next: suchlike dict review {file}")
 
 
-app.command()(review)
-app.command()(confirm)
-app.command()(check)
-
-
-@app.command()
 def accept(
     file: FileArgument, names: AnswerArgument = None, key: SetOption = None, library: LibraryOption = None
 ) -> None:
@@ -94,7 +70,6 @@ def accept(
     _decide(file, names, key, library, "accepted")
 
 
-@app.command()
 def reject(
     file: FileArgument, names: AnswerArgument = None, key: SetOption = None, library: LibraryOption = None
 ) -> None:
@@ -113,10 +88,9 @@ def _decide(
     if bool(names) == (key is not None):
         raise typer.BadParameter("Give either some names, or --set KEY.")
     dictionary = suchlike.Dictionary(file, _library_if_any(library), report)
-    _confirm(dictionary.decide(names or (), status) if key is None else dictionary.decide_set(key, status))
+    _report(dictionary.decide(names or (), status) if key is None else dictionary.decide_set(key, status))
 
 
-@app.command()
 def rename(
     file: FileArgument, name: NameArgument, new_name: Annotated[str, typer.Argument(metavar="NEW")]
 ) -> None:
@@ -126,10 +100,9 @@ def rename(
     Example:
       suchlike dict rename tools.dict Bosch "Robert Bosch"
     """
-    _confirm(suchlike.Dictionary(file).rename(name, new_name))
+    _report(suchlike.Dictionary(file).rename(name, new_name))
 
 
-@app.command()
 def alias(
     file: FileArgument,
     name: NameArgument,
@@ -142,10 +115,9 @@ def alias(
     Example:
       suchlike dict alias tools.dict "Black & Decker" B&D
     """
-    _confirm(suchlike.Dictionary(file).alias(name, aliases, remove=remove))
+    _report(suchlike.Dictionary(file).alias(name, aliases, remove=remove))
 
 
-@app.command()
 def iri(
     file: FileArgument,
     name: NameArgument,
@@ -163,19 +135,17 @@ def iri(
     """
     dictionary = suchlike.Dictionary(file, _library_if_any(library))
     if new_iri is not None or none:
-        _confirm(dictionary.edit(name, iri=new_iri, no_iri=none))
+        _report(dictionary.edit(name, iri=new_iri, no_iri=none))
         return
     senses, entry = dictionary.senses(name), dictionary.entry(name)
     rows = {own: ("*", "", "", own) for own in entry.iris}
     for sense in senses:
         rows[sense.iri or ""] = ("*" * (sense.iri in rows), sense.name, sense.description, sense.iri or "")
     print_table(rows.values())
-    report(
-        f"{entry.name} has {'the IRI marked *' if entry.iris else 'no IRI'}{', by choice' * entry.no_iri}."
-    )
+    held = "the IRI marked *" if entry.iris else "no IRI"
+    report(f"{entry.name} has {held}, by choice." if entry.no_iri else f"{entry.name} has {held}.")
 
 
-@app.command()
 def reading(
     file: FileArgument,
     choice: Annotated[
@@ -192,14 +162,14 @@ def reading(
     """
     dictionary = suchlike.Dictionary(file, suchlike.Library(library))
     if choice == "all":
-        _confirm(dictionary.choose_reading(None))
+        _report(dictionary.choose_reading(None))
         return
     readings = dictionary.review().result.readings
     if choice is not None:
         numbers = {one.key: number for number, one in enumerate(readings, 1)}
         if choice not in numbers and not choice.isdecimal():
             raise typer.BadParameter(f"there is no reading {choice!r}. Leave it out to see them.")
-        _confirm(dictionary.choose_reading(numbers.get(choice) or int(choice)))
+        _report(dictionary.choose_reading(numbers.get(choice) or int(choice)))
         return
     chosen = dictionary.read().reading
     numbered = enumerate(readings, 1)
@@ -207,7 +177,6 @@ def reading(
     report(f"{counted(len(readings), 'rival reading')}; {'one is' if chosen else 'none is'} chosen.")
 
 
-@app.command()
 def rule_out(
     file: FileArgument,
     others: Annotated[list[Path], typer.Argument(metavar="OTHER...", help="Other dictionaries.")],
@@ -219,10 +188,9 @@ def rule_out(
     Example:
       suchlike dict rule-out tools.dict shops.dict
     """
-    _confirm(suchlike.Dictionary(file).rule_out(others, remove=remove))
+    _report(suchlike.Dictionary(file).rule_out(others, remove=remove))
 
 
-@app.command()
 def merge(
     file: FileArgument, name: NameArgument, others: Annotated[list[str], typer.Argument(metavar="OTHER...")]
 ) -> None:
@@ -232,10 +200,9 @@ def merge(
     Example:
       suchlike dict merge tools.dict DeWalt "De Walt"
     """
-    _confirm(suchlike.Dictionary(file).merge(name, others))
+    _report(suchlike.Dictionary(file).merge(name, others))
 
 
-@app.command()
 def remove(file: FileArgument, names: NamesArgument) -> None:
     """Forget entries, so that they may be offered again.
 
@@ -243,10 +210,9 @@ def remove(file: FileArgument, names: NamesArgument) -> None:
     Example:
       suchlike dict remove tools.dict Hilti
     """
-    _confirm(suchlike.Dictionary(file).remove(names))
+    _report(suchlike.Dictionary(file).remove(names))
 
 
-@app.command()
 def label(file: FileArgument, text: Annotated[str, typer.Argument(metavar="LABEL")]) -> None:
     """Change what the entries are called as a class.
 
@@ -254,10 +220,9 @@ def label(file: FileArgument, text: Annotated[str, typer.Argument(metavar="LABEL
     Example:
       suchlike dict label tools.dict "Tool brand"
     """
-    _confirm(suchlike.Dictionary(file).relabel(text))
+    _report(suchlike.Dictionary(file).relabel(text))
 
 
-@app.command()
 def undo(
     file: FileArgument,
     model_decisions: Annotated[
@@ -278,7 +243,6 @@ def undo(
         report(f"{file} holds no decision of a model.")
 
 
-@app.command()
 def tidy(file: FileArgument) -> None:
     """Write the file afresh: in order, and with both sides of a merge in the place of git's markers.
 
@@ -286,13 +250,9 @@ def tidy(file: FileArgument) -> None:
     Example:
       suchlike dict tidy tools.dict
     """
-    (dictionary := suchlike.Dictionary(file)).tidy()
+    dictionary = suchlike.Dictionary(file)
+    dictionary.tidy()
     report(f"{file} is in order, with {counted(len(dictionary.entries), 'entry', 'entries')}.")
-
-
-app.command()(show)
-app.command()(diff)
-app.command()(export)
 
 
 def _library_if_any(path: Path | None) -> suchlike.Library | None:
@@ -303,5 +263,5 @@ def _library_if_any(path: Path | None) -> suchlike.Library | None:
     return library if path or (library.path / MANIFEST).exists() else None
 
 
-def _confirm(change: Change | None) -> None:
+def _report(change: Change | None) -> None:
     report(f"{change.description}." if change else "Nothing changed.")

@@ -1,7 +1,6 @@
 """The `dict` commands that put out what a dictionary holds."""
 
 import sys
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +8,9 @@ import typer
 
 import suchlike
 from suchlike.cli.common import LibraryOption, print_table, report
-from suchlike.cli.dictionary_check import flagged_in
-from suchlike.cli.review import FileArgument
+from suchlike.cli.dictionary.check import flagged_in
+from suchlike.cli.dictionary.common import FileArgument
+from suchlike.dictionary.entries import STATUSES
 from suchlike.dictionary.exports import FORMATS
 from suchlike.plain_text import counted, printable
 
@@ -23,18 +23,17 @@ def show(file: FileArgument) -> None:
       suchlike dict show tools.dict
     """
     contents = suchlike.Dictionary(file).read()
-    entries = sorted(
-        contents.entries, key=lambda entry: (not entry.is_member, entry.status != "seed", entry.status)
-    )
     rows = [
         (one.id, one.status, one.model, one.name, ", ".join(one.aliases), one.iri or "", one.origin)
-        for one in entries
+        for status in STATUSES
+        for one in contents.index.with_status(status)
     ]
     columns = zip(("id", "status", "by model", "name", "also", "IRI", "from"), *rows, strict=True)
     print_table(zip(*(column for column in columns if any(column[1:])), strict=True))
-    counts = Counter(entry.status for entry in entries)
     amounts = (
-        counted(number, status, status + "s" * (status == "seed")) for status, number in counts.items()
+        counted(number, "seed") if status == "seed" else f"{number:,} {status}"
+        for status in STATUSES
+        if (number := contents.counts[status])
     )
     report(f"{contents.label}: {', '.join(amounts) or 'empty'}.")
     if contents.siblings:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import suchlike
 from suchlike.cli.common import LibraryOption, report
-from suchlike.cli.review import FileArgument, read_key, say, undo_own
+from suchlike.cli.dictionary.common import FileArgument, read_key, say, undo_own
 from suchlike.plain_text import counted
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def confirm(file: FileArgument, library: LibraryOption = None) -> None:
     while waiting := [one for one in dictionary.model_decisions if one.id not in left]:
         entry = max(waiting, key=lambda one: abs(one.is_member - _score(ranked.get(one.id))))
         _ask(entry, ranked.get(entry.id), len(waiting))
-        key, change = read_key(ignored="w+-"), None
+        key, change = read_key("ynsauq"), None
         if key == "q":
             break
         if key == "u":
@@ -44,7 +44,7 @@ def confirm(file: FileArgument, library: LibraryOption = None) -> None:
             left.add(entry.id)
         elif key == "a":
             change = dictionary.confirm_model([one.id for one in waiting])
-        elif key in "yn":
+        else:
             change = dictionary.decide(entry, "accepted" if key == "y" else "rejected")
         if change:
             own.append(change)
@@ -59,8 +59,7 @@ def _score(candidate: Candidate | None) -> float:
 def _ask(entry: Entry, candidate: Candidate | None, waiting: int) -> None:
     print()
     say(f"{entry.name}  {_score(candidate):.2f} by the evidence, {entry.status} by {entry.model}")
-    for line in (
-        [piece.text for piece in candidate.evidence[:_EVIDENCE_SHOWN]] if candidate else [entry.origin]
-    ):
+    reasons = [piece.text for piece in candidate.evidence] if candidate else [entry.origin]
+    for line in reasons[:_EVIDENCE_SHOWN]:
         say(f"  {line}")
     say(f"Does it belong?  [y]es  [n]o  [s]kip  [a]gree with all {waiting:,}  [u]ndo  [q]uit", "cyan")

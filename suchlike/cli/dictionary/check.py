@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -11,7 +12,7 @@ import typer
 
 import suchlike
 from suchlike.cli.common import LibraryOption, progress_bar, report, table_lines
-from suchlike.cli.review import FileArgument
+from suchlike.cli.dictionary.common import FileArgument
 from suchlike.dictionary.changes import listing
 from suchlike.plain_text import counted, printable
 
@@ -75,17 +76,21 @@ def _print(findings: Findings) -> None:
     rows = [(f"{one.mentions:,}", "!" * bool(one.flag), one.entry.name) for one in findings.entries]
     header, *lines = table_lines([("mentions", " ", "entry"), *rows], right=[0])
     print(header)
+    indent = " " * (header.index("entry") + 2)
     for line, finding in zip(lines, findings.entries, strict=True):
-        details = [f"Mostly an everyday word. {finding.flag}"] * bool(finding.flag)
-        details += (
-            f"The alias {name} is mostly an everyday word. {why}"
-            for name, why in finding.flagged_aliases.items()
-        )
-        if finding.mentions and len(finding.by_name) > 1:
-            details.append(", ".join(f"{count:,} as {name}" for name, count in finding.by_name.items()))
-        for one in finding.samples:
-            text = (
-                f"{one.sentence[: one.start]}[{one.sentence[one.start : one.end]}]{one.sentence[one.end :]}"
-            )
-            details.append(f"{text}  ({one.origin if '://' in one.origin else Path(one.origin).name})")
-        print(line, *(" " * (header.index("entry") + 2) + printable(detail) for detail in details), sep="\n")
+        print(line)
+        for detail in _details(finding):
+            print(indent + printable(detail))
+
+
+def _details(finding: Finding) -> Iterator[str]:
+    if finding.flag:
+        yield f"Mostly an everyday word. {finding.flag}"
+    for name, why in finding.flagged_aliases.items():
+        yield f"The alias {name} is mostly an everyday word. {why}"
+    if finding.mentions and len(finding.by_name) > 1:
+        yield ", ".join(f"{count:,} as {name}" for name, count in finding.by_name.items())
+    for sample in finding.samples:
+        text, start, end = sample.sentence, sample.start, sample.end
+        place = sample.origin if "://" in sample.origin else Path(sample.origin).name
+        yield f"{text[:start]}[{text[start:end]}]{text[end:]}  ({place})"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,8 +10,8 @@ import typer
 
 import suchlike
 from suchlike.cli.common import LibraryOption, progress_bar, report
+from suchlike.cli.dictionary.common import FileArgument, read_key, say, undo_own
 from suchlike.cli.model import AboutOption, ModelOption, ModelUrlOption, RequestsOption, open_model
-from suchlike.dictionary.entries import ConflictError
 from suchlike.language_model.settings import DEFAULT_REQUESTS
 from suchlike.plain_text import counted, printable
 
@@ -23,11 +22,8 @@ if TYPE_CHECKING:
     from suchlike.expansion.evidence import Evidence
     from suchlike.results import WholeSet
 
-FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The dictionary.")]
-
 _ANSWERS: dict[str, Status] = {"y": "accepted", "n": "rejected", "s": "skipped"}
 _SET_ANSWERS: dict[str, Status] = {"+": "accepted", "-": "rejected"}
-_KEYS = {*_ANSWERS, *_SET_ANSWERS, "a", "w", "u", "q"}
 _EVIDENCE_SHOWN = 3
 _NEIGHBOURS = 4
 _NAMES_SHOWN = 12
@@ -94,7 +90,8 @@ def _read_answer(offered: Review) -> tuple[str, WholeSet | None]:
     while True:
         if whole:
             _ask_about(whole)
-        if (key := read_key(ignored="" if whole else "+-")) != "w":
+        key = read_key("ynsawuq+-" if whole else "ynsawuq")
+        if key != "w":
             return key, whole
         keys = offered.set_keys
         start = keys.index(whole.key) + 1 if whole else 0
@@ -108,10 +105,9 @@ def _ask_about(whole: WholeSet) -> None:
     typer.secho(printable(f"Or all {count} in “{whole.title}”?"), bold=True)
     # From the likeliest to the least likely, so that a set of mixed kinds looks it.
     step = max((len(whole.members) - 1) / (_NAMES_SHOWN - 1), 1)
-    shown = [
-        whole.members[round(place * step)].name for place in range(min(_NAMES_SHOWN, len(whole.members)))
-    ]
-    say(f"  {', '.join(shown)}{', ...' * (len(shown) < len(whole.members))}")
+    places = range(min(_NAMES_SHOWN, len(whole.members)))
+    shown = ", ".join(whole.members[round(place * step)].name for place in places)
+    say(f"  {shown}, ..." if step > 1 else f"  {shown}")
     if whole.evidence.page:
         say(f"  on {whole.evidence.page}", dim=True)
     say(f"[+] accept all {count}  [-] reject all {count}  [w] another set", "cyan")
@@ -125,20 +121,6 @@ def _answer(
     if key == "a":
         return dictionary.decide(offered.members, "accepted", only_undecided=True)
     return dictionary.decide(offered.question or (), _ANSWERS[key])
-
-
-def undo_own(dictionary: suchlike.Dictionary, own: list[Change]) -> None:
-    if not own:
-        say("No answer of this review is left to undo. For earlier ones, use `suchlike dict undo`.")
-        return
-    try:
-        say(f"Undone: {dictionary.undo(own[-1].id).description}.")
-    except suchlike.SuchlikeError as error:
-        say(str(error), "red")
-        # After a failure that may pass, such as a full disk, the next undo means the same answer.
-        if not isinstance(error, ConflictError):
-            return
-    own.pop()
 
 
 def _ask(dictionary: suchlike.Dictionary, offered: Review) -> None:
@@ -171,18 +153,3 @@ def _neighbours(piece: Evidence, names: Sequence[str]) -> str:
 
 def _some(names: Sequence[str]) -> str:
     return ", ".join(names[:_NAMES_SHOWN]) + ", ..." * (len(names) > _NAMES_SHOWN)
-
-
-def say(line: str, colour: str | None = None, dim: bool | None = None) -> None:
-    typer.secho(printable(line), fg=colour, dim=dim)
-
-
-def read_key(ignored: str) -> str:
-    """The end of the input means quit."""
-    while True:
-        try:
-            key = (typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1)).lower() or "q"
-        except EOFError:
-            return "q"
-        if key in _KEYS and key not in ignored:
-            return key
