@@ -9,8 +9,11 @@ import pyarrow.compute as pc
 from suchlike.expansion.graphs.adjacency import Array, Layer
 from suchlike.expansion.graphs.id_sets import starts_run
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary, hash_texts
+from suchlike.expansion.names import name_keys
 
 _BATCH = 1 << 16
+# The key of any other name is that name in lower case.
+_MORE_THAN_CASE = "[^ -~]|  |^ | $"
 
 
 def intern(
@@ -46,6 +49,18 @@ def string_arrays(name: str, strings: pa.Array) -> dict[str, Array]:
 def strings_of(arrays: Layer, name: str) -> pa.Array:
     offsets, text = arrays[f"{name}.offsets"], arrays[f"{name}.text"]
     return pa.LargeStringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(text))
+
+
+def key_strings(names: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """`name_keys` for a column. In batches, as Python's strings are several times the size of Arrow's."""
+    keys = [pa.array([], pa.large_string())]
+    for chunk in names.chunks if isinstance(names, pa.ChunkedArray) else [names]:
+        for start in range(0, len(chunk), _BATCH):
+            batch = chunk.slice(start, _BATCH).cast(pa.large_string())
+            is_odd = pc.match_substring_regex(batch, _MORE_THAN_CASE)
+            odd = pa.array(name_keys(batch.filter(is_odd).to_pylist()), pa.large_string())
+            keys.append(pc.replace_with_mask(pc.ascii_lower(batch), is_odd, odd))
+    return pa.concat_arrays(keys)
 
 
 def hash_strings(strings: pa.Array | pa.ChunkedArray) -> Array:

@@ -13,9 +13,8 @@ from suchlike.expansion.graphs.adjacency import Array, Layer, pack_rows, spans
 from suchlike.expansion.graphs.id_sets import distinct, pack, places_in, starts_run
 from suchlike.expansion.graphs.text_index import SENTENCES_PER_BLOCK, TERM_TRAITS
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
-from suchlike.expansion.names import name_keys
 from suchlike.extraction.index.prose import Prose
-from suchlike.extraction.index.strings import hash_strings, intern
+from suchlike.extraction.index.strings import hash_strings, intern, key_strings
 from suchlike.extraction.prose import encoding, word_vectors
 from suchlike.extraction.prose.encoder import Encoder
 from suchlike.extraction.prose.grammar import Grammar
@@ -65,7 +64,7 @@ def build_text_layer(
     shown, naming = terms.shown(room.mentions), terms.naming()
     sentences = _Sentences(prose, mentions["sentence"][shown])
     names = sentences.cut(mentions[naming])
-    keys = pa.array(name_keys(names))
+    keys = key_strings(pa.array(names))
     ids, layer = intern("keys", keys, hash_strings(keys))
     # Should two terms have one key, the one that was met first stands for both.
     order = np.unique(ids, return_index=True)[1]

@@ -1,24 +1,25 @@
 """Turns batches of plain statements into the vocabularies and the sorted rows of a graph's layer."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Adjacency, Array, Layer
 from suchlike.expansion.graphs.id_sets import among, distinct, pack, starts_run, unpack
 from suchlike.expansion.graphs.iris import name_from_term, without_qualifier
 from suchlike.expansion.graphs.node_names import ALIAS, ALTERNATIVE, OWN_NAME, UNQUALIFIED
-from suchlike.expansion.names import name_keys
+from suchlike.extraction.arrays import matches
 from suchlike.extraction.index.graph.roles import PredicateRole
 from suchlike.extraction.index.graph.statements import Statements, renumbered
 from suchlike.extraction.index.interning import Interning
 from suchlike.extraction.index.layer_file import Pieces, open_layers
 from suchlike.extraction.index.partitions import Scratch, Workspace, joined_offsets
 from suchlike.extraction.index.sparse_rows import joined_rows, put_rows, send_entries
+from suchlike.extraction.index.strings import key_strings
 
-_KEYS_AT_ONCE = 1 << 16
 # Each adjacency, and its columns.
 _ROWS = {
     "facts": ("step", "node"),
@@ -48,7 +49,7 @@ class EdgeStore:
         self._texts.offer(sender, statements.texts.take(used))
         read = dict(zip(("subjects", "objects", "bearers"), ends, strict=True))
         read |= {"roles": statements.roles, "relations": relations, "ranks": statements.labels.ranks}
-        keyed = self._offer_keys(sender, statements.texts.take(statements.labels.texts), iter)
+        keyed = self._offer_keys(sender, statements.texts.take(statements.labels.texts))
         self._scratch.put("read", sender, read | {"texts": texts} | keyed)
 
     def build(self, work: Workspace, senders: int) -> None:
@@ -70,27 +71,20 @@ class EdgeStore:
         parts += [vocabulary.arrays() for vocabulary in self._vocabularies]
         return {name: pieces for part in parts for name, pieces in part.items()}
 
-    def _offer_keys(
-        self, sender: int, texts: pa.Array, names: Callable[[list[str]], Iterable[str]]
-    ) -> dict[str, Array]:
-        """For each key: the place of its text, and whether it is that name without its qualifier."""
-        keys, places, is_cut = [pa.array([], pa.large_string())], [np.empty(0, np.int64)], [np.empty(0, bool)]
-        # In batches, as Python's strings are several times the size of Arrow's.
-        for start in range(0, len(texts), _KEYS_AT_ONCE):
-            whole = name_keys(names(texts.slice(start, _KEYS_AT_ONCE).to_pylist()))
-            for batch in whole, list(map(without_qualifier, whole)):
-                kept = np.fromiter(map(bool, batch), bool, len(batch))
-                keys.append(pa.array(batch, pa.large_string()).filter(kept))
-                places.append(np.flatnonzero(kept) + start)
-                is_cut.append(np.full(len(places[-1]), batch is not whole))
-        self._keys.offer(sender, pa.concat_arrays(keys))
-        return {"keyed": np.concatenate(places), "is_cut": np.concatenate(is_cut)}
+    def _offer_keys(self, sender: int, names: pa.Array) -> dict[str, Array]:
+        """For each key: the place of its name, and whether it is that name without its qualifier."""
+        whole = key_strings(names)
+        qualified = np.flatnonzero(matches(whole, r"\)$|, "))
+        cut = pa.array(map(without_qualifier, whole.take(qualified).to_pylist()), whole.type)
+        keys = pa.concat_arrays([whole, cut])
+        kept = np.flatnonzero(pc.binary_length(keys).to_numpy())
+        self._keys.offer(sender, keys.take(kept))
+        return {"keyed": np.append(np.arange(len(whole)), qualified)[kept], "is_cut": kept >= len(whole)}
 
     def _offer_own_names(self, senders: int, partition: int) -> None:
         terms, sender = self._nodes.new_strings(partition), senders + partition
-        self._scratch.put(
-            "read", sender, self._offer_keys(sender, terms, lambda some: map(name_from_term, some))
-        )
+        names = pa.array(map(name_from_term, terms.to_pylist()), terms.type)
+        self._scratch.put("read", sender, self._offer_keys(sender, names))
 
     def _send(self, senders: int, sender: int) -> None:
         below, read = open_layers(self._below), self._scratch.get("read", sender)

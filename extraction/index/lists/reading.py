@@ -9,13 +9,12 @@ import pyarrow.compute as pc
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.site_sets import TRAITS
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.expansion.names import name_keys
 from suchlike.extraction.index.batches import PageBatch
 from suchlike.extraction.index.lists.listings import join_listings
 from suchlike.extraction.index.lists.members import Members
 from suchlike.extraction.index.lists.storing import ListStore
 from suchlike.extraction.index.sites.finder import find_site_sets
-from suchlike.extraction.index.strings import distinct_hashes, hash_strings
+from suchlike.extraction.index.strings import distinct_hashes, hash_strings, key_strings
 
 LIST_COLUMNS = [
     "page",
@@ -32,7 +31,6 @@ LIST_COLUMNS = [
 _PAIRS = pa.list_(pa.struct([("key", pa.string()), ("value", pa.string())]))
 _NO_TEXTS = pa.array([], pa.large_string())
 _NO_PAIRS = pa.table({"text": _NO_TEXTS, "name": _NO_TEXTS, "row": np.empty(0, np.int64)})
-_KEYS_AT_ONCE = 1 << 16
 _HALF = np.uint64(32)
 
 
@@ -49,7 +47,7 @@ class _Names:
         return self.members.sums(self.entity_hashes[self.members.entity])
 
     def entities(self, names: pa.ChunkedArray) -> Array:
-        hashes = hash_strings(_keys(names))
+        hashes = hash_strings(key_strings(names))
         places = np.searchsorted(self.entity_hashes, hashes)
         return np.where(np.append(self.entity_hashes, np.uint64(0))[places] == hashes, places, MISSING)
 
@@ -85,7 +83,10 @@ class ListReader:
         texts = {"site_set.scope": sets.about["scope"]}
         self._keep(sender, batch, names, sets.about, texts, _NO_PAIRS, sets.longer, sets.traits)
         # Mentions go by the hash of a name's key, as another layer may hold the entity.
-        mentions = {"hashes": hash_strings(_keys(sets.mentions["name"])), "count": sets.mentions["count"]}
+        mentions = {
+            "hashes": hash_strings(key_strings(sets.mentions["name"])),
+            "count": sets.mentions["count"],
+        }
         self.store.send_mentions(sender, mentions | {"page": self._page_ids(batch, sets.mentions)})
         return len(sets.sizes)
 
@@ -96,7 +97,7 @@ class ListReader:
     def _offer_names(
         self, sender: int, sizes: Array, items: pa.DictionaryArray, links: pa.DictionaryArray, repeats: Array
     ) -> _Names:
-        keys = _keys(items.dictionary)
+        keys = key_strings(items.dictionary)
         key_hashes, link_hashes = hash_strings(keys), hash_strings(links.dictionary)
         entity_hashes, places, entity = distinct_hashes(key_hashes)
         # A spelling's hash starts as its entity's, so that the two lie in one partition.
@@ -150,7 +151,7 @@ class ListReader:
         self.store.offer("alias_text", sender, aliases["text"].combine_chunks())
         arrays["alias.row"] = aliases["row"].to_numpy()
         arrays["longer.hashes"] = np.concatenate(
-            [hash_strings(_keys(one["text"])) for one in (aliases, longer)]
+            [hash_strings(key_strings(one["text"])) for one in (aliases, longer)]
         )
         arrays["longer.entity"] = np.concatenate([names.entities(one["name"]) for one in (aliases, longer)])
         self.store.keep(sender, arrays)
@@ -159,14 +160,6 @@ class ListReader:
 def _encoded(*columns: pa.ChunkedArray) -> pa.DictionaryArray:
     chunks = [chunk.cast(pa.large_string()) for column in columns for chunk in column.chunks]
     return pc.dictionary_encode(pa.chunked_array([_NO_TEXTS, *chunks])).combine_chunks()
-
-
-def _keys(names: pa.Array | pa.ChunkedArray) -> pa.Array:
-    """In batches, as Python's strings are several times the size of Arrow's."""
-    batches = (names.slice(start, _KEYS_AT_ONCE).to_pylist() for start in range(0, len(names), _KEYS_AT_ONCE))
-    return pa.concat_arrays(
-        [_NO_TEXTS, *(pa.array(name_keys(batch), pa.large_string()) for batch in batches)]
-    )
 
 
 def _pairs(maps: pa.ChunkedArray) -> pa.Table:

@@ -1,7 +1,10 @@
 import numpy as np
+import pyarrow as pa
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from suchlike.expansion.names import name_keys
+from suchlike.extraction.index.strings import key_strings
 from suchlike.extraction.records import Document
 from tests.samples import (
     FRUIT,
@@ -105,3 +108,8 @@ def test_layers_of_many_partitions_equal_a_rebuild_in_one(batches, drop_one):
         rebuilt = list_graph(roomy, [list_layer(roomy, live[::-1], [], live)], live)
     assert contents(layered) == contents(rebuilt)
     assert entities(layered) == entities(rebuilt)
+
+
+@given(st.lists(st.text() | st.text(st.characters(max_codepoint=127)) | st.text("aB -")))
+def test_the_keys_of_a_column_are_those_of_its_names(names):
+    assert key_strings(pa.array(names, pa.string())).to_pylist() == name_keys(names)
