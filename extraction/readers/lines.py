@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import IO
 
 from suchlike.extraction import limits
-from suchlike.extraction.decoding import decode_text
 from suchlike.extraction.inputs import ReadError
 from suchlike.extraction.readers.source import InputFile
 from suchlike.extraction.readers.streams import stream_of
@@ -58,6 +57,8 @@ def whole_text(source: InputFile, limit: int = limits.DOCUMENT_BYTES) -> str:
 
 
 def _decoded(source: InputFile, data: bytes) -> str:
+    from suchlike.extraction.decoding import decode_text
+
     text = _LEFTOVERS.sub("", decode_text(data))
     # Text that is copied from a chat or a README brings its code fence along.
     return _CODE_FENCE.sub("", text) if source.opening.startswith("```") else text

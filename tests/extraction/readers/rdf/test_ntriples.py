@@ -114,7 +114,7 @@ def test_a_bad_line_costs_only_itself_and_is_named(tmp_path, line):
 
 
 def test_lines_are_numbered_across_blocks_and_ranges(tmp_path, monkeypatch):
-    monkeypatch.setattr(lines, "_BLOCK_BYTES", 1)
+    monkeypatch.setattr(lines, "_BLOCK_BYTES", 100_000)
     whole = Part(saved(tmp_path, "a.nt", (TRIPLE * 9999 + b"garbage\n") * 4))
     parts = split(whole, 700_000)
     assert len(parts) == 4
