@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from suchlike.extraction.html import extract_lists
 from suchlike.extraction.readers.documents.paragraphs import paragraphs
 from suchlike.extraction.readers.documents.typed_lists import titled_runs
+from suchlike.extraction.readers.documents.typed_tables import typed_html
 from suchlike.extraction.readers.lines import text_lines, whole_text
 from suchlike.extraction.readers.source import InputFile, Item
 from suchlike.extraction.readers.tabular import delimited
@@ -57,18 +59,22 @@ def _are_sentences(opening: str) -> bool:
 
 
 def _read_prose(source: InputFile) -> Iterator[Item]:
-    """A long file becomes several documents. Only a user who names a file vouches for the odd list in it."""
+    """A long file becomes several documents. Only a user who names a file vouches for its unmarked lists."""
     lines = text_lines(source)
     while part := list(_some(lines)):
-        has_lists = not source.was_found and sum(map(len, part)) < _CHARACTERS_WITH_LISTS
-        text = "".join(part) if has_lists else ""
+        has_lists = sum(map(len, part)) < _CHARACTERS_WITH_LISTS
+        text = "".join(part) if has_lists and not source.was_found else ""
         lists = (
             (table for table in lists_in(text) if not _is_wrapped_prose(table))
             if text.strip().count("\n")
             else ()
         )
         if prose := list(paragraphs(part)):
-            yield document(source, lists, "list", prose)
+            found = document(source, lists, "list", prose)
+            if has_lists and (html := typed_html(part)):
+                listed = {tuple(one.items) for one in found.lists}
+                found.lists += (one for one in extract_lists(html) if tuple(one.items) not in listed)
+            yield found
 
 
 def _some(lines: Iterator[str]) -> Iterator[str]:
