@@ -1,4 +1,7 @@
+import io
+
 import docx
+from PIL import Image
 
 from suchlike import Dictionary, read_lists
 from tests.extraction.readers.documents.producers import (
@@ -40,3 +43,26 @@ def test_a_document_serves_as_a_file_of_terms(tmp_path):
         (tmp_path / name).write_bytes(content)
         made = Dictionary.new(tmp_path / f"{name}.dict", terms=tmp_path / name)
         assert [entry.name for entry in made.members] == APPLES
+
+
+def test_the_table_of_contents_gives_no_names(tmp_path):
+    document = docx.Document()
+    document.styles.add_style("toc 1", docx.enum.style.WD_STYLE_TYPE.PARAGRAPH)
+    for page, name in enumerate(APPLES, 2):
+        document.add_paragraph(f"{name}\t{page}", "toc 1")
+    for name in APPLES:
+        document.add_heading(name)
+        document.add_paragraph(paragraph(1))
+    (body,) = reading(tmp_path, "a.docx", saved(document)).bodies
+    assert [body.count(f">{name}") for name in APPLES] == [1] * len(APPLES)
+
+
+def test_hidden_text_is_left_out(tmp_path):
+    document = docx.Document(io.BytesIO(report_docx()))
+    document.styles.add_style("Draft", docx.enum.style.WD_STYLE_TYPE.PARAGRAPH).font.hidden = True
+    document.add_paragraph("Seen").add_run(" secret").font.hidden = True
+    document.add_paragraph("secret", "Draft").add_run("Shown").font.hidden = False
+    Image.new("1", (1, 1)).save(picture := io.BytesIO(), "png")
+    document.add_picture(picture)
+    (body,) = reading(tmp_path, "a.docx", saved(document)).bodies
+    assert body.endswith("<p>Seen</p><p>Shown</p>") and "<h1>Orchard report</h1>" in body
