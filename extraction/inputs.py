@@ -11,6 +11,9 @@ from suchlike.extraction.web_address import without_secrets
 
 logger = logging.getLogger(__name__)
 
+UNCLEAR_TABLE = "Its columns could be lists or head-relation-tail triples"
+"""The cause in a failure, or in the reason for a skip, that `ReadOptions.tables` would settle."""
+
 _EXAMPLES = 3
 
 

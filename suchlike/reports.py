@@ -1,6 +1,6 @@
 """What a library says about its work and its contents."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +9,9 @@ from suchlike.plain_text import counted
 
 if TYPE_CHECKING:
     from suchlike.extraction.inputs import Skips
+
+UNSEARCHED_PROSE = "is stored, but not searched"
+"""What a note says of the prose that `text=True` would have indexed."""
 
 _NOTABLE_PROSE = 50_000
 
@@ -83,9 +86,14 @@ class AddReport:
     @property
     def amounts(self) -> str:
         """What was read, in words; empty if nothing."""
-        pages = [f"{counted(self.pages, 'page')} with {counted(self.lists, 'list')}"] * bool(self.pages)
-        prose = [f"{self.prose / 1e6:,.1f} MB of prose"] * (self.prose >= _NOTABLE_PROSE)
-        return " and ".join(pages + prose + [counted(self.triples, "triple")] * bool(self.triples))
+        amounts = []
+        if self.pages:
+            amounts.append(f"{counted(self.pages, 'page')} with {counted(self.lists, 'list')}")
+        if self.prose >= _NOTABLE_PROSE:
+            amounts.append(f"{self.prose / 1e6:,.1f} MB of prose")
+        if self.triples:
+            amounts.append(counted(self.triples, "triple"))
+        return " and ".join(amounts)
 
 
 @dataclass(frozen=True)
@@ -150,8 +158,8 @@ class ModelReport:
             self.notes.append(text)
 
     def lines(self) -> list[str]:
-        cached = f" and {self.cached:,} from the cache" * bool(self.cached)
-        unanswered = f", and left {self.unanswered:,} open" * bool(self.unanswered)
+        cached = f" and {self.cached:,} from the cache" if self.cached else ""
+        unanswered = f", and left {self.unanswered:,} open" if self.unanswered else ""
         lines = [
             f"{self.model} gave {counted(self.answers, 'answer')}{unanswered}: "
             f"{counted(self.requests, 'request')}{cached}, "
@@ -160,13 +168,15 @@ class ModelReport:
         if self.is_ignored:
             lines.append("Its answers were not shown to be better than chance, so they were ignored.")
         elif self.answers:
-            found = f"The sources have {self.proposals_found:,} of the {self.proposed:,} names it proposed. "
-            lines.append(
-                f"It chose the reading “{self.reading}”. " * bool(self.reading)
-                + found * bool(self.proposed)
-                + f"The set gained {counted(self.added, 'member')} and lost {self.dropped:,}."
-            )
+            lines.append(" ".join(self._effects()))
         return lines + self.notes
+
+    def _effects(self) -> Iterator[str]:
+        if self.reading:
+            yield f"It chose the reading “{self.reading}”."
+        if self.proposed:
+            yield f"The sources have {self.proposals_found:,} of the {self.proposed:,} names it proposed."
+        yield f"The set gained {counted(self.added, 'member')} and lost {self.dropped:,}."
 
 
 @dataclass

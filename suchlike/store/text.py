@@ -6,6 +6,7 @@ from pathlib import Path
 
 from xxhash import xxh3_64_hexdigest
 
+from suchlike.reports import UNSEARCHED_PROSE
 from suchlike.store.manifest import Manifest, Segment, StoredSource
 
 NO_ENCODER = "none"
@@ -41,8 +42,8 @@ class TextPlan:
 
     def notes(self, names: Collection[str]) -> list[str]:
         return [
-            f"The prose of {source.name} ({source.count('web_prose') / 1e6:,.1f} MB) is stored, but not "
-            "searched. To find terms in it too, run: suchlike add --text"
+            f"The prose of {source.name} ({source.count('web_prose') / 1e6:,.1f} MB) {UNSEARCHED_PROSE}. "
+            "To find terms in it too, run: suchlike add --text"
             for source in self.waiting
             if source.name in names
         ]

@@ -19,11 +19,11 @@ from typing import Literal
 from fastapi import HTTPException
 
 from suchlike.expansion.errors import SuchlikeError
-from suchlike.extraction.inputs import ReadError
+from suchlike.extraction.inputs import UNCLEAR_TABLE, ReadError
 from suchlike.extraction.records import Document
 from suchlike.library import Library
 from suchlike.plain_text import printable
-from suchlike.reports import AddReport, OnProgress
+from suchlike.reports import UNSEARCHED_PROSE, AddReport, OnProgress
 from suchlike.web.tasks import Ending, Offer
 
 Namesakes = Literal["keep", "replace", "ask"]
@@ -35,8 +35,6 @@ _FILE_NAME = re.compile(r"(?!\.\.?$)[^/\\]+")
 _ABANDONED_SECONDS = 24 * 3600
 # A corrected file keeps at least this share of the names that it had.
 _KEPT_BY_A_CORRECTION = 0.5
-# Readers say so when only the user can tell what a table holds.
-_TABLE_DOUBT = "--tables lists"
 
 
 def new_batch(library: Library) -> str:
@@ -77,28 +75,31 @@ def add_files(
     """A corrected file replaces the earlier upload of its name. For any other, `namesakes` decides."""
     if not files or not all(file.is_file() for file in files):
         raise SuchlikeError("The files are not here. Choose them again.")
-    paths, waiting, offers = files, list[Path](), list[Offer]()
+    paths, unsure, unclear = files, list[Path](), list[Path]()
     try:
-        paths, waiting = _settle_names(library, files, namesakes)
-        if waiting:
-            offers.append(_namesake_question(library, waiting, tables))
+        paths, unsure = _settle_names(library, files, namesakes)
         added, problems = _add(library, paths, tables, progress)
         skipped = list(map(str, added.skipped))
-        for path in paths:
-            own = (f"{path}:", f"{path}#")
-            doubts = [one for one in problems + skipped if _TABLE_DOUBT in one and any(map(one.count, own))]
-            if doubts and tables is None:
-                problems, skipped = (
-                    [one for one in some if one not in doubts] for some in (problems, skipped)
-                )
-                offers.append(_table_question(library, path))
-                waiting = [*waiting, path]
+        doubts = [line for line in problems + skipped if UNCLEAR_TABLE in line]
+        unclear = [path for path in paths if any(_is_about(line, path) for line in doubts)]
     finally:
-        _delete({*files, *paths} - {*waiting})
-    replaced = [f"It replaced the earlier {', '.join(Path(one).name for one in added.replaced)}."]
-    lines = [f"Added {added.amounts}."] * bool(added.amounts) + replaced * bool(added.replaced) + skipped
-    state: Literal["done", "failed"] = "done" if added.amounts or not problems else "failed"
-    return Ending(lines, problems, [*offers, *prose_offers(library, added.notes)], state)
+        _delete({*files, *paths} - {*unsure, *unclear})
+    offers = [_namesake_question(library, unsure, tables)] if unsure else []
+    offers += (_table_question(library, path) for path in unclear)
+    offers += prose_offers(library, added.notes)
+    # A failure that is asked about is none yet.
+    problems = [
+        line for line in problems if not (line in doubts or any(_is_about(line, one) for one in unclear))
+    ]
+    lines = [f"Added {added.amounts}."] if added.amounts else []
+    if added.replaced:
+        lines.append(f"It replaced the earlier {', '.join(Path(one).name for one in added.replaced)}.")
+    return Ending(lines + skipped, problems, offers, "failed" if problems and not added.amounts else "done")
+
+
+def _is_about(line: str, path: Path) -> bool:
+    """Of the file, or of one inside it."""
+    return f"{path}:" in line or f"{path}#" in line
 
 
 def _namesake_question(library: Library, files: list[Path], tables: Tables) -> Offer:
@@ -122,7 +123,7 @@ def prose_offers(library: Library, notes: Iterable[str]) -> list[Offer]:
         library.add([], text=True, progress=progress)
         return Ending(["The prose is searched too from now on."])
 
-    return [Offer(note, {"Search it too": work}) for note in notes if "--text" in note]
+    return [Offer(note, {"Search it too": work}) for note in notes if UNSEARCHED_PROSE in note]
 
 
 def _add(

@@ -10,7 +10,7 @@ from itertools import chain, islice
 import pyarrow as pa
 from pyoxigraph import RdfFormat, parse
 
-from suchlike.extraction.inputs import ReadError
+from suchlike.extraction.inputs import UNCLEAR_TABLE, ReadError
 from suchlike.extraction.readers.rdf import terms
 from suchlike.extraction.readers.source import InputFile
 from suchlike.extraction.readers.tabular.columns import is_value
@@ -76,10 +76,7 @@ def triple_layout(source: InputFile, sample: list[list[str]]) -> TripleLayout | 
     if choice == "triples" or (columns == (0, 1, 2) and signs.are_sure):
         return TripleLayout(columns, rows.index(triples[0]) + has_header)
     if signs.are_doubtful:
-        raise ReadError(
-            "Its columns could be lists or head-relation-tail triples; "
-            "say which with --tables lists or --tables triples."
-        )
+        raise ReadError(f"{UNCLEAR_TABLE}; say which with --tables lists or --tables triples.")
     return None
 
 

@@ -1,6 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 from pathlib import Path
 from threading import Event
+from zipfile import ZipFile
 
 import pytest
 from fastapi import HTTPException
@@ -171,6 +173,31 @@ def test_a_namesake_that_is_no_plain_correction_waits_for_an_answer(api, library
     assert finished_task(api)["state"] == "done" and not list((library.path / "uploads").iterdir())
     assert sorted(Path(one.name).name for one in library.info().sources if ".nt" in one.name) == sources
     assert api.post(f"choices/{question['choices'][answer]}").status_code == 404
+
+
+def zipped(name, text):
+    with ZipFile(content := BytesIO(), "w") as archive:
+        archive.writestr(name, text)
+    return content.getvalue()
+
+
+def test_each_file_with_an_unclear_table_is_asked_about(api):
+    table = "Oslo,lies in,Norway\nBern,lies in,Switzerland\nRome,rules,Italy\n"
+    files = {"a.zip": zipped("a.csv", table), "b.zip": zipped("b.csv", table), "c.csv": table}
+    task = upload(api, files | {"x --tables lists.png": b"\x89PNG\r\n\x1a\n\0\0"})
+    assert [question["text"].partition(":")[0] for question in task["questions"]] == list(files)
+    assert len(task["problems"]) == 1
+    api.post(f"choices/{task['questions'][1]['choices']['Facts']}")
+    assert finished_task(api)["lines"] == ["Added 3 triples."]
+
+
+def test_prose_that_is_not_searched_is_offered(api, library, monkeypatch):
+    monkeypatch.setattr("suchlike.store.text.MOST_WEB_PROSE", 0)
+    prose = "<p>On this farm we grow wheat, cotton, corn and barley, and we sell them in the town.</p>"
+    (question,) = upload(api, {"farm.html": prose})["questions"]
+    assert not library.info().terms
+    api.post(f"choices/{question['choices']['Search it too']}")
+    assert finished_task(api)["state"] == "done" and library.info().terms
 
 
 def test_entries_are_found_a_page_at_a_time(api, tools):
