@@ -18,7 +18,7 @@ from suchlike.extraction.readers.tabular.columns import (
     check_size,
     document,
 )
-from suchlike.extraction.readers.tabular.headers import is_header
+from suchlike.extraction.readers.tabular.headers import is_header, is_labelled_iri
 from suchlike.extraction.text import tidy
 
 _HEADING = re.compile(r"#+(?: (.*))?|(.+):")
@@ -101,6 +101,8 @@ def _is_table(source: InputFile) -> bool:
     if 2 * cut < len(lines) and _are_sentences(source.opening):
         return False
     rows = [[cell.strip() for cell in row] for _, row in delimited.records(lines, separator) if len(row) > 1]
+    if len(rows) == 1 and separator == "\t":
+        return is_labelled_iri(rows[0])
     return len(rows) > 1 and (_are_plainly_cut(lines, separator) or is_header(rows[0], rows[1:]))
 
 

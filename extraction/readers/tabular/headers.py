@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from suchlike.expansion.graphs.iris import is_iri
 from suchlike.extraction.limits import DOCUMENT_BYTES, too_large
 from suchlike.extraction.readers.tabular.columns import NAME_HEADER, FirstRow, UserTable, check_size, is_value
 from suchlike.extraction.text import ends_with_total, tidy
@@ -27,6 +28,8 @@ def table_of(grid: Iterable[list[str]], label: str = "") -> UserTable:
     if len(rows) == 1 and len(rows[0]) > 1:
         if any(is_header_word(cell, len(rows[0])) for cell in rows[0]):
             return UserTable([], rows[0])
+        if is_labelled_iri(rows[0]):
+            return UserTable(rows, None, heading)
         return UserTable([[cell] for cell in rows[0] if cell], None, heading)
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
     check_size(len(used) * len(rows))
@@ -43,6 +46,11 @@ def table_of(grid: Iterable[list[str]], label: str = "") -> UserTable:
         )
     is_data = votes < 0 or any("://" in cell for cell in rows[0])
     return UserTable(rows, None, heading, FirstRow(rows[0], "data" if is_data else "either"))
+
+
+def is_labelled_iri(row: list[str]) -> bool:
+    """Such a row is of one thing, even if there is no other row to show it."""
+    return [is_iri(cell.lstrip("<")) for cell in row] == [True, False]
 
 
 def is_header(top: list[str], rows: list[list[str]], label: str = "") -> bool:

@@ -74,6 +74,10 @@ def test_every_export_reads_back(tmp_path, form, members, is_named):
             [f"Bern = {HOME}2", f"Oslo = Kristiania = {HOME}1"],
         ),
         ("a.txt", f"{HOME}1\tParis\n{HOME}2\tParis\n", [f"Paris = {HOME}2", f"Paris = {HOME}1"]),
+        ("a.tsv", f'<{HOME}1>\t"Oslo"@en\n', [f"Oslo = {HOME}1"]),
+        ("a.txt", f"<{HOME}1>\tOslo\n", [f"Oslo = {HOME}1"]),
+        ("a.txt", "urn:x:1\tWashington, D.C.", ["Washington, D.C. = urn:x:1"]),
+        ("a.tsv", "Oslo\tBern\n", ["Bern", "Oslo"]),
         ("a.csv", f"url,name\n{HOME},Oslo\n{HOME},Bern\n", ["Bern", "Oslo"]),
         ("a.md", "# Cities\n\nOslo\nBern\nNew York\n", ["Bern", "New York", "Oslo"]),
         (
