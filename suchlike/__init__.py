@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from suchlike.candidates import Candidate
     from suchlike.dictionary.editing import Dictionary
     from suchlike.expansion.errors import SuchlikeError
     from suchlike.expansion.options import Options
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from suchlike.extraction.html import extract_lists
     from suchlike.language_model.settings import LanguageModel
     from suchlike.library import Library
-    from suchlike.results import Candidate, Result
+    from suchlike.results import Result
 
 __version__ = "0.1.0"
 __all__ = [
@@ -34,7 +35,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Candidate": "results",
+    "Candidate": "candidates",
     "Dictionary": "dictionary.editing",
     "LanguageModel": "language_model.settings",
     "Library": "library",

@@ -7,13 +7,14 @@ from statistics import fmean
 from time import perf_counter
 from typing import Any, Protocol
 
+from suchlike.candidates import Candidate
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import Source
 from suchlike.expansion.options import Options
 from suchlike.expansion.registry import find_method
 from suchlike.extraction.inputs import ReadError
 from suchlike.reports import OnProgress, Progress, quiet
-from suchlike.results import Candidate, Result
+from suchlike.results import Result
 
 DEPTH = 300
 _PAPER_DEPTHS = (30, 60, 90)
@@ -85,17 +86,18 @@ def read_gold(path: Path) -> list[GoldClass]:
 
 def _gold_class(line: int, value: Any) -> GoldClass:
     given = {key.strip().lower(): part for key, part in value.items()} if isinstance(value, dict) else {}
-    members, queries = given.get("members"), given.get("queries")
+    members: Any = given.get("members")
+    queries: Any = given.get("queries")
     if isinstance(members, list):
         members = [[member] if isinstance(member, str) else member for member in members]
     for rows in (members, queries):
-        if not (_is_list_of(rows, list) and all(_is_list_of(row, str) for row in rows)):  # type: ignore[union-attr]
+        if not (_is_list_of(rows, list) and all(_is_list_of(row, str) for row in rows)):
             raise ReadError(
                 f'line {line} is not of the form {{"name": "...", "members": [[name, alias], ...], '
                 '"queries": [[seed, seed], ...]}.'
             )
     neutral = given["neutral"] if _is_list_of(given.get("neutral"), str) else ()
-    return GoldClass(str(given.get("name", f"line {line}")), members, queries, neutral)  # type: ignore[arg-type]
+    return GoldClass(str(given.get("name", f"line {line}")), members, queries, neutral)
 
 
 def _is_list_of(value: Any, kind: type) -> bool:
@@ -139,10 +141,11 @@ def score_result(result: Result, gold: GoldClass, seeds: Sequence[str], seconds:
     given = {member_of[key] for seed in seeds if (key := seed.strip().casefold()) in member_of}
     wanted = len(gold.members) - len(given)
     neutral = {name.casefold() for name in gold.neutral} - member_of.keys()
-    verdicts, inside = (
-        _judge([row for row in rows if row.name.casefold() not in neutral], member_of, given)
-        for rows in (result.ranking[:DEPTH], result.members)
-    )
+
+    def judge(rows: list[Candidate]) -> list[bool]:
+        return _judge([row for row in rows if row.name.casefold() not in neutral], member_of, given)
+
+    verdicts, inside = judge(result.ranking[:DEPTH]), judge(result.members)
     precision, recall = sum(inside) / max(len(inside), 1), sum(inside) / max(wanted, 1)
     return Scores(
         map=_precision_sum(verdicts) / max(min(wanted, DEPTH), 1),

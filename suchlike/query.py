@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from suchlike.candidates import NamedRanking, WholeSet, distinct_entities
 from suchlike.expansion.catalogue.stored import find_set
 from suchlike.expansion.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.errors import QueryError
@@ -18,7 +19,7 @@ from suchlike.expansion.ranker import Query, Ranker, Reading, Sources
 from suchlike.expansion.registry import find_method
 from suchlike.language_model.settings import LanguageModel
 from suchlike.reports import OnProgress, quiet
-from suchlike.results import NamedRanking, Result, WholeSet, distinct_entities
+from suchlike.results import Result
 from suchlike.sets import Catalogue, stored_set
 
 _log = logging.getLogger(__name__)
@@ -69,12 +70,9 @@ class Expander:
         if both := [one.text for one in found[count:] if one.entity in wanted]:
             raise QueryError(f"“{both[0]}” is both a seed and excluded. Leave out one of the two.")
 
-        key = (request.method, request.source)
-        if key not in self._rankers:
-            self._rankers[key] = find_method(request.method).load()(sources)
         # Where no seed is found, the accepted names are all the examples that there are.
         typed = len(distinct_entities(found[: len(request.seeds)])) or len(seeds)
-        ranker = self._rankers[key]
+        ranker = self._ranker(request, sources)
         drawn, given = found[: len(stand_ins)], found[len(stand_ins) : count]
         query = Query(
             seeds,
@@ -111,6 +109,12 @@ class Expander:
         return Result(
             request.method, members, best, ranking.notes, ranking.paths, ranking.quality, named, whole, report
         )
+
+    def _ranker(self, request: Request, sources: Sources) -> Ranker:
+        key = (request.method, request.source)
+        if key not in self._rankers:
+            self._rankers[key] = find_method(request.method).load()(sources)
+        return self._rankers[key]
 
     def _whole_set(self, request: Request, named: NamedRanking, key: str) -> WholeSet:
         """Choosing a set has all of it ranked. One that lacks the seeds is ranked without them."""
@@ -161,11 +165,9 @@ def _stand_ins(sources: Sources, request: Request) -> list[str]:
     count = max(min(_STAND_INS - held, len(ids) // 2), not held)
     ids = ids[np.argsort(source.tiebreak(ids))[:count]]
     names: list[str] = source.names(ids)
-    return (
-        names
-        if chosen.source == "lists"
-        else [iri or name for iri, name in zip(source.iris(ids), names, strict=True)]
-    )
+    if chosen.source == "lists":
+        return names
+    return [iri or name for iri, name in zip(source.iris(ids), names, strict=True)]
 
 
 def _check(request: Request) -> None:
@@ -174,11 +176,11 @@ def _check(request: Request) -> None:
             raise QueryError("Seeds and exclusions must be names or IRIs, given as strings.")
         if len(names) > _MOST_NAMES:
             raise QueryError(f"A query takes {_MOST_NAMES:,} names at most. Give a sample of them.")
-    if not (request.seeds or request.accepted) and isinstance(request.reading, str):
+    if not (request.seeds or request.accepted):
+        if not isinstance(request.reading, str):
+            raise QueryError("Give at least one seed, as in: suchlike expand Ohio Texas Oregon")
         if request.method != "auto":
             raise QueryError(f"{request.method} needs seeds. Only auto starts from a set's key.")
-    elif not (request.seeds or request.accepted):
-        raise QueryError("Give at least one seed, as in: suchlike expand Ohio Texas Oregon")
     if request.about and not request.model:
         raise QueryError("Only a language model can read a description of the class. Name one with --model.")
     if request.model and request.method != "auto":

@@ -4,7 +4,7 @@ import inspect
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import wraps
 from pathlib import Path
 from time import monotonic
@@ -68,7 +68,7 @@ def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(verbose: bool, **given: Any) -> None:
-        with _logging() if verbose else ExitStack():
+        with _logging() if verbose else nullcontext():
             command(**{name: given[name] for name in own})
 
     shared = [

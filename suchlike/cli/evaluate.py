@@ -12,9 +12,16 @@ from suchlike.cli.common import LibraryOption, MethodSettings, print_table, prog
 from suchlike.cli.expand import SourceOption
 from suchlike.plain_text import counted
 
-_TITLES = {"map": "MAP", "f1": "set F1", "p10": "p@10", "p30": "p@30", "p60": "p@60", "p90": "p@90"} | {
-    "paper_map": "paper MAP"
+_TITLES = {
+    "map": "MAP",
+    "f1": "set F1",
+    "p10": "p@10",
+    "p30": "p@30",
+    "p60": "p@60",
+    "p90": "p@90",
+    "paper_map": "paper MAP",
 }
+_LONGEST_NAME = 40
 
 
 def evaluate(
@@ -57,11 +64,11 @@ def evaluate(
     else:
         entries = [(name, method, by_class[method][name]) for name in by_class[names[0]] for method in names]
         entries += [("mean", method, scored.mean(method)) for method in names]
-        rows = [
-            (name[:40] * (method == names[0]), method, *(f"{getattr(scores, key):.3f}" for key in _TITLES))
-            for name, method, scores in entries
-        ]
-        print_table([("class", "method", *_TITLES.values()), *rows], right=range(2, 9))
+        rows = []
+        for name, method, scores in entries:
+            figures = (f"{getattr(scores, key):.3f}" for key in _TITLES)
+            rows.append((name[:_LONGEST_NAME] if method == names[0] else "", method, *figures))
+        print_table([("class", "method", *_TITLES.values()), *rows], right=range(2, 2 + len(_TITLES)))
     for method, errors in scored.unanswered.items():
         if errors:
             report(

@@ -32,7 +32,8 @@ from suchlike.language_model.settings import DEFAULT_REQUESTS
 from suchlike.plain_text import counted, printable, spreadsheet_cell
 
 if TYPE_CHECKING:
-    from suchlike.results import Candidate, Result
+    from suchlike.candidates import Candidate
+    from suchlike.results import Result
 
 SourceOption = Annotated[Source | None, typer.Option(help=f"Use only the {', or only the '.join(SOURCES)}.")]
 ResultFormat = Literal["table", "txt", "csv", "json", "jsonl"]

@@ -55,7 +55,9 @@ def lists(
     found = ((page, number, one) for page in documents for number, one in enumerate(page.lists[:top], 1))
     first = next(found, None)
     _PRINTERS[output_format](chain([first], found) if first else ())
-    report(*([] if first else ["No lists were found."]), *list_skips(skips))
+    if not first:
+        report("No lists were found.")
+    report(*list_skips(skips))
 
 
 def _about(page: Document, number: int, one: ExtractedList) -> dict[str, Any]:
@@ -69,17 +71,16 @@ def _print_table(found: _Found) -> None:
             print(printable(page.url or page.origin))
         heading = " › ".join(dict.fromkeys(filter(None, (one.heading, one.column))))
         names = " · ".join(one.items[:_NAMES_IN_A_TABLE]) + " ..." * (len(one.items) > _NAMES_IN_A_TABLE)
-        print(
-            printable(
-                f"{number:3}. {one.weight:.2f} {one.kind}, {counted(len(one.items), 'name')}  {heading}"
-            )
-        )
+        size = counted(len(one.items), "name")
+        print(printable(f"{number:3}. {one.weight:.2f} {one.kind}, {size}  {heading}"))
         print(printable(f"     {names}"))
 
 
 def _print_txt(found: _Found) -> None:
     for place, (_, _, one) in enumerate(found):
-        print(*[""] * bool(place), *map(printable, one.items), sep="\n")
+        if place:
+            print()
+        print(*map(printable, one.items), sep="\n")
 
 
 def _print_csv(found: _Found) -> None:

@@ -52,9 +52,6 @@ def sets(
 
 def _some(examples: tuple[str, ...]) -> str:
     """As many whole names as fit, and at least one."""
-    fitting = (
-        text
-        for count in range(len(examples), 1, -1)
-        if len(text := ", ".join(examples[:count])) <= _EXAMPLES_WIDTH
-    )
-    return next(fitting, examples[0])
+    while len(examples) > 1 and len(", ".join(examples)) > _EXAMPLES_WIDTH:
+        examples = examples[:-1]
+    return ", ".join(examples)

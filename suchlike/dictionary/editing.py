@@ -30,13 +30,13 @@ from suchlike.plain_text import PathLike, as_list
 from suchlike.reports import OnProgress, quiet
 
 if TYPE_CHECKING:
+    from suchlike.candidates import WholeSet
     from suchlike.dictionary.check.findings import Findings
     from suchlike.dictionary.resolution import Names, Notify
     from suchlike.dictionary.review import Review
     from suchlike.expansion.linking.seeds import Sense
     from suchlike.language_model.settings import LanguageModel
     from suchlike.library import Library
-    from suchlike.results import WholeSet
 
     OpenSibling = Callable[[str], "Dictionary"]
 

@@ -19,9 +19,9 @@ from suchlike.expansion.names import name_key
 from suchlike.plain_text import printable
 
 if TYPE_CHECKING:
+    from suchlike.candidates import Candidate, WholeSet
     from suchlike.extraction.readers.term_formats import Term
     from suchlike.library import Library
-    from suchlike.results import Candidate, WholeSet
 
     Name = str | Candidate | Entry
     Names = Name | Iterable[Name]

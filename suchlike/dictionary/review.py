@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
+from suchlike.candidates import Candidate, WholeSet, digest
 from suchlike.dictionary.changes import Contents
 from suchlike.dictionary.entries import MEMBER_STATUSES, Entry, Mention
 from suchlike.dictionary.index import EntryIndex
@@ -26,7 +27,7 @@ from suchlike.dictionary.sample import (
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.linking.seeds import Seed
 from suchlike.expansion.names import name_key
-from suchlike.results import Candidate, Result, WholeSet, digest
+from suchlike.results import Result
 
 if TYPE_CHECKING:
     from suchlike.library import Library

@@ -90,7 +90,8 @@ class ChatClient:
         request = json.dumps([self._model.url, self._model.name, batch.messages()])
         path = self._cache.expanduser() / f"{sha256(request.encode()).hexdigest()}.json"
         with suppress(OSError, ValidationError):
-            if len((reply := _REPLY.validate_json(path.read_bytes())).verdicts) == len(batch.questions):
+            reply = _REPLY.validate_json(path.read_bytes())
+            if len(reply.verdicts) == len(batch.questions):
                 self._report.cached += 1
                 return reply
         completion = self._send(batch)
@@ -110,7 +111,8 @@ class ChatClient:
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
                 if len(self._dialects) == 1:
                     raise ModelError(self._in_words(error)) from None
-                _log.debug("The server does not take %s: %s", self._dialects.pop(0), self._in_words(error))
+                refused = self._dialects.pop(0)
+                _log.debug("The server does not take %s: %s", refused, self._in_words(error))
             except openai.APIError as error:
                 raise ModelError(self._in_words(error)) from None
             except ValidationError:
@@ -120,12 +122,14 @@ class ChatClient:
 
     def _arguments(self, batch: Batch) -> dict[str, Any]:
         form, is_greedy = self._dialects[0]
-        schema = {"json_schema": {"name": "review", "strict": True, "schema": batch.schema()}}
+        response_format: dict[str, Any] = {"type": form}
+        if form == "json_schema":
+            response_format[form] = {"name": "review", "strict": True, "schema": batch.schema()}
         return {
             "model": self._model.name,
             "messages": batch.messages(),
             "temperature": 0 if is_greedy else openai.omit,
-            "response_format": {"type": form} | (schema if form in schema else {}) if form else openai.omit,
+            "response_format": response_format if form else openai.omit,
         }
 
     def _read(self, batch: Batch, choice: _Choice) -> Reply:

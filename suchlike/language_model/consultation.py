@@ -60,11 +60,8 @@ def consult(
                 failures = 0
             except ModelError as error:
                 failures += 1
-                if (
-                    isinstance(error, UnusableReplyError)
-                    and failures < _PATIENCE
-                    and done + 1 < model.requests
-                ):
+                may_retry = failures < _PATIENCE and done + 1 < model.requests
+                if isinstance(error, UnusableReplyError) and may_retry:
                     report.note(f"{error} Its questions were asked again.")
                     continue
                 if not report.answers:
@@ -161,7 +158,7 @@ class Consultation:
 
         def insight() -> Insight:
             label = self._ranker.rank(pool.query_with(*self._well_supported())).insight().label
-            doubtful = np.argsort(np.abs(chances - 0.5), kind="stable")[:_OPEN_QUESTIONS]
+            doubtful = np.argsort(np.abs(chances - _CUT), kind="stable")[:_OPEN_QUESTIONS]
             return Insight(label, first.insight().readings, tuple(doubtful.tolist()))
 
         listed, nodes, terms = pool.entities(order).T

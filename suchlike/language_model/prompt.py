@@ -37,6 +37,13 @@ class Question(NamedTuple):
     """A name, or a sample of a set."""
     context: str = ""
 
+    def to_dict(self) -> dict[str, Any]:
+        subject, context = self
+        asked = (
+            {"name": _short(subject)} if isinstance(subject, str) else {"sample": list(map(_short, subject))}
+        )
+        return {**asked, "context": _short(context)} if context else asked
+
 
 @dataclass
 class Reply:
@@ -104,12 +111,7 @@ def _short(text: str) -> str:
 
 
 def _numbered(questions: Sequence[Question]) -> list[dict[str, Any]]:
-    return [
-        {"id": number}
-        | ({"name": _short(subject)} if isinstance(subject, str) else {"sample": list(map(_short, subject))})
-        | ({"context": _short(context)} if context else {})
-        for number, (subject, context) in enumerate(questions, 1)
-    ]
+    return [{"id": number, **question.to_dict()} for number, question in enumerate(questions, 1)]
 
 
 def _object(properties: dict[str, Any]) -> dict[str, Any]:

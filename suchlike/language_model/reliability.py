@@ -116,7 +116,8 @@ class Controls:
         for (_, truth), answers in self._answers.items():
             # A name's further answers count as far as the model is seen to think afresh each time.
             worth = 1 + (len(answers) - 1) * (1 - errors.stubbornness)
-            (members if truth else others)[:] += worth * fmean(answers), worth * (1 - fmean(answers))
+            counts = members if truth else others
+            counts += worth * fmean(answers), worth * (1 - fmean(answers))
         unlikely = tally.first[(scores < _UNLIKELY) & (tally.yes + tally.no > 0)]
         more = np.array([unlikely.sum(), (~unlikely).sum()])
         return _is_knowing(members, others) or _is_knowing(members, others + more)

@@ -12,6 +12,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 
+from suchlike.candidates import Candidate, WholeSet
 from suchlike.dictionary.changes import Contents
 from suchlike.dictionary.check.findings import Findings
 from suchlike.dictionary.editing import Dictionary
@@ -23,7 +24,6 @@ from suchlike.expansion.errors import QueryError
 from suchlike.language_model.settings import LanguageModel
 from suchlike.library import Library
 from suchlike.plain_text import printable
-from suchlike.results import Candidate, WholeSet
 from suchlike.web.schemas import ChangeView, DecisionRequest, DictionarySummary, EntityRef, ExpandRequest
 from suchlike.web.tasks import Tasks
 from suchlike.web.wording import for_page

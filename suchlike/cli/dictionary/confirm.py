@@ -10,9 +10,9 @@ from suchlike.cli.dictionary.common import FileArgument, read_key, say, undo_own
 from suchlike.plain_text import counted
 
 if TYPE_CHECKING:
+    from suchlike.candidates import Candidate
     from suchlike.dictionary.changes import Change
     from suchlike.dictionary.entries import Entry
-    from suchlike.results import Candidate
 
 _EVIDENCE_SHOWN = 2
 

@@ -16,11 +16,11 @@ from suchlike.language_model.settings import DEFAULT_REQUESTS
 from suchlike.plain_text import counted, printable
 
 if TYPE_CHECKING:
+    from suchlike.candidates import WholeSet
     from suchlike.dictionary.changes import Change
     from suchlike.dictionary.entries import Status
     from suchlike.dictionary.review import Review
     from suchlike.expansion.evidence import Evidence
-    from suchlike.results import WholeSet
 
 _ANSWERS: dict[str, Status] = {"y": "accepted", "n": "rejected", "s": "skipped"}
 _SET_ANSWERS: dict[str, Status] = {"+": "accepted", "-": "rejected"}
