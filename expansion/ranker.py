@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
-from suchlike.expansion.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.evidence import SOURCES, Evidence
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.options import DEFAULT_OPTIONS, Options
 

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from suchlike.expansion.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.evidence import Source
+from suchlike.expansion.graphs.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.linking.spellings import completions
 from suchlike.expansion.options import DEFAULT_OPTIONS, Options
 from suchlike.expansion.ranker import Sources

@@ -9,9 +9,9 @@ import numpy as np
 
 from suchlike.candidates import NamedRanking, WholeSet, distinct_entities
 from suchlike.expansion.catalogue.stored import find_set
-from suchlike.expansion.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import SOURCES, Source
+from suchlike.expansion.graphs.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.linking.seeds import find_entities, resolve
 from suchlike.expansion.linking.stated_aliases import stated_aliases
 from suchlike.expansion.options import Options

@@ -16,7 +16,7 @@ from suchlike.expansion.auto.explanation import Explanation
 from suchlike.expansion.auto.incidence import lay_out
 from suchlike.expansion.auto.model import Belief, bundled_weights, infer
 from suchlike.expansion.auto.steadying import FirstView, steadied
-from suchlike.expansion.decided import NOTHING_DECIDED
+from suchlike.expansion.graphs.decided import NOTHING_DECIDED
 from suchlike.expansion.ranker import Query, Ranking, Sources
 
 _REMEMBERED_REVIEWS = 32

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from suchlike.expansion.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.graphs.selection import strongest
 from suchlike.expansion.graphs.text_index import VECTOR_LENGTH, TextIndex
 

@@ -10,7 +10,7 @@ from suchlike.dictionary.changes import Contents
 from suchlike.dictionary.entries import Entry
 from suchlike.dictionary.index import Entries, Layer, in_order
 from suchlike.dictionary.lookup import Lookup
-from suchlike.expansion.decided import Decided
+from suchlike.expansion.graphs.decided import Decided
 
 MOST_HEARD = 1000
 """A dictionary of this many entries is heard whole."""

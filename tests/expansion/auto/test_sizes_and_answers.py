@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suchlike import Library
-from suchlike.expansion.decided import Decided
+from suchlike.expansion.graphs.decided import Decided
 from suchlike.expansion.graphs.vocabulary import hash_texts
 from suchlike.expansion.names import name_keys
 from tests.samples import names, write_pages
