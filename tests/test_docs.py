@@ -2,24 +2,18 @@
 
 import doctest
 import re
-import shlex
-import shutil
 from dataclasses import fields
-from pathlib import Path
 
 import pytest
 import typer
 
 import suchlike
 from suchlike.cli import app
-from suchlike.data import SAMPLES
-from tests.app.web.servers import site_of
-from tests.samples import run, write_warc
+from tests.manual import ROOT, run_sessions
 
-ROOT = Path(__file__).parents[1]
 PAGES = {
     path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
-    for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
+    for path in (ROOT / "README.md", ROOT / "training/README.md", *sorted(ROOT.glob("docs/*.md")))
 }
 MANUAL = "".join(PAGES.values())
 
@@ -31,24 +25,11 @@ def test_python_examples(name):
     assert not outcome.failed
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/guide.md"])
+@pytest.mark.parametrize(
+    "name", [name for name, text in PAGES.items() if "\n$ suchlike" in text and name != "docs/guide.md"]
+)
 def test_sessions_print_what_is_shown(name, tmp_path):
-    """A session is a `$` line and what it prints. Scores may differ a little on other processors."""
-    captures = [
-        (f"https://almanac.example/{page.name}", "2026-01-01", page.read_text("utf-8"))
-        for page in SAMPLES[0].iterdir()
-    ]
-    write_warc(tmp_path / "almanac.warc.gz", captures)
-    shutil.copy(SAMPLES[1], tmp_path / "films.ttl")
-    sessions = re.findall(r"^\$ suchlike (.*)\n((?:[^$`].*\n)*)", PAGES[name], re.MULTILINE)
-    assert sessions
-    with site_of(SAMPLES[0]) as site:
-        for command, shown in sessions:
-            done = run(*shlex.split(command.replace("http://127.0.0.1:8001/", site)), cwd=tmp_path)
-            assert done.returncode == 0, done.stderr
-            printed = re.sub(r"\d+", "0", done.stdout + done.stderr)
-            for line in re.sub(r"\d+", "0", shown).splitlines():
-                assert " ".join(line.removesuffix("...").split()) in " ".join(printed.split()), command
+    run_sessions(PAGES[name], tmp_path)
 
 
 def test_every_command_flag_option_and_public_name_is_documented():
@@ -63,13 +44,11 @@ def test_every_command_flag_option_and_public_name_is_documented():
 
 
 def test_links_lead_somewhere():
-    for name, text in PAGES.items():
+    for name, text in {**PAGES, "CHANGELOG.md": (ROOT / "CHANGELOG.md").read_text("utf-8")}.items():
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
             path = (ROOT / name).parent / target if target else ROOT / name
             assert path.exists(), (name, target)
             if anchor:
                 headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
-                assert anchor in [heading.strip("`").lower().replace(" ", "-") for heading in headings], (
-                    name,
-                    anchor,
-                )
+                anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+                assert anchor in anchors, (name, anchor)
