@@ -62,13 +62,14 @@ def review(
         if dictionary.model_decisions:
             report(f"To go through its decisions: suchlike dict confirm {file}")
     own: list[Change] = []
+    shown: set[str] = set()
     offered = dictionary.review(others)
     if unknown := [entry.name for entry in offered.unknown]:
         report(f"Not in the library, and so no help in ranking: {_some(unknown)}.")
     report(*offered.notes)
     while offered.question or own:
         _ask(dictionary, offered)
-        key, whole = _read_answer(offered)
+        key, whole = _read_answer(offered, shown)
         if key == "q":
             break
         if key == "u":
@@ -84,11 +85,17 @@ def review(
     )
 
 
-def _read_answer(offered: Review) -> tuple[str, WholeSet | None]:
-    """The key, and the set that was on show when it was pressed. `w` only shows the next set."""
+def _read_answer(offered: Review, shown: set[str]) -> tuple[str, WholeSet | None]:
+    """The key, and the set that was on show when it was pressed. `w` only shows the next set.
+
+    A set that has been `shown` and passed over comes again only with `w`.
+    """
     whole = offered.set_question
+    if whole and whole.key in shown:
+        whole = None
     while True:
         if whole:
+            shown.add(whole.key)
             _ask_about(whole)
         key = read_key("ynsawuq+-" if whole else "ynsawuq")
         if key != "w":
