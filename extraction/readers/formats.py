@@ -164,6 +164,8 @@ def require_text(source: InputFile) -> None:
     if not source.head or (not source.opening.strip() and len(source.head) < _SAMPLE):
         raise NotReadableError("It is empty; save or download it again.")
     if _is_binary(source):
+        if source.was_found:
+            raise NotReadableError("It is a picture or some other binary file.")
         raise NotReadableError("It is a binary file of no known kind; save it as HTML, CSV or text.")
 
 
