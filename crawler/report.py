@@ -41,6 +41,8 @@ class CrawlReport:
     searches: int = 0
     skipped: Skips = field(default_factory=Skips)
     stopped: Stop = Stop.EXHAUSTED
+    notes: list[str] = field(default_factory=list)
+    """From the library that read the pages, such as that their prose is stored and not searched."""
 
     @classmethod
     def total(cls, reports: list["CrawlReport"]) -> "CrawlReport":

@@ -12,6 +12,7 @@ from suchlike.extraction.inputs import ReadOptions
 from suchlike.reports import LossError, OnProgress, Progress, list_skips, quiet
 from suchlike.store.adding import Addition, AddSettings
 from suchlike.store.manifest import read_manifest
+from suchlike.store.text import TextPlan
 from suchlike.store.transaction import disk_errors
 from suchlike.store.upkeep import crawl_folder
 from suchlike.store.workers import cluster_executor
@@ -52,9 +53,9 @@ def crawl_into(
                 _take_in_stopped(root, job.name, folders[0], fetched, progress)
             raise
     names = {part.name for part in jobs}
-    report.lists = sum(
-        source.count("lists") for source in read_manifest(root).sources if source.name in names
-    )
+    manifest = read_manifest(root)
+    report.lists = sum(source.count("lists") for source in manifest.sources if source.name in names)
+    report.notes = TextPlan.of(manifest).notes(names)
     return report
 
 

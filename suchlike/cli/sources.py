@@ -247,7 +247,7 @@ def print_crawl_report(done: CrawlReport) -> None:
     report(f"{fetched}. The crawl holds {counted(done.lists, 'list')} on {counted(done.archived, 'page')}.")
     if done.gone:
         report(f"Dropped {counted(done.gone, 'page')} that the site no longer has.")
-    report(*list_skips(done.skipped), f"Stopped: {done.stopped}.")
+    report(*list_skips(done.skipped), f"Stopped: {done.stopped}.", *done.notes)
     if not done.lists:
         report("If the site builds its lists with JavaScript, try --render.")
 

@@ -52,6 +52,7 @@ def _crawl(library: Library, body: CrawlRequest, progress: OnProgress) -> Ending
         return Ending([], [f"{error.source}: {error.loss}"], offers, "refused")
     amounts = f"{counted(crawled.archived, 'page')} with {counted(crawled.lists, 'list')}"
     lines = [f"Crawled {amounts}: {crawled.stopped}.", *map(str, list_skips(crawled.skipped))]
+    lines += crawled.notes
     if crawled.stopped is not Stop.PAGE_BUDGET:
         return Ending(lines)
     more = _MORE_PAGES * body.max_pages

@@ -15,6 +15,7 @@ from suchlike.extraction.html import parsing
 from suchlike.extraction.inputs import Part, ReadOptions
 from suchlike.extraction.jobs import ReadJob, run_job
 from tests.crawler.sites import links, listing, serving, text
+from tests.prose import write_prose
 
 BRANDS = [
     ["Acme", "Bosch", "Corvo", "DeWalt"],
@@ -206,3 +207,11 @@ def test_expand_takes_every_option_of_a_crawl(site):
     assert ("Hilti" in result.stdout, "Makita" in result.stdout) == (True, False)
     assert f"Fetched {site.start}: HTTP 200" in result.stderr
     assert site.log[-1].headers["X-Key"] == "k"
+
+
+def test_a_crawl_says_when_its_prose_is_not_searched(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.setattr("suchlike.store.text.MOST_WEB_PROSE", 1000)
+    with serving({"/": write_prose(tmp_path / "a.html").read_text("utf-8")}) as served:
+        arguments = ["crawl", served.url, "--delay", "0", "--library", str(tmp_path / "library")]
+        assert "suchlike add --text" in CliRunner().invoke(app, arguments).stderr
