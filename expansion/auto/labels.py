@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import islice
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from suchlike.expansion.auto.captions import (
 )
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.list_graph import ListGraph, Place
-from suchlike.expansion.graphs.memory import remembered
+from suchlike.expansion.graphs.memory import Memory
 from suchlike.expansion.graphs.site_sets import Kind
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.names import name_key
@@ -58,17 +59,46 @@ class Fact(ScopeLabel):
         return f"{noun} {self}"
 
 
-@remembered(_REMEMBERED_LISTS)
+_LABELS = Memory[int, list[Offer]](_REMEMBERED_LISTS)
+
+
 def list_labels(graph: ListGraph, list_id: int) -> list[Offer]:
-    number = np.array([list_id])
-    (place,), (traits,) = graph.places(number), graph.traits(number)
+    return labels_of_lists(graph, np.array([list_id]))[0]
+
+
+def labels_of_lists(graph: ListGraph, lists: Array) -> list[list[Offer]]:
+    return _LABELS.recall(graph, lists.tolist(), lambda new: _read_labels(graph, lists[new]))
+
+
+def _read_labels(graph: ListGraph, lists: Array) -> list[list[Offer]]:
+    """The index is read for all lists at once, which costs little more than for one."""
+    places, scope_ids = graph.places(lists), graph.site_scopes(lists)
+    scopes = np.full(len(lists), "", object)
+    scopes[scope_ids != MISSING] = graph.texts.texts(scope_ids[scope_ids != MISSING])
+    texts = np.column_stack([graph.about(lists, "heading"), graph.about_page(lists, "title")])
+    uses = np.maximum(graph.text_uses[texts.ravel()], 1).reshape(-1, 2).tolist()
+    offers = list(map(partial(_captions, graph), lists.tolist(), places, graph.traits(lists), scopes, uses))
+    entities = iter(graph.keys.find([name_key(text) for own in offers for text, _ in own]).tolist())
+    return [
+        [
+            _weighed(graph, number, place, offer, entity)
+            for offer, entity in zip(own, islice(entities, len(own)), strict=True)
+        ]
+        for number, place, own in zip(lists.tolist(), places, offers, strict=True)
+    ]
+
+
+def _captions(
+    graph: ListGraph, number: int, place: Place, traits: np.void, scope: str, uses: list[int]
+) -> list[Offer]:
+    """`uses` tells how many lists have its heading, and its page's title."""
     kind, is_printed = Kind(traits["kind"]), not place.kind.startswith("site ")
     offers = [_offer(place.column, 0.8, names_a_type=True)]
     if place.kind == _NAVBOX:
         offers = _of_navbox(place)
     elif is_printed or kind in _ON_ONE_PAGE:
         # A table's heading tells of the table, as "Medals" does, unless it repeats the column's word.
-        (column, is_column), around = offers[0], _of_page(graph, number, place, is_printed)
+        (column, is_column), around = offers[0], _of_page(graph, number, place, is_printed, *uses)
         offers += [
             (text, merit * (_OTHER_SUBJECT if is_column and not _roots(text) & _roots(column) else 1))
             for text, merit in around
@@ -78,23 +108,22 @@ def list_labels(graph: ListGraph, list_id: int) -> list[Offer]:
     else:
         offers = []
     if traits["support"]:
-        scope = graph.texts[graph.site_scopes(number)[0]]
         name, sure = _of_scope(traits, scope, "" if is_printed else place.heading)
         # The folder that holds the members' own pages knows better than a page that mentions them.
         offers = [
             (text, merit * (_OTHER_SUBJECT if sure > SURE and head_noun(text) != head_noun(name) else 1))
             for text, merit in offers
         ] + [(name, sure)]
-    offers = [offer for offer in offers if offer[1]]
+    return [offer for offer in offers if offer[1]]
+
+
+def _weighed(graph: ListGraph, number: int, place: Place, offer: Offer, entity: int) -> Offer:
+    """`entity` is the name in the lists that the offer spells, or `MISSING`."""
+    text, merit = offer
     # A page about one member is no page about the class.
-    entities = graph.keys.find([name_key(text) for text, _ in offers])
-    is_member = (entities[:, None] == graph.members.row(list_id, "entity")).any(axis=1)
-    return [
-        (text, 0.3 * merit)
-        if own
-        else (ScopeLabel(text) if _is_proper(graph, text, entity, place) else text, merit)
-        for (text, merit), entity, own in zip(offers, entities.tolist(), is_member, strict=True)
-    ]
+    if entity != MISSING and entity in graph.members.row(number, "entity"):
+        return text, 0.3 * merit
+    return ScopeLabel(text) if _is_proper(graph, text, entity, place) else text, merit
 
 
 def _of_navbox(place: Place) -> list[Offer]:
@@ -120,10 +149,10 @@ def _is_proper(graph: ListGraph, text: str, entity: int, place: Place) -> bool:
     return bool(graph.texts.find([plural(text).capitalize()])[0] == MISSING)
 
 
-def _of_page(graph: ListGraph, number: Array, place: Place, is_printed: bool) -> list[Offer]:
+def _of_page(
+    graph: ListGraph, number: int, place: Place, is_printed: bool, headed: int, titled: int
+) -> list[Offer]:
     """A heading above lists of every kind names none of them well, nor does the title of a page with many."""
-    texts = np.append(graph.about(number, "heading"), graph.about_page(number, "title"))
-    headed, titled = np.maximum(graph.text_uses[texts], 1).tolist()
     title, is_title = as_name(without_site_name(place.title))
     heading, is_heading = as_name(place.heading)
     if (
@@ -145,14 +174,14 @@ def _of_page(graph: ListGraph, number: Array, place: Place, is_printed: bool) ->
     return offers
 
 
-def _runs_on(graph: ListGraph, number: Array) -> bool:
+def _runs_on(graph: ListGraph, number: int) -> bool:
     """Whether a printed list runs through several sections, and so bears the heading of only one."""
-    members = graph.members.row(int(number[0]), "entity")
+    members = graph.members.row(number, "entity")
     ends = members[[0, len(members) // 2, -1]]
     if len(members) < _SEVERAL_SECTIONS or graph.degrees[ends].sum() > _MOST_HOLDERS:
         return False
     owners, parts = graph.lists_of(ends)
-    is_part = graph.about(parts, "page") == graph.about(number, "page")
+    is_part = graph.about(parts, "page") == graph.about(np.array([number]), "page")
     is_part &= graph.members.lengths(parts) < 0.9 * len(members)
     is_part &= graph.is_printed[parts] | np.isin(graph.traits(parts)["kind"], (Kind.GROUP, Kind.SECTION))
     headings = graph.about(parts[is_part], "heading")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.auto.labels import Offer, list_labels
+from suchlike.expansion.auto.labels import Offer, labels_of_lists
 from suchlike.expansion.catalogue.overlap import likeness
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.list_graph import ListGraph
@@ -99,7 +99,7 @@ def shortlist(graph: ListGraph, lists: Array) -> Shortlist:
     lists = lists[within_budget(graph.members.lengths(lists), _ENTRY_BUDGET)]
     owners, entities = graph.members.take(lists, "entity")
     alike, sizes = likeness(owners, entities, len(lists)), graph.members.lengths(lists)
-    labels = [list_labels(graph, number) for number in lists.tolist()]
+    labels = labels_of_lists(graph, lists)
     merits = np.array([max((merit for _, merit in offers), default=0) for offers in labels], np.float32)
     twins = np.square(np.square(alike))
     lengths = np.log(graph.keys.lengths(entities))

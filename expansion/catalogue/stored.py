@@ -6,7 +6,7 @@ import numpy as np
 
 from suchlike.expansion.auto.labels import Offer, list_labels
 from suchlike.expansion.auto.proposers.graph.chosen import extent, plain_conditions
-from suchlike.expansion.auto.proposers.graph.conditions import condition_keys
+from suchlike.expansion.auto.proposers.graph.conditions import IS_A, NO_STEP, condition_keys
 from suchlike.expansion.auto.proposers.graph.wording import Conjunct, condition_labels, describe
 from suchlike.expansion.evidence import Source
 from suchlike.expansion.graphs.adjacency import Array
@@ -46,7 +46,7 @@ def find_set(sources: Sources, key: str) -> StoredSet | None:
     if lists and len(numbers := lists_with_key(lists, key)):
         found = list_set(lists, int(numbers[0]))
     elif graph and (top := int(graph.nodes.find_hashes(np.array([number]))[0])) != MISSING:
-        found = branch_set(graph, top)
+        found = _branch_set(graph, top, graph.with_subclasses(np.array([top])))
     elif graph and len(conditions := plain_conditions(graph, number)):
         found = condition_set(graph, conditions[0])
     return found if found and len(found.ids) else None
@@ -59,9 +59,18 @@ def list_set(graph: ListGraph, number: int) -> StoredSet:
     return StoredSet(key, "lists", ids, fame, list_labels(graph, number), list_origin(graph, number))
 
 
-def branch_set(graph: KnowledgeGraph, top: int) -> StoredSet:
-    nodes, name = graph.with_subclasses(np.array([top])), graph.class_name(top)
-    key = graph.tiebreak(np.array([top]))[0]
+def class_set(graph: KnowledgeGraph, top: int, fewest: int) -> StoredSet:
+    """Its instances if there are that many, and else its branch."""
+    nodes = graph.with_subclasses(np.array([top]))
+    if graph.instances.lengths(nodes).sum() >= fewest:
+        typed = condition_set(graph, np.array([IS_A, NO_STEP, top]))
+        if len(typed.ids) >= fewest:
+            return typed
+    return _branch_set(graph, top, nodes)
+
+
+def _branch_set(graph: KnowledgeGraph, top: int, nodes: Array) -> StoredSet:
+    name, key = graph.class_name(top), graph.tiebreak(np.array([top]))[0]
     return _graph_set(graph, key, nodes[nodes != top], [(name, 1.0)], f"everything under “{name}”")
 
 

@@ -1,6 +1,7 @@
 """A typed graph of named entities, read from the layers that `extraction.index.graph` builds."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ _TOPIC_OF_PAGE = {
     "http://xmlns.com/foaf/0.1/primaryTopic": False,
     "http://xmlns.com/foaf/0.1/isPrimaryTopicOf": True,
 }
+_REMEMBERED_CLASSES = 5_000
 
 
 class Facts(Adjacency):
@@ -131,6 +133,8 @@ class KnowledgeGraph(NodeNames):
         self.metaclasses = self.nodes.find(_METACLASSES)
         self.hierarchy_relations = self.relations.find(_HIERARCHY_RELATIONS)
         """SKOS's links are facts as well as links of the hierarchy. Both arrays may hold `MISSING`."""
+        # The evidence for every member of a branch names the same few classes.
+        self.class_name = lru_cache(_REMEMBERED_CLASSES)(self._class_name)
         of_pages = zip(self.relations.find(_TOPIC_OF_PAGE).tolist(), _TOPIC_OF_PAGE.values(), strict=True)
         self._to_topics = [2 * relation + inverse for relation, inverse in of_pages if relation != MISSING]
 
@@ -175,7 +179,7 @@ class KnowledgeGraph(NodeNames):
         order: Array = self.relations.hashes[steps >> 1] ^ (steps & 1).astype(np.uint64)
         return order
 
-    def class_name(self, node: int) -> str:
+    def _class_name(self, node: int) -> str:
         return class_words(self.name(node))
 
     def classes_of(self, nodes: Array) -> tuple[Array, Array]:
