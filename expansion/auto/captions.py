@@ -48,7 +48,9 @@ _SENTENCE_OR_CODE = re.compile(
 )
 _AFTER_THE_HEAD = re.compile(r" (?:of|in|on|for|from|with|that|at|to|des?|du|en|pour|der|für) .*| d'.*")
 _PLURAL = re.compile(r"(?:[^sui\W]s|aux|(?:ion|ung|eit|schaft|tät|tor|ent|ist)en|people|data|media)$")
-_NO_CLASS = re.compile(r"(?:using|other|autres|weitere)\b|\w{5,}ed$|\w{3,}ing (?:a|an|the|with|your) ")
+_NO_CLASS = re.compile(
+    r"(?:using|other|autres|weitere)\b|\w{5,}ed$|\w{3,}ing (?:a|an|the|with|your) |.* contents$"
+)
 _UNSPACED = re.compile(r"[぀-ヿ㐀-鿿]")
 _USUAL_WORDS, _MOST_WORDS, _LONGEST = 4, 7, 60
 _LETTERS_IN_AN_UNSPACED_WORD = 3
@@ -85,6 +87,12 @@ def is_plural(key: str) -> bool:
     return _PLURAL.search(_AFTER_THE_HEAD.sub("", key)) is not None
 
 
+def _is_structural(key: str) -> bool:
+    """As "Contents" is, and "Index entry", which has only such words."""
+    words = key.split()
+    return bool({key, singular(key)} & _STRUCTURAL) or all(word in _STRUCTURAL for word in words)
+
+
 @lru_cache(maxsize=20_000)
 def as_name(caption: str, names_a_type: bool = False) -> tuple[str, float]:
     """The caption without its framing, and its merit from 0 to 1. A column or a field `names_a_type`."""
@@ -98,7 +106,7 @@ def as_name(caption: str, names_a_type: bool = False) -> tuple[str, float]:
     words = len(set(key.split()) - {"of", "the", "in"}) + unspaced // _LETTERS_IN_AN_UNSPACED_WORD
     if not 2 < len(key) + unspaced <= _LONGEST or words > _MOST_WORDS or not any(map(str.isalpha, key)):
         return text, 0
-    if {key, singular(key)} & _STRUCTURAL or _SENTENCE_OR_CODE.search(key) or _NO_CLASS.match(key):
+    if _is_structural(key) or _SENTENCE_OR_CODE.search(key) or _NO_CLASS.match(key):
         return text, 0
     merit = 1 if is_plural(key) else _NUMBER_UNKNOWN if names_a_type or unspaced else _SINGULAR
     return text, merit * min(1, _USUAL_WORDS / words) ** 2 * (

@@ -28,6 +28,8 @@ _EVEN = 0.5
 # A set's say in a name is its F1 against the class, to this power.
 _LABELLING_SETS, _FUSSINESS, _LEAST_MATCH = 16, 3, 0.1
 _RELATED_SETS, _NESTED = 16, 0.8
+# A class this like a branch has the name of its top, whatever the branches above are called.
+_SAME_AS_A_BRANCH = 0.95
 _EXAMPLES = 3
 
 
@@ -177,6 +179,8 @@ class Explanation:
         best = best[match[best] > _LEAST_MATCH]
         if not len(best):
             return ""
+        if incidence.traits["branches.proposed"][best[0]] and f1[best[0]] >= _SAME_AS_A_BRANCH:
+            return self._set_label(best[0])
         is_nested = shared >= _NESTED * np.minimum(sizes, members.sum() + accepted)
         nested = np.argsort(-f1 * is_nested, kind="stable")[: min(_RELATED_SETS, is_nested.sum())]
         coverage = shared / max(members.sum() + accepted, 1)

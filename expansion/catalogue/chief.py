@@ -1,6 +1,7 @@
 """The chief sets of a library, or those whose name has some words."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from heapq import merge
 from typing import NamedTuple
@@ -8,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from suchlike.expansion.auto.labels import best_label, elect, for_the_whole
-from suchlike.expansion.auto.proposers.graph.conditions import IS_A, NO_STEP
 from suchlike.expansion.catalogue.overlap import diverse, likeness
 from suchlike.expansion.catalogue.prominence import WEIGHTS, score, shortlist
-from suchlike.expansion.catalogue.stored import StoredSet, branch_set, condition_set, list_set
+from suchlike.expansion.catalogue.stored import StoredSet, class_set, list_set
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
@@ -26,6 +26,8 @@ _VOTERS, _LEAST_LIKENESS = 24, 0.6
 _ASKED_FOR = 0.3
 # A list that most pages of a site print in the same place, or that stands in a menu and nowhere else.
 _CHROME = 0.6
+# Of two sets with one name, the later is left out if the larger holds this share of the smaller.
+_NESTED = 0.8
 _CLASSES, _NODE_BUDGET = 300, 1_500_000
 _FEWEST_MEMBERS = 3
 _INITIAL = re.compile(r"\b(\w)\.")
@@ -91,6 +93,7 @@ def _chief_lists(graph: ListGraph, words: SearchWords) -> Iterator[Listed]:
         with np.errstate(divide="ignore"):
             scores = scores + 2 * np.log(fits)
     kinds, headings = (graph.about(lists, name).astype(np.int64) for name in ("kind", "heading"))
+    named: dict[str, list[int]] = defaultdict(list)
     for row, _ in diverse(scores, alike, kinds << 32 | headings):
         voters = strongest(alike[row], graph.contents[lists], _VOTERS)
         coverage = alike[row] * (sizes + sizes[row]) / (2 * sizes[row])
@@ -99,6 +102,11 @@ def _chief_lists(graph: ListGraph, words: SearchWords) -> Iterator[Listed]:
             for one in voters[alike[row, voters] >= _LEAST_LIKENESS]
         ]
         name = elect(ballots, _ASKED_FOR) if words.fragment else elect(ballots)
+        namesakes = named[name] if name else []
+        shared = alike[row, namesakes] * (sizes[namesakes] + sizes[row]) / 2
+        if (shared >= _NESTED * np.minimum(sizes[namesakes], sizes[row])).any():
+            continue
+        namesakes.append(row)
         if name or not words.fragment:
             yield Listed(list_set(graph, int(lists[row])), name)
 
@@ -141,9 +149,7 @@ def _chief_classes(graph: KnowledgeGraph, words: SearchWords) -> Iterator[Listed
     for node, nearby in zip(nodes[best].tolist(), near[best].tolist(), strict=True):
         if spent > _NODE_BUDGET or not nearby:
             break
-        stored = condition_set(graph, np.array([IS_A, NO_STEP, node]))
-        if len(stored.ids) < _FEWEST_MEMBERS:
-            stored = branch_set(graph, node)
+        stored = class_set(graph, node, _FEWEST_MEMBERS)
         spent += len(stored.ids)
         if len(stored.ids) >= _FEWEST_MEMBERS:
             generality = len(stored.ids) / (_TOO_GENERAL * len(graph) + _SMALL_GRAPH)

@@ -2,12 +2,14 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from suchlike import Dictionary, Library, SuchlikeError
 from suchlike.data import SAMPLES
 from suchlike.expansion.ranker import SetQuestion
 from tests.samples import FRUIT, VEHICLES, names, page, run, write_pages
+from training.generated import made_up_names
 
 SPELLS = ["Fireball", "Bless", "Haste", "Sleep", "Shield", "Slow", "Light", "Wish", "Blink", "Bane", "Heal"]
 MONSTERS = ["Goblin", "Troll", "Ogre", "Ghoul", "Wraith", "Hydra", "Kobold", "Lich", "Harpy"]
@@ -125,3 +127,20 @@ def test_a_question_about_a_wider_set_leaves_out_the_likely_members(tmp_path, mo
     asked = names(offered.set_question.members)
     assert "Japan" in asked
     assert not set(asked) & set(names(offered.members))
+
+
+def test_the_terminal_review_asks_about_a_set_once(tmp_path):
+    library = Library.demo()
+    made = Dictionary.new(tmp_path / "a.dict", ["Germany", "France"], library=library)
+    title = made.review().set_question.title
+    assert run("dict", "review", made.path, "-l", library.path, input="ss").stdout.count(f"“{title}”?") == 1
+    assert made.review().set_question.title == title
+
+
+def test_a_part_of_a_listed_set_is_not_listed_under_the_same_name(tmp_path):
+    settings = made_up_names(np.random.default_rng(0), 90)
+    for number, held in enumerate([settings[:60], settings[:25], settings[60:]]):
+        write_pages(tmp_path / "pages" / str(number), Settings=held)
+    library = Library(tmp_path / "library")
+    library.add(tmp_path / "pages")
+    assert [found.size for found in library.sets() if found.name == "Settings"] == [60, 30]

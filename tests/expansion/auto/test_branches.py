@@ -107,3 +107,19 @@ def test_a_huge_branch_comes_back_whole():
         expected = expected | level
     found = {int(name[1:]) for name in names(graph, ranking.nodes[: ranking.cut])}
     assert found == expected - {1, 4000, 5500, 6900}
+
+
+def test_a_branch_does_not_take_the_like_name_of_the_one_above(tmp_path):
+    leaves = [f"drug {number}" for number in range(30)]
+    links = [(leaf, "penicillin") for leaf in leaves]
+    links += [(name, "penicillanic acids") for name in ("penicillin", "sulbactam", "tazobactam")]
+    terms = [
+        f"[Term]\nid: X:{low.replace(' ', '')}\nname: {low}\nis_a: X:{up.replace(' ', '')}"
+        for low, up in links
+    ]
+    terms.append("[Term]\nid: X:penicillanicacids\nname: penicillanic acids")
+    (tmp_path / "a.obo").write_text("format-version: 1.2\n\n" + "\n\n".join(terms) + "\n")
+    library = Library(tmp_path / "library")
+    library.add(tmp_path / "a.obo", workers=1)
+    result = library.expand(leaves[:3])
+    assert (result.label, members(result)) == ("Penicillin", set(leaves[3:]))

@@ -40,6 +40,8 @@ def test_a_caption_loses_its_framing(caption, name):
         "Week 1: at Indianapolis Colts",
         "Tip",
         "See also",
+        "Index Entry",
+        "Python Documentation contents",
         "Table of Contents",
         "1981–2000",
         "Using the tools",
