@@ -1,7 +1,7 @@
 """From an incidence matrix to probabilities: which set is meant, who is in the class, and where it ends."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
@@ -14,6 +14,7 @@ from suchlike.expansion.auto.features import CANDIDATE_INPUTS, SET_INPUTS
 from suchlike.expansion.auto.incidence import Incidence
 from suchlike.expansion.auto.measuring import Measures
 from suchlike.expansion.auto.network import Inputs, Weights, forward, layer_sizes, sigmoid
+from suchlike.expansion.auto.widening import LIFT, whole_of_a_blend, without_short_lists
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.selection import falling_order, softmax
 
@@ -111,12 +112,28 @@ def infer(weights: Weights, incidence: Incidence, chosen: int | None = None, in_
     unlikely = np.zeros(incidence.open.shape[1], bool) if in_full else _unlikely(incidence, chosen)
     while True:
         measures = Measures(incidence, find_crowds(incidence, unlikely))
-        belief = believe(weights, measures, inputs_of(measures, chosen), chosen)
+        inputs = inputs_of(measures, chosen)
+        belief = believe(weights, measures, inputs, chosen)
+        if chosen is None:
+            belief = _widened(weights, inputs, belief)
         is_sampled = unlikely & measures.crowds.is_sampled()
         if belief.chances.max(where=is_sampled, initial=0) < _LEAST_CHANCE:
             return belief
         # Whatever might be above the cut is judged by itself.
         unlikely &= belief.chances < _LEAST_CHANCE / 4
+
+
+def _widened(weights: Weights, inputs: Inputs, belief: Belief) -> Belief:
+    """Only the chances change, so the narrow readings stay on offer."""
+    measures, chances, posterior = belief.measures, belief.chances, softmax(belief.meant)
+    cut = belief.cut[0]
+    if (prior := without_short_lists(measures, posterior, cut)) is not None:
+        longer = believe(weights, measures, inputs._replace(prior=prior), None)
+        return replace(belief, chances=np.maximum(chances, longer.chances))
+    if (whole := whole_of_a_blend(measures, posterior, chances, belief.order[:cut])) is not None:
+        odds = np.exp(LIFT * measures.open[whole].astype(np.float64)) * chances
+        return replace(belief, chances=odds / (odds + 1 - chances))
+    return belief
 
 
 def _unlikely(incidence: Incidence, chosen: int | None) -> Array:
