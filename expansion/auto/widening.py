@@ -30,7 +30,7 @@ def without_short_lists(measures: Measures, posterior: Array, cut: int) -> Array
         return None
     if posterior @ (_holds_every_seed(measures) & ~is_short) <= posterior @ is_short:
         return None
-    return (_SET_ASIDE * is_short).astype(np.float32)
+    return np.where(is_short, _SET_ASIDE, 0).astype(np.float32)
 
 
 def whole_of_a_blend(measures: Measures, posterior: Array, chances: Array, answer: Array) -> int | None:

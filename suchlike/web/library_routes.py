@@ -52,11 +52,11 @@ def _crawl(library: Library, body: CrawlRequest, progress: OnProgress) -> Ending
         return Ending([], [f"{error.source}: {error.loss}"], offers, "refused")
     amounts = f"{counted(crawled.archived, 'page')} with {counted(crawled.lists, 'list')}"
     lines = [f"Crawled {amounts}: {crawled.stopped}.", *map(str, list_skips(crawled.skipped))]
-    lines += crawled.notes
-    if crawled.stopped is not Stop.PAGE_BUDGET:
-        return Ending(lines)
-    more = _MORE_PAGES * body.max_pages
-    return Ending(lines, (), again(f"Go on, up to {more:,}", "The site has more pages.", max_pages=more))
+    offers = uploads.prose_offers(library, crawled.notes)
+    if crawled.stopped is Stop.PAGE_BUDGET:
+        more = _MORE_PAGES * body.max_pages
+        offers += again(f"Go on, up to {more:,}", "The site has more pages.", max_pages=more)
+    return Ending(lines, (), offers)
 
 
 @router.post("/removals", status_code=202)
