@@ -8,7 +8,7 @@ import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from suchlike.expansion.evidence import Source
 from suchlike.expansion.graphs.decided import NOTHING_DECIDED, Decided
@@ -35,6 +35,11 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 
 
+class _Opened(NamedTuple):
+    snapshot: Snapshot
+    expander: Expander
+
+
 class Library:
     """A folder of extracted lists and graphs. It is made by the first `add` or `crawl`.
 
@@ -45,7 +50,7 @@ class Library:
         self.path = (
             Path(path or os.environ.get("SUCHLIKE_LIBRARY") or "suchlike-library").expanduser().resolve()
         )
-        self._opened: tuple[Snapshot, Expander] | None = None
+        self._opened: _Opened | None = None
 
     def __repr__(self) -> str:
         return f"Library({str(self.path)!r})"
@@ -92,17 +97,16 @@ class Library:
         from suchlike.store.adding import Addition, AddSettings
 
         options = ReadOptions(item_selector=item_selector, name_selector=name_selector, tables=tables)
-        addresses = Path(url_map) if url_map else None
         settings = AddSettings(
             options,
             progress or quiet,
-            addresses,
-            as_list(languages or ()),
-            workers,
-            cluster,
-            accept_loss,
-            text,
-            os.fspath(encoder or os.environ.get("SUCHLIKE_ENCODER", "")),
+            url_map=Path(url_map) if url_map else None,
+            languages=as_list(languages or ()),
+            workers=workers,
+            cluster=cluster,
+            accept_loss=accept_loss,
+            all_text=text,
+            encoder=os.fspath(encoder or os.environ.get("SUCHLIKE_ENCODER", "")),
         )
         addition = Addition(self.path, settings)
         addition.include(sources)
@@ -166,11 +170,11 @@ class Library:
             progress or quiet,
             decided,
         )
-        return self._open(request.progress)[1].expand(request)
+        return self._open(request.progress).expander.expand(request)
 
     def sets(self, words: str = "", *, top: int = 100) -> list[NamedSet]:
         """The chief classes that the library holds, best first; or those with `words` in their name."""
-        return list(self._open()[1].catalogue.sets(words, top))
+        return list(self._open().expander.catalogue.sets(words, top))
 
     def set(self, key: str) -> NamedSet:
         """The list, site set, type or branch with this key."""
@@ -209,7 +213,7 @@ class Library:
     def info(self) -> Info:
         from suchlike.store.migration import lacks_site_sets
 
-        snapshot = self._open()[0]
+        snapshot = self._open().snapshot
         manifest, lists, graph = snapshot.manifest, snapshot.sources.lists, snapshot.sources.graph
         sources = tuple(
             SourceInfo(
@@ -242,7 +246,7 @@ class Library:
 
     def remove(self, sources: PathLike | Iterable[PathLike], progress: OnProgress | None = None) -> list[str]:
         """Take sources out, by their paths or their names in `info`. A crawl's archives are deleted."""
-        from suchlike.store.upkeep import remove_sources
+        from suchlike.store.removing import remove_sources
 
         names = [sources] if isinstance(sources, str | os.PathLike) else sources
         # Windows deletes no file that is mapped.
@@ -251,21 +255,21 @@ class Library:
 
     def check(self, *, rebuild: bool = False, progress: OnProgress | None = None) -> CheckReport:
         """Verify every stored file, and rebuild the index if it is damaged or `rebuild` is set."""
-        from suchlike.store.upkeep import check_library
+        from suchlike.store.checking import check_library
 
         self._opened = None
         return check_library(self.path, rebuild, progress or quiet)
 
     def indexed(self) -> Sources:
         """The entity–list graph and the knowledge graph as they now stand, for a ranker of your own."""
-        return self._open()[0].sources
+        return self._open().snapshot.sources
 
-    def _open(self, progress: OnProgress = quiet) -> tuple[Snapshot, Expander]:
+    def _open(self, progress: OnProgress = quiet) -> _Opened:
         opened = self._opened
-        if opened is None or opened[0].stamp != manifest_stamp(self.path):
+        if opened is None or opened.snapshot.stamp != manifest_stamp(self.path):
             snapshot = open_snapshot(self.path, progress)
             _log.debug("Opened %s, of format %d.", self.path, snapshot.manifest.format)
-            opened = self._opened = (snapshot, Expander(snapshot.sources))
+            opened = self._opened = _Opened(snapshot, Expander(snapshot.sources))
         return opened
 
 

@@ -5,6 +5,8 @@ scatters its rows over the partitions, and a task of the next step gathers one p
 enough to sort and join in memory. Tasks share only the files of a `Scratch`, and may be run twice.
 """
 
+import fnmatch
+import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -78,14 +80,10 @@ class Scratch:
 
     def received(self, name: str, receiver: int) -> list[pa.RecordBatch]:
         """What each sender sent, in the senders' order."""
-        batches = []
+        batches, options = [], pa.ipc.IpcReadOptions(use_threads=False)
         for path in self._files(name):
             with pa.OSFile(str(path)) as file:
-                batches.append(
-                    pa.ipc.open_file(file, options=pa.ipc.IpcReadOptions(use_threads=False)).get_batch(
-                        receiver
-                    )
-                )
+                batches.append(pa.ipc.open_file(file, options=options).get_batch(receiver))
         return batches
 
     def gather(self, name: str, receiver: int) -> Columns:
@@ -111,7 +109,9 @@ class Scratch:
 
     def discard(self, *names: str) -> None:
         for name in names:
-            for path in self._files(name):
+            paths = self._files(name)
+            (self.folder / f"{name}.discarded").touch()
+            for path in paths:
                 # Windows keeps a file that is still mapped. It goes with the folder.
                 with suppress(PermissionError):
                     path.unlink()
@@ -120,7 +120,11 @@ class Scratch:
         return self.folder / f"{name}-{number:010}"
 
     def _files(self, name: str) -> list[Path]:
-        return sorted(self.folder.glob(f"{name}-*"))
+        files = sorted(fnmatch.filter(os.listdir(self.folder), f"{name}-*"))  # noqa: PTH208
+        # A task that runs again after its step has ended must not replace its output from part of its input.
+        if (self.folder / f"{name}.discarded").exists():
+            raise FileNotFoundError(f"The scratch files of {name} are gone")
+        return [self.folder / file for file in files]
 
     @contextmanager
     def _writing(self, name: str, number: int) -> Iterator[Path]:

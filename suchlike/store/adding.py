@@ -16,7 +16,6 @@ from suchlike.extraction.jobs import Outcome, ReadJob, run_job, write_triples
 from suchlike.extraction.readers import find_files
 from suchlike.extraction.web_address import without_secrets
 from suchlike.reports import AddReport, LossError, OnProgress, Problem, Progress, list_skips
-from suchlike.store.files import is_respelt
 from suchlike.store.manifest import (
     SEGMENTS,
     LibraryError,
@@ -28,7 +27,8 @@ from suchlike.store.manifest import (
 )
 from suchlike.store.planning import Ledger, ReadPlan, job_size
 from suchlike.store.replacement import check_loss
-from suchlike.store.text import TextPlan, encoder_name
+from suchlike.store.source_table import SourceTable, locate
+from suchlike.store.text_plan import TextPlan, encoder_name
 from suchlike.store.transaction import commit, writing
 from suchlike.store.workers import Workers
 
@@ -75,9 +75,9 @@ class Addition:
         self._plans: dict[str, ReadPlan] = {}
         self.refusals: list[LossError] = []
         self._graphs: list[Any] = []
-        self._held: dict[str, StoredSource] = {}
+        self._held = SourceTable()
         with suppress(LibraryError):
-            self._held = {source.name: source for source in read_manifest(root).sources}
+            self._held = SourceTable(read_manifest(root).sources)
 
     def include(self, sources: Any) -> None:
         """A path, an rdflib graph, or several."""
@@ -102,11 +102,9 @@ class Addition:
         self._plans[name] = ReadPlan(self._root, folder, source, find_files(folder, self._skips), pages_asked)
 
     def _include_path(self, given: str) -> None:
-        typed = Path(given).expanduser().absolute()
-        path = Path(os.path.realpath(typed))
-        link = None if (plain := os.path.normpath(typed)) == str(path) else plain
-        if str(path) not in self._held:
-            path = next((Path(name) for name in self._held if is_respelt(name, path)), path)
+        path, link = locate(given)
+        if held := self._held.at(path):
+            path = Path(held.name)
         source = StoredSource(str(path), [], link=link)
         url_map = self._settings.url_map or self._earlier_url_map(source)
         source = replace(source, url_map=str(url_map.absolute()) if url_map else None)
@@ -117,7 +115,7 @@ class Addition:
             self._fail(str(path), str(error))
 
     def _earlier_url_map(self, source: StoredSource) -> Path | None:
-        maps = (Path(old.url_map) for old in _predecessors(source, self._held) if old.url_map)
+        maps = (Path(old.url_map) for old in self._held.predecessors(source) if old.url_map)
         return next(filter(Path.is_file, maps), None)
 
     def run(self) -> AddReport:
@@ -134,40 +132,42 @@ class Addition:
         return report
 
     def _write(self, manifest: Manifest) -> None:
-        sources = {source.name: source for source in manifest.sources}
+        sources = SourceTable(manifest.sources)
         for plan in self._plans.values():
-            plan.compare(next(iter(_predecessors(plan.source, sources)), None), self._settings.options)
+            plan.compare(next(iter(sources.predecessors(plan.source)), None), self._settings.options)
         read = self._read_files()
         with segment_errors(self._root):
             for plan in self._plans.values():
                 self._replace(sources, self._gather(plan, read[plan.source.name]), plan.pages_asked)
             for graph in self._graphs:
                 self._replace(sources, self._read_graph(graph, sources))
-        updated = replace(manifest, sources=list(sources.values()))
-        languages = [tag.lower() for tag in self._settings.languages or manifest.languages]
-        if languages != manifest.languages:
-            updated = replace(updated, languages=languages, index=replace(manifest.index, graph=[]))
-        if self._settings.all_text is not None:
-            updated = replace(updated, all_text=self._settings.all_text)
-        if self._settings.encoder:
-            updated = replace(updated, encoder=encoder_name(self._settings.encoder))
+        settled = self._with_settings(manifest)
+        updated = replace(settled, sources=list(sources.by_name.values()))
         self._report.notes += TextPlan.of(updated).notes(self._plans)
         if updated == manifest:
             return
         # The query that catches up must need no cluster and no encoder, and new settings take effect now.
-        may_wait = replace(updated, sources=manifest.sources) == manifest
-        may_wait &= not (self._settings.cluster or updated.encoder)
-        if commit(
-            self._root, updated, self._settings.progress, self._workers, self._added * may_wait
-        ).is_behind:
+        may_wait = settled == manifest and not (self._settings.cluster or updated.encoder)
+        added = self._added if may_wait else []
+        if commit(self._root, updated, self._settings.progress, self._workers, added).is_behind:
             self._report.notes.append(_INDEXED_LATER)
 
+    def _with_settings(self, manifest: Manifest) -> Manifest:
+        languages = [tag.lower() for tag in self._settings.languages or manifest.languages]
+        if languages != manifest.languages:
+            manifest = replace(manifest, languages=languages, index=replace(manifest.index, graph=[]))
+        if self._settings.all_text is not None:
+            manifest = replace(manifest, all_text=self._settings.all_text)
+        if self._settings.encoder:
+            manifest = replace(manifest, encoder=encoder_name(self._settings.encoder))
+        return manifest
+
     def _replace(
-        self, sources: dict[str, StoredSource], new: StoredSource | None, pages_asked: int | None = None
+        self, sources: SourceTable, new: StoredSource | None, pages_asked: int | None = None
     ) -> None:
         if new is None:
             return
-        olds = _predecessors(new, sources)
+        olds = sources.predecessors(new)
         try:
             for old in [] if self._settings.accept_loss else olds:
                 check_loss(self._root, old, new, pages_asked)
@@ -182,12 +182,12 @@ class Addition:
         else:
             (self._report.replaced if known else self._report.added).append(new.name)
         # A folder that was also added by its own path stays when a link to it is turned elsewhere.
-        if new.name in sources and not sources[new.name].link:
+        if any(old.name == new.name and not old.link for old in olds):
             new = replace(new, link=None)
         for old in olds:
             if old.name != new.name:
-                del sources[old.name]
-        sources[new.name] = new
+                del sources.by_name[old.name]
+        sources.put(new)
 
     def _read_files(self) -> dict[str, list[tuple[ReadJob, Outcome]]]:
         settings, plans = self._settings, self._plans.values()
@@ -220,11 +220,11 @@ class Addition:
         if any(segment.pages or segment.triples for segment in plan.current):
             return replace(plan.source, segments=[*plan.current, *salvaged])
         if not problems:
-            kept = " What it gave before is kept until you remove it." * bool(plan.outdated)
+            kept = " What it gave before is kept until you remove it." if plan.outdated else ""
             self._fail(plan.source.name, f"It holds no pages, lists or triples to add.{kept}")
         return None
 
-    def _read_graph(self, graph: Any, sources: dict[str, StoredSource]) -> StoredSource | None:
+    def _read_graph(self, graph: Any, sources: SourceTable) -> StoredSource | None:
         """An rdflib graph is known by its IRI, or else by its content."""
         from rdflib import URIRef
 
@@ -235,8 +235,8 @@ class Addition:
         if not len(graph):
             self._fail(name, "The graph is empty.")
             return None
-        if name in sources and sources[name].options == {"digest": digest}:
-            return sources[name]
+        if (old := sources.by_name.get(name)) and old.options == {"digest": digest}:
+            return old
         outcome = write_triples(read_rdflib(graph), self._root / SEGMENTS)
         return StoredSource(name, [self._count(Ledger().seal(outcome))], {"digest": digest})
 
@@ -250,10 +250,3 @@ class Addition:
         self._report.triples += segment.triples
         self._report.prose += segment.prose
         return segment
-
-
-def _predecessors(new: StoredSource, sources: dict[str, StoredSource]) -> list[StoredSource]:
-    """What `new` replaces: the source of its name, and whatever its link led to before."""
-    linked = (old for old in sources.values() if new.link and old.link == new.link)
-    relinked = [old for old in linked if old.name != new.name]
-    return [sources[new.name], *relinked] if new.name in sources else relinked

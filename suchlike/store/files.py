@@ -11,8 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
-from unicodedata import normalize
+from typing import TypeVar
 
 from xxhash import xxh3_64
 
@@ -75,7 +74,7 @@ def seal(folder: Path) -> None:
 
 def find_damage(folder: Path) -> str | None:
     try:
-        for name, checksum in read_checksums(folder).items():
+        for name, checksum in json.loads((folder / _SEAL).read_bytes()).items():
             if _checksum(folder / name) != checksum:
                 return f"{name} has changed"
     except FileNotFoundError as error:
@@ -101,20 +100,6 @@ def folder_size(folder: Path) -> int:
             with suppress(FileNotFoundError):
                 size += path.stat().st_size
     return size
-
-
-def read_checksums(folder: Path) -> Any:
-    return json.loads((folder / _SEAL).read_bytes())
-
-
-def is_respelt(stored: str, path: Path) -> bool:
-    """Whether `path` is the stored one but for case or the form of its accents, which macOS ignores."""
-    if normalize("NFC", stored).casefold() != normalize("NFC", str(path)).casefold():
-        return False
-    try:
-        return path.samefile(stored)
-    except OSError:
-        return False
 
 
 def _checksum(path: Path) -> str:

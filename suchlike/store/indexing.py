@@ -16,7 +16,6 @@ from suchlike.store.files import folder_size, seal
 from suchlike.store.manifest import (
     INDEX,
     INDEX_VERSION,
-    SEGMENTS,
     Index,
     IndexLayer,
     Manifest,
@@ -24,7 +23,7 @@ from suchlike.store.manifest import (
     TextLayer,
     load_layers,
 )
-from suchlike.store.text import TextPlan
+from suchlike.store.text_plan import TextPlan
 from suchlike.store.workers import Workers
 
 logger = logging.getLogger(__name__)
@@ -70,6 +69,7 @@ class IndexUpdate:
         }
         size = sum(self._sizes(added).values()) + sum(segment.prose for segment in added)
         self._affordable = max(_QUICK, _GROWTH * size) if added else None
+        self._segments = {segment.id: segment for segment in manifest.segments}
         self._tasks_done = 0
 
     def run(self) -> Index:
@@ -81,9 +81,8 @@ class IndexUpdate:
             (lists, statistics), graph = self._update_lists(), self._update_graph()
         except _TooCostlyError:
             return replace(self._old, version=INDEX_VERSION, is_behind=True)
-        return Index(
-            INDEX_VERSION, lists, statistics, graph, self._old.text if is_text_current else self._text(text)
-        )
+        text_layer = self._old.text if is_text_current else self._build_text(text)
+        return Index(INDEX_VERSION, lists, statistics, graph, text_layer)
 
     def _afford(self, size: int) -> None:
         if self._affordable is not None and size > self._affordable:
@@ -102,15 +101,16 @@ class IndexUpdate:
 
         def build(names: list[str], below: list[IndexLayer]) -> Path | Iterable[str]:
             work, roots = self._workspace(sizes[name] for name in names), [sources[name] for name in names]
-            built = build_list_layer(work, self._segment_folders(names), roots, self._folders(below), live)
+            built = build_list_layer(
+                work, self._segment_folders(names), roots, self._layer_folders(below), live
+            )
             return built if isinstance(built, Path) else compress(sizes, np.isin(live, built))
 
         layers = self._update_layers(self._old.lists, sizes, build)
         if layers is self._old.lists:
             return layers, self._old.statistics
-        return layers, self._seal(
-            build_statistics(self._workspace(sizes.values()), self._folders(layers), live)
-        )
+        statistics = build_statistics(self._workspace(sizes.values()), self._layer_folders(layers), live)
+        return layers, self._seal(statistics)
 
     def _update_graph(self) -> list[IndexLayer]:
         sizes = self._sizes(segment for segment in self._manifest.segments if segment.triples)
@@ -120,7 +120,7 @@ class IndexUpdate:
 
         def build(names: list[str], below: list[IndexLayer]) -> Path | Iterable[str]:
             work, segments = self._workspace(sizes[name] for name in names), self._segment_folders(names)
-            built = build_graph_layer(work, segments, self._folders(below), self._manifest.languages)
+            built = build_graph_layer(work, segments, self._layer_folders(below), self._manifest.languages)
             return built or below[-1].segments
 
         # The statistics can mask replaced lists, but nothing masks facts.
@@ -141,7 +141,7 @@ class IndexUpdate:
                 return [*below, IndexLayer(self._seal(built), rest)]
             stale.update(built)
 
-    def _text(self, plan: TextPlan) -> TextLayer | None:
+    def _build_text(self, plan: TextPlan) -> TextLayer | None:
         if not plan.size:
             return None
         from suchlike.extraction.index.prose import Prose
@@ -151,18 +151,16 @@ class IndexUpdate:
         old, encoder = self._old.text, self._manifest.encoder
         waiting = {segment.folder(self._root) for source in plan.waiting for segment in source.segments}
         layer = build_text_layer(
-            Prose([segment.folder(self._root) for segment in plan.segments], waiting),
+            Prose([segment.whole_folder(self._root) for segment in plan.segments], waiting),
             plan.size,
             LIGHT if plan.is_light else FULL,
             Encoder(encoder) if encoder else None,
             load_layers(self._root, [old.id])[0] if old and encoder and old.encoder == encoder else None,
             lambda *step: self._progress(Progress(*step)),
         )
-        return (
-            TextLayer(self._seal(Workspace(self._parent).store(layer)), plan.recipe, encoder)
-            if layer
-            else None
-        )
+        if layer is None:
+            return None
+        return TextLayer(self._seal(Workspace(self._parent).store(layer)), plan.recipe, encoder)
 
     def _workspace(self, sizes: Iterable[int]) -> Workspace:
         size = sum(sizes)
@@ -183,9 +181,9 @@ class IndexUpdate:
         }
 
     def _segment_folders(self, names: Iterable[str]) -> list[Path]:
-        return [self._root / SEGMENTS / name for name in names]
+        return [self._segments[name].whole_folder(self._root) for name in names]
 
-    def _folders(self, layers: Sequence[IndexLayer]) -> list[Path]:
+    def _layer_folders(self, layers: Sequence[IndexLayer]) -> list[Path]:
         # A damaged layer is named here, and not by whichever task meets it.
         load_layers(self._root, [layer.id for layer in layers])
         return [self._root / INDEX / layer.id for layer in layers]

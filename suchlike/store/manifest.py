@@ -1,6 +1,7 @@
 """The one file that says what a library holds. Replacing it is the commit."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -36,13 +37,15 @@ class DamagedError(LibraryError):
 
 @contextmanager
 def segment_errors(root: Path, damage: type[OSError] = FileNotFoundError) -> Iterator[None]:
-    """For a writer, any other `OSError` may be a full disk."""
+    """For a writer, another error of the system may be a full disk. Parquet's own have no number."""
     from pyarrow import ArrowInvalid
 
     try:
         yield
-    except (ArrowInvalid, damage) as error:
-        raise DamagedError(root, "a segment cannot be read") from error
+    except (ArrowInvalid, OSError) as error:
+        if isinstance(error, ArrowInvalid | damage) or (type(error) is OSError and error.errno is None):
+            raise DamagedError(root, "a segment cannot be read") from error
+        raise
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,14 @@ class Segment:
 
     def folder(self, root: Path) -> Path:
         return root / SEGMENTS / self.id
+
+    def whole_folder(self, root: Path) -> Path:
+        """Raises for a lost table that a reader would take for one that the segment never had."""
+        folder = self.folder(root)
+        for table, size in (("snippets", self.snippets), ("prose", self.prose)):
+            if size:
+                (folder / f"{table}.parquet").stat()
+        return folder
 
 
 @dataclass(frozen=True)
@@ -144,6 +155,11 @@ def read_manifest(root: Path, name: str = MANIFEST) -> Manifest:
         raise LibraryError(f"Cannot read the library at {root}: {error.strerror}.") from None
     except (ValueError, KeyError, TypeError):
         raise DamagedError(root, f"{name} cannot be read") from None
+
+
+def manifest_words(root: Path) -> list[str]:
+    """Among them are the ids of the layers, whichever version of the index they belong to."""
+    return re.findall(r"\w+", read_file(root / MANIFEST).decode())
 
 
 def load_layers(root: Path, layer_ids: Sequence[str]) -> list[Layer]:

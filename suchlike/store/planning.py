@@ -91,11 +91,7 @@ class ReadPlan:
         ]
         self.stamps = {self.file_key(part.path): self._stamp(part) for part in parts}
         for segment, ledger in ledgers.items():
-            is_current = (ledger.extractor, ledger.options) == (
-                EXTRACTOR_VERSION,
-                asdict(self.options),
-            ) and all(self.stamps.get(key) == stamp for key, stamp in ledger.files.items())
-            (self.current if is_current else self.outdated)[segment] = ledger
+            (self.current if self._is_current(ledger) else self.outdated)[segment] = ledger
         if self.source.crawl:
             self._take_extracts()
         covered = {key for ledger in self.current.values() for key in ledger.files}
@@ -104,6 +100,10 @@ class ReadPlan:
         mounts = {folder.as_posix() for folder in folders if os.path.ismount(self.path / folder)}
         mounts.update(old.mounts if old else [])
         self.source = replace(self.source, options=asdict(self.options), mounts=sorted(mounts))
+
+    def _is_current(self, ledger: Ledger) -> bool:
+        is_read_alike = ledger.extractor == EXTRACTOR_VERSION and ledger.options == asdict(self.options)
+        return is_read_alike and all(self.stamps.get(key) == stamp for key, stamp in ledger.files.items())
 
     def _take_extracts(self) -> None:
         """A crawl may have made the segments of its new files already."""

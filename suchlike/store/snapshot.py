@@ -43,13 +43,12 @@ def open_snapshot(root: Path, progress: OnProgress) -> Snapshot:
         try:
             if manifest.index.is_current:
                 return Snapshot(stamp, manifest, _open_sources(root, manifest))
-            from suchlike.store.transaction import is_read_only
-            from suchlike.store.upkeep import refresh_index
+            from suchlike.store.transaction import is_full, is_read_only, refresh_index
 
             try:
                 refresh_index(root, progress)
             except LibraryError as error:
-                if not is_read_only(error):
+                if not (is_read_only(error) or is_full(error)):
                     raise
                 return Snapshot(stamp, manifest, _index_elsewhere(root, manifest, progress))
         except DamagedError:
@@ -73,9 +72,10 @@ def _open_sources(root: Path, manifest: Manifest) -> Sources:
 def _index_elsewhere(root: Path, manifest: Manifest, progress: OnProgress) -> Sources:
     """A library that cannot be written to still answers with all that it holds."""
     from suchlike.store.indexing import IndexUpdate
+    from suchlike.store.transaction import disk_errors
     from suchlike.store.workers import Workers
 
-    with TemporaryDirectory(prefix="suchlike-", ignore_cleanup_errors=True) as folder:
+    with disk_errors(root), TemporaryDirectory(prefix="suchlike-", ignore_cleanup_errors=True) as folder:
         with segment_errors(root), Workers() as workers:
             index = IndexUpdate(root, manifest, workers, progress, parent=Path(folder)).run()
         return _open_sources(root, replace(manifest, index=index))

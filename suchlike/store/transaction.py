@@ -22,6 +22,7 @@ from suchlike.store.manifest import (
     LibraryError,
     Manifest,
     Segment,
+    manifest_words,
     read_manifest,
     renew_spare_manifest,
     segment_errors,
@@ -86,19 +87,24 @@ def commit(
     added: Sequence[Segment] = (),
 ) -> Index:
     """Where the index would cost far more than the segments that were `added`, it is left behind."""
+    sources = sorted(manifest.sources, key=lambda source: source.name)
     if read_manifest(root).index.version != INDEX_VERSION:
         from suchlike.store.migration import with_site_sets
 
         with segment_errors(root):
-            manifest = replace(
-                manifest, sources=[with_site_sets(root, one, progress) for one in manifest.sources]
-            )
+            sources = [with_site_sets(root, source, progress) for source in sources]
     progress(Progress("Indexing", 0, None))
-    manifest = replace(manifest, sources=sorted(manifest.sources, key=lambda source: source.name))
+    manifest = replace(manifest, sources=sources)
     with segment_errors(root), Workers() as local:
         index = IndexUpdate(root, manifest, workers or local, progress, added).run()
     write_manifest(root, replace(manifest, index=index))
     return index
+
+
+def refresh_index(root: Path, progress: OnProgress) -> None:
+    with writing(root, progress) as manifest:
+        if not manifest.index.is_current:
+            commit(root, manifest, progress)
 
 
 @contextmanager
@@ -121,17 +127,18 @@ def is_read_only(error: LibraryError) -> bool:
     return getattr(error.__cause__, "errno", None) in (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
+def is_full(error: LibraryError) -> bool:
+    return getattr(error.__cause__, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+
+
 def _sweep(root: Path) -> None:
     """Delete what the manifest does not name: replaced data, and the work of a killed writer."""
     manifest = read_manifest(root)
-    if manifest.index.version != INDEX_VERSION:
-        # Until an upgrade is committed, the release that wrote the library can still open it.
-        return
     renew_spare_manifest(root)
-    for name, wanted in (
-        (SEGMENTS, {segment.id for segment in manifest.segments}),
-        (INDEX, manifest.index_folders),
-    ):
+    segments = {segment.id for segment in manifest.segments}
+    # Until an upgrade is committed, the release that wrote the library can still open its own layers.
+    layers = manifest.index_folders if manifest.index.version == INDEX_VERSION else manifest_words(root)
+    for name, wanted in ((SEGMENTS, segments), (INDEX, layers)):
         # A path for each of thousands of segments would cost more than a small addition does.
         for unwanted in set(os.listdir(root / name) if (root / name).is_dir() else ()).difference(wanted):  # noqa: PTH208
             delete_folder(root / name / unwanted)

@@ -1,17 +1,22 @@
 """Runs tasks in this process, on every core, or on a Dask cluster."""
 
+import logging
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
 from contextlib import ExitStack, contextmanager, suppress
+from logging.handlers import QueueHandler
 from multiprocessing import Pipe
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from suchlike.store.manifest import LibraryError
 
 T = TypeVar("T")
+
+_package_log = logging.getLogger("suchlike")
 
 # Below this many bytes of input, starting worker processes takes longer than the work.
 _SMALLEST_SHARED_WORK = 6 << 20
@@ -47,19 +52,35 @@ class Workers(ExitStack):
             self._executor = self.enter_context(
                 cluster_executor(self._cluster) if self._cluster else _pool(count)
             )
-        numbers = {self._executor.submit(_tidily, task, *given): n for n, given in enumerate(arguments)}
+        level = _package_log.getEffectiveLevel()
+        numbers = {self._executor.submit(_logged, level, task, *one): n for n, one in enumerate(arguments)}
         for future in as_completed(numbers):
-            yield numbers.pop(future), future.result()
+            result, records = future.result()
+            for record in records:
+                logging.getLogger(record.name).log(record.levelno, "%s", record.message)
+            yield numbers.pop(future), result
+
+
+def _logged(level: int, task: Callable[..., T], *arguments: Any) -> tuple[T, list[logging.LogRecord]]:
+    """A worker's log goes back with the result. One of Dask's may be running other tasks in other threads."""
+    records: SimpleQueue[logging.LogRecord] = SimpleQueue()
+    handler, thread = QueueHandler(records), threading.get_ident()
+    handler.addFilter(lambda record: record.thread == thread)
+    _package_log.setLevel(level)
+    _package_log.addHandler(handler)
+    try:
+        return _tidily(task, *arguments), [records.get() for _ in range(records.qsize())]
+    finally:
+        _package_log.removeHandler(handler)
 
 
 def _tidily(task: Callable[..., T], *arguments: Any) -> T:
-    """Arrow keeps the memory that it frees, and numpy cannot use that."""
-    import pyarrow as pa
+    from suchlike.extraction.arrays import release_memory
 
     try:
         return task(*arguments)
     finally:
-        pa.default_memory_pool().release_unused()
+        release_memory()
 
 
 @contextmanager

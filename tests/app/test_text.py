@@ -6,7 +6,7 @@ import pytest
 
 from suchlike import Dictionary, Library, SuchlikeError
 from suchlike.extraction.index import prose
-from suchlike.store import text as text_plan
+from suchlike.store import text_plan
 from tests.prose import COUNTRIES, CROPS, ENGLISH, FISH, JAPANESE, METALS, TOWNS, paragraphs, write_prose
 from tests.samples import run, write_pages, write_warc
 

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from suchlike import Dictionary
 from suchlike.cli import app
 from suchlike.dictionary import lines
-from tests.samples import run
+from tests.samples import FRUIT, run, write_pages
 
 
 def test_every_command_takes_verbose_and_library():
@@ -21,6 +21,12 @@ def test_verbose_logs_the_steps_and_changes_no_result():
     quiet, verbose = (run("expand", "--demo", "Spain", "Italy", *flag) for flag in ([], ["--verbose"]))
     assert quiet.stdout == verbose.stdout != ""
     assert "suchlike.query: auto ranked" in verbose.stderr and "suchlike.query" not in quiet.stderr
+
+
+def test_verbose_logs_what_worker_processes_do(tmp_path):
+    folders = [write_pages(tmp_path / name, **{name: FRUIT}) for name in ("north", "south")]
+    logged = run("add", *folders, "--workers", "2", "-l", tmp_path / "library", "--verbose").stderr
+    assert [logged.count(f"{folder.name}.html as") for folder in folders] == [1, 1]
 
 
 def test_verbose_shows_where_an_error_arose_but_no_secret(tmp_path):

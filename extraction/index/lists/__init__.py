@@ -13,7 +13,8 @@ from suchlike.expansion.graphs.adjacency import Array, Column, Layer, stable_ord
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.extraction.index.batches import PageBatch, PagedTable, regroup
 from suchlike.extraction.index.layer_file import open_layers
-from suchlike.extraction.index.lists.listings import first_pages, next_page_links
+from suchlike.extraction.index.lists.components import components
+from suchlike.extraction.index.lists.listings import next_page_links
 from suchlike.extraction.index.lists.reading import LIST_COLUMNS, ListReader
 from suchlike.extraction.index.lists.stale import stale_segments
 from suchlike.extraction.index.lists.storing import ListStore
@@ -102,7 +103,7 @@ def _relate_pages(below: Sequence[Layer], arrays: dict[str, Array], live: Array)
 
 def _printed_batches(work: Workspace, scratch: Scratch, lists: PagedTable, links: Array) -> list[PageBatch]:
     """Every page is in one, with all the others of its listing."""
-    leader = first_pages(links, len(lists.sizes))
+    leader = components(links, len(lists.sizes))
     order = stable_order(leader)
     runs = runs_of(np.bincount(leader, lists.sizes + 1, len(leader)), work.task_rows)
     batches = np.split(order, np.searchsorted(leader[order], [run[0] for run in runs[1:]]))

@@ -22,20 +22,6 @@ def next_page_links(layers: Sequence[Layer], live: Array) -> Array:
     return np.column_stack((starts, targets[np.searchsorted(url[targets], following[starts])]))
 
 
-def first_pages(links: Array, count: int) -> Array:
-    """For each of `count` pages, the lowest number in its listing."""
-    if not len(links):
-        return np.arange(count)
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    _, listing = connected_components(
-        coo_array((np.ones(len(links)), links.T), (count, count)), directed=False
-    )
-    firsts: Array = np.unique(listing, return_index=True)[1][listing]
-    return firsts
-
-
 def join_listings(
     lists: pa.Table, members: Members, contents: Array, links: Array, page_order: Array
 ) -> tuple[Array, Array, Members]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array, Column, Layer
 from suchlike.expansion.graphs.id_sets import distinct, pack, unpack
+from suchlike.extraction.index.lists.components import components
 
 
 def stale_segments(layers: Sequence[Layer], live: Array, links: Array) -> Array:
@@ -17,7 +18,24 @@ def stale_segments(layers: Sequence[Layer], live: Array, links: Array) -> Array:
     joined = Column(layers, "listing.links").whole()
     changed = np.setxor1d(pack(*links.T), pack(*joined.T))
     is_stale[np.concatenate(unpack(changed))] = True
-    return distinct(Column(layers, "page.segment").whole()[is_stale & live & (layer < len(layers) - 1)])
+    is_below = live & (layer < len(layers) - 1)
+    if not (is_stale & is_below).any():
+        return np.empty(0, np.uint64)
+    segments, segment = np.unique(Column(layers, "page.segment").whole(), return_inverse=True)
+    # A segment that moves up brings its other realms and listings along, and so their other segments.
+    ties = np.concatenate([segment[links], _sharing_a_realm(layers, segment, live)])
+    group = components(ties, len(segments))[segment]
+    return distinct(segments[segment[is_below & np.isin(group, group[is_stale & is_below])]])
+
+
+def _sharing_a_realm(layers: Sequence[Layer], segment: Array, live: Array) -> Array:
+    """Rows of two segments, enough to connect all those of each realm."""
+    realms = Column(layers, "page.realm").whole()
+    pages = np.flatnonzero(live & (realms != 0))
+    pages = pages[np.argsort(realms[pages])]
+    neighbours = np.column_stack((pages[:-1], pages[1:]))
+    pairs: Array = segment[neighbours[realms[pages[:-1]] == realms[pages[1:]]]]
+    return pairs
 
 
 def _in_changed_realm(layers: Sequence[Layer], layer: Array, live: Array) -> Array:

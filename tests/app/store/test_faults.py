@@ -21,7 +21,7 @@ from tests.samples import FRUIT, VEHICLES, names, run, write_pages
 # Runs the command once for each file operation that it makes, killing it there. Forking saves the imports.
 KILL_AT_EVERY_STEP = """
 import itertools, os, shutil, signal, sys
-import suchlike.store.adding, suchlike.store.upkeep, suchlike.extraction.html
+import suchlike.store.adding, suchlike.store.removing, suchlike.extraction.html
 start, work, method, source = sys.argv[1:]
 for step in itertools.count():
     shutil.copytree(start, f"{work}/{step}")

@@ -1,16 +1,20 @@
 """Runs of small additions, and the files of the index."""
 
-import errno
 import os
 import subprocess
 import sys
-from unittest.mock import Mock
+from functools import partial
+from itertools import count, pairwise
 
 import numpy as np
 import pytest
-from filelock import FileLock
 
 from suchlike import Library
+from suchlike.extraction.index.lists import build_list_layer
+from suchlike.extraction.index.pages import segment_hashes
+from suchlike.extraction.index.partitions import Workspace
+from suchlike.extraction.inputs import Part, ReadOptions
+from suchlike.extraction.jobs import ReadJob, run_job
 from suchlike.store import indexing
 from suchlike.store.manifest import read_manifest
 from tests.samples import FRUIT, names, page, write_pages, write_warc
@@ -42,47 +46,32 @@ def test_additions_leave_large_layers_alone_and_answer_as_one(tmp_path, monkeypa
     assert library.expand(SEEDS).ranking == whole.expand(SEEDS).ranking
 
 
-@pytest.fixture
-def behind(tmp_path, monkeypatch):
-    """A site that has gained two pages, each added by itself."""
-    monkeypatch.setattr(indexing, "_QUICK", 0)
+def test_a_layer_may_have_pages_and_no_lists_or_one_list_for_many_partitions(tmp_path, monkeypatch):
+    monkeypatch.setattr(indexing, "Workspace", partial(indexing.Workspace, task_rows=500))
+    monkeypatch.setattr(indexing, "_GROWTH", 2)
+    stars = [f"Star {number}" for number in range(3000)]
     library = Library(tmp_path / "library")
-    for number in range(12):
-        library.add(orchard(tmp_path / "site", number) / f"Farm {number}.html")
-        library.info()
-    for number in (12, 13):
-        report = library.add(orchard(tmp_path / "site", number) / f"Farm {number}.html")
-        assert "next query" in report.notes[0]
-    assert index_of(library).is_behind
-    return library
+    library.add(write_pages(tmp_path / "sky", stars=stars))
+    (bare := tmp_path / "bare.txt").write_text("Nothing is listed in this sentence, nor in any other.")
+    library.add(bare)
+    assert len(index_of(library).lists) == 2
+    assert set(names(library.expand(stars[:2], top=len(stars)).ranking)) == set(stars[2:])
 
 
-def answer_of_one_addition(tmp_path):
-    whole = Library(tmp_path / "whole")
-    whole.add(tmp_path / "site")
-    return whole.expand(["Farm 1", "Farm 2"]).ranking
+def test_sites_that_share_segments_are_all_found_stale_at_once(tmp_path):
+    def segment(*hosts):
+        pages = [(f"http://{host}.test/{next(numbers)}", "2000-01-01", page("Farm", FRUIT)) for host in hosts]
+        warc = write_warc(tmp_path / f"{next(numbers)}.warc", pages)
+        return run_job(ReadJob((Part(warc),), ReadOptions(), False), tmp_path).folder
 
+    def build(segments, below):
+        live = segment_hashes(one.name for one in (*chain, apart, new))
+        return build_list_layer(Workspace(tmp_path), segments, [""] * len(segments), below, live)
 
-def test_the_first_query_after_a_site_has_grown_gathers_its_sets_again(behind, tmp_path):
-    ranking = Library(behind.path).expand(["Farm 1", "Farm 2"]).ranking
-    assert "Farm 13" in names(ranking)
-    assert ranking == answer_of_one_addition(tmp_path)
-    assert not index_of(behind).is_behind
-
-
-def test_so_does_one_that_may_not_write_to_the_library(behind, tmp_path, monkeypatch):
-    before = sorted(behind.path.rglob("*"))
-    with monkeypatch.context() as patch:
-        patch.setattr(FileLock, "acquire", Mock(side_effect=PermissionError(errno.EACCES, "Denied")))
-        ranking = Library(behind.path).expand(["Farm 1", "Farm 2"]).ranking
-    assert ranking == answer_of_one_addition(tmp_path)
-    assert sorted(behind.path.rglob("*")) == before
-
-
-def test_removing_never_waits(behind, tmp_path):
-    behind.remove(tmp_path / "site/Farm 3.html")
-    assert not index_of(behind).is_behind
-    assert not any(b"Plum 3" in path.read_bytes() for path in behind.path.glob("index/*/*"))
+    numbers = count()
+    chain, apart, new = [segment(a, b) for a, b in pairwise("abcde")], segment("x", "y"), segment("a")
+    stale = build([new], [build([*chain, apart], [])])
+    assert set(stale) == set(segment_hashes(one.name for one in chain))
 
 
 def test_a_first_text_is_indexed_at_once_however_well_it_packs(tmp_path, monkeypatch):

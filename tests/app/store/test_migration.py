@@ -1,3 +1,4 @@
+import errno
 import json
 import shutil
 from pathlib import Path
@@ -5,11 +6,13 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from suchlike import Library
-from suchlike.store.upkeep import refresh_index
+from suchlike import Library, SuchlikeError
+from suchlike.store import indexing
+from suchlike.store.transaction import refresh_index
 from tests.crawler.sites import links, serving
 from tests.samples import names, run
 
+FORMAT_1 = Path(__file__).parents[2] / "fixtures/format-1/library.tar.xz"
 CAPITALS = {"Norway": "Oslo", "Spain": "Madrid", "Italy": "Rome", "Kenya": "Nairobi", "Peru": "Lima"}
 PAGES = {f"/{land}.html": f"<html><h1>{land}</h1><p>Capital: {city}" for land, city in CAPITALS.items()}
 
@@ -63,18 +66,14 @@ def test_info_says_which_old_sources_would_gain_by_being_added_again(tmp_path):
 
 
 def test_the_library_that_the_last_release_wrote_is_told_apart_too(tmp_path):
-    shutil.unpack_archive(
-        Path(__file__).parents[2] / "fixtures/format-1/library.tar.xz", tmp_path, filter="data"
-    )
+    shutil.unpack_archive(FORMAT_1, tmp_path, filter="data")
     assert [one.lacks_site_sets for one in Library(tmp_path).info().sources] == [
         one.pages > 0 for one in Library(tmp_path).info().sources
     ]
 
 
 def test_an_upgrade_that_is_stopped_leaves_the_library_as_the_last_release_wrote_it(tmp_path):
-    shutil.unpack_archive(
-        Path(__file__).parents[2] / "fixtures/format-1/library.tar.xz", tmp_path, filter="data"
-    )
+    shutil.unpack_archive(FORMAT_1, tmp_path, filter="data")
     before = {path: path.read_bytes() for path in tmp_path.rglob("[!.]*.*")}
 
     def stop(progress):
@@ -83,3 +82,17 @@ def test_an_upgrade_that_is_stopped_leaves_the_library_as_the_last_release_wrote
     with pytest.raises(KeyboardInterrupt):
         refresh_index(tmp_path, stop)
     assert {path: path.read_bytes() for path in tmp_path.rglob("[!.]*.*")} == before
+
+
+def test_an_upgrade_clears_what_an_earlier_try_left_and_what_it_leaves_itself(tmp_path, monkeypatch):
+    shutil.unpack_archive(FORMAT_1, tmp_path, filter="data")
+    before = sorted(tmp_path.glob("*/*"))
+    (tmp_path / "index/scratch-of-a-killed-build").mkdir()
+
+    def fill_disk(folder):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(indexing, "seal", fill_disk)
+    with pytest.raises(SuchlikeError, match="free space"):
+        Library(tmp_path).check()
+    assert sorted(tmp_path.glob("*/*")) == before

@@ -1,6 +1,7 @@
 """What macOS, Windows and read-only drives do otherwise, simulated where this system lacks it."""
 
 import errno
+import json
 import os
 import shutil
 import stat
@@ -82,7 +83,7 @@ def test_a_drive_that_cannot_sync_a_folder_is_written(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", fsync)
     files.replace_file(tmp_path / "a", b"content")
     files.seal(tmp_path)
-    assert list(files.read_checksums(tmp_path)) == ["a"]
+    assert list(json.loads((tmp_path / "checksums.json").read_bytes())) == ["a"]
 
 
 def test_the_files_that_finder_leaves_do_no_harm(library, tmp_path):

@@ -192,7 +192,7 @@ def test_each_file_with_an_unclear_table_is_asked_about(api):
 
 
 def test_prose_that_is_not_searched_is_offered(api, library, monkeypatch):
-    monkeypatch.setattr("suchlike.store.text.MOST_WEB_PROSE", 0)
+    monkeypatch.setattr("suchlike.store.text_plan.MOST_WEB_PROSE", 0)
     prose = "<p>On this farm we grow wheat, cotton, corn and barley, and we sell them in the town.</p>"
     (question,) = upload(api, {"farm.html": prose})["questions"]
     assert not library.info().terms

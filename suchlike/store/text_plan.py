@@ -34,7 +34,7 @@ class TextPlan:
             else:
                 waiting.append(source)
         left_out = {segment for source in waiting for segment in source.segments}
-        sizes = {one: one.prose - one.web_prose * (one in left_out) for one in manifest.segments}
+        sizes = {one: one.prose - (one.web_prose if one in left_out else 0) for one in manifest.segments}
         sizes = {segment: size for segment, size in sizes.items() if size}
         is_light = not is_asked and sum(sizes.values()) == taken
         recipe = xxh3_64_hexdigest(repr((sizes, is_light, manifest.encoder)).encode())
