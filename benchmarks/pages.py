@@ -13,8 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
-from suchlike.extraction.html import extract_lists
-from suchlike.extraction.html.page import parse_page, with_lists
+from suchlike.extraction.html.page import extract_lists, parse_page, with_lists
 from suchlike.extraction.inputs import Page, ReadOptions
 
 GOLD_FILES = ("pages-published.jsonl", "pages-modern.jsonl")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from suchlike.extraction.jobs import Outcome, new_folder
-from suchlike.extraction.records import Document
+from suchlike.extraction.records import Document, PageRows
 from suchlike.extraction.text import without_surrogates
 from suchlike.extraction.web_address import without_secrets
 
@@ -24,7 +24,7 @@ class ExtractWriter:
     def __init__(self) -> None:
         self._open: tuple[Path, SegmentWriter] | None = None
 
-    def add(self, warc: Path, document: Document) -> None:
+    def add(self, warc: Path, document: Document, rows: PageRows | None) -> None:
         """For each page that goes into the file, in order."""
         if self._open is None:
             from suchlike.extraction.segments import SegmentWriter
@@ -32,7 +32,10 @@ class ExtractWriter:
             _segment_of(warc).mkdir(parents=True)
             self._open = warc, SegmentWriter(_segment_of(warc))
         document.origin = without_secrets(without_surrogates(str(warc)) + document.origin)
-        self._open[1].add_document(document)
+        if rows:
+            self._open[1].add_rows(document, rows)
+        else:
+            self._open[1].add_document(document)
 
     def finish(self) -> None:
         """The file of counts comes last, and so marks a whole segment."""

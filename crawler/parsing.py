@@ -10,13 +10,12 @@ from w3lib.encoding import html_to_unicode
 from suchlike.crawler.job import PRODUCT
 from suchlike.crawler.report import SkipError
 from suchlike.crawler.urls import origin_of
-from suchlike.extraction.decoding import decode_page
-from suchlike.extraction.html import extract_page
+from suchlike.extraction.decoding import page_as_utf8
 from suchlike.extraction.html.next_page import find_next_page
 from suchlike.extraction.html.parsing import parse
 from suchlike.extraction.inputs import Page, ReadError, ReadOptions
 from suchlike.extraction.readers.archives.warc import read_record
-from suchlike.extraction.records import Document
+from suchlike.extraction.records import Document, PageRows, ParsedPage
 from suchlike.extraction.web_address import normalise
 
 _LINKS = 'a[href]:not([href^="#"]), area[href], link[rel~=next][href], frame[src], iframe[src]'
@@ -60,7 +59,7 @@ class HtmlPage:
         if isinstance(html, bytes):
             # A browser writes the queries of links in the encoding that the page declares, true or not.
             self._encoding = html_to_unicode(page.content_type, html, url=url)[0]
-            html = decode_page(html, page.content_type)
+            html = page_as_utf8(html, page.content_type).decode()
         self._page = replace(page, body=html)
         try:
             self._tree = parse(html)
@@ -68,6 +67,10 @@ class HtmlPage:
             raise SkipError("nested too deeply to read") from None
         stated = (node.attrs.get("content") or "" for node in self._tree.css(_FOR_ROBOTS))
         self.nofollow = nofollow or any(map(says_nofollow, stated))
+        self.document: Document | None = None
+        """Once the page is extracted, unless the extractor refuses it."""
+        self.rows: PageRows | None = None
+        """Likewise, if it has a body."""
 
     @cached_property
     def links(self) -> dict[str, list[LexborNode]]:
@@ -98,15 +101,16 @@ class HtmlPage:
     def next_url(self) -> str | None:
         return find_next_page(self._tree, self.url, self._query_encoding)
 
-    @cached_property
-    def document(self) -> Document | None:
-        """None if the extractor refuses the page. It uses up the tree, so all else must be read first."""
+    def parsed(self) -> ParsedPage | Document | None:
+        """None if the extractor refuses the page."""
+        # This brings in NumPy, which a plain crawl can do without.
+        from suchlike.extraction.html.page import parse_page
+
         try:
-            return extract_page(self._page, ReadOptions(), self._tree)
+            # The extractor takes out what is hidden, but the crawl follows hidden links too.
+            return parse_page(self._page, ReadOptions(), self._tree.clone())
         except ReadError:
             return None
-        finally:
-            del self._tree
 
     def item_texts(self) -> list[str]:
         """The text directly inside each element that may name an item."""

@@ -14,6 +14,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from suchlike.crawler.archive import Archive, ArchivedPage, page_record
+from suchlike.crawler.batching import BatchExtractor
 from suchlike.crawler.extracts import ExtractWriter, discard_extracts
 from suchlike.crawler.fetch.client import Client, Target, header
 from suchlike.crawler.fetch.politeness import Politeness
@@ -58,7 +59,7 @@ class CrawlRun:
         self._job, self._progress, self._report = job, progress, CrawlReport()
         self._database = open_state(folder)
         discard_extracts(folder)
-        self._extracts = ExtractWriter()
+        self._extractor, self._extracts = BatchExtractor(), ExtractWriter()
         # The focus needs the lists, and a polite crawl has time to spare. Else several workers are faster.
         self._extracts_pages = bool(job.seeds) or job.options.delay >= CrawlOptions.delay
         # PDFium allows only one thread.
@@ -135,6 +136,7 @@ class CrawlRun:
                 # An earlier release archived a few pages that this one leaves out.
                 with suppress(SkipError):
                     page = await self._read(entry.url, record, capture.nofollow, is_file)
+                    await self._extractor.extract(page)
                     self._policy.learn(entry, page, entry.trusted)
             await asyncio.sleep(0)
         self._policy.offer(self._frontier.left())
@@ -214,6 +216,8 @@ class CrawlRun:
             response = await self._browser.render(target, response)
         record = self._archive.record(old) if old else page_record(target.url, response, began)
         page = await self._read(target.url, record, nofollow, is_file)
+        if self._policy.focus or (self._extracts_pages and not old):
+            await self._extractor.extract(page)
         # Nothing is awaited from here on, so a commit holds all of this page or none of it.
         if self._frontier.is_archived(target.url):
             raise SkipError(_REPEAT)
@@ -225,7 +229,7 @@ class CrawlRun:
         self._policy.learn(entry, page, entry.trusted)
         if is_new and self._extracts_pages:
             if page.document:
-                self._extracts.add(self._archive.current, page.document)
+                self._extracts.add(self._archive.current, page.document, page.rows)
             else:
                 self._report.skipped.add("archived, but nested too deeply to read", target.url)
 

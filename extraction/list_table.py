@@ -54,3 +54,11 @@ def from_table(lists: pa.Table, fields: bytes | str) -> list[ExtractedList]:
         row |= {column: dict(row[column]) for column in ("longer", "aliases")}
         found.append(ExtractedList(**row, fields=None if table is None else tables[table]))
     return found
+
+
+def bare_lists(lists: pa.Table) -> list[ExtractedList]:
+    """Without their fields and other names, which take the longest to read."""
+    return [
+        ExtractedList(**row)
+        for row in lists.select(["items", "links", "kind", "weight", "template"]).to_pylist()
+    ]

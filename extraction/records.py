@@ -1,9 +1,12 @@
 """What the extractor finds on one page."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from suchlike.extraction.web_address import all_without_secrets, without_secrets
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +135,15 @@ class ParsedPage:
     document: Document
     markup: Markup
     stated: list[StatedList]
+
+
+class PageRows(NamedTuple):
+    """One page's share of a segment's tables. Their column `page` is yet to be set."""
+
+    fields: bytes
+    lists: "pa.Table"
+    snippets: "pa.Table"
+    prose: "pa.Table"
 
 
 def _without_secrets(names: dict[str, str]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import pyarrow.parquet as pq
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.list_table import LISTS, MARKUP_PER_BATCH, OTHER_NAMES, from_table, to_table
-from suchlike.extraction.records import Document, ParsedPage
+from suchlike.extraction.records import Document, PageRows, ParsedPage
 from suchlike.extraction.snippet_table import SNIPPETS
 from suchlike.extraction.web_address import all_without_secrets, without_secrets
 
@@ -67,6 +68,7 @@ class SegmentWriter:
         # What is held for the next batch, by page number.
         self._pages: dict[int, Document] = {}
         self._parsed: dict[int, ParsedPage] = {}
+        self._found: dict[int, PageRows] = {}
         self._items = self._text_bytes = 0
 
     def add_document(self, document: Document) -> None:
@@ -84,6 +86,12 @@ class SegmentWriter:
         self._parsed[self.counts["pages"]] = page
         self.add_document(page.document)
 
+    def add_rows(self, document: Document, rows: PageRows) -> None:
+        """A page that has been extracted already. A writer takes either such pages or parsed ones."""
+        self._found[self.counts["pages"]] = rows
+        self._items += rows.snippets.num_rows
+        self.add_document(replace(document, markup=None))
+
     def add_triples(self, batch: pa.RecordBatch) -> None:
         if batch.num_rows:
             self.counts["triples"] += batch.num_rows
@@ -97,14 +105,14 @@ class SegmentWriter:
                 page = pc.index_in(batch["page"], pa.array(pages, pa.int32()))
                 add(batch.set_column(0, "page", page).filter(page.is_valid()))
 
-    def _add_prose(self, batch: pa.RecordBatch) -> None:
+    def _add_prose(self, batch: pa.RecordBatch | pa.Table) -> None:
         if batch.num_rows:
             sizes = pc.binary_length(batch["text"])
             self.counts["prose"] += pc.sum(sizes).as_py()
             self.counts["web_prose"] += pc.sum(sizes.filter(batch["is_web"]), min_count=0).as_py()
             self._write("prose", batch)
 
-    def _add_snippets(self, batch: pa.RecordBatch) -> None:
+    def _add_snippets(self, batch: pa.RecordBatch | pa.Table) -> None:
         if batch.num_rows:
             self.counts["snippets"] += batch.num_rows
             self._write("snippets", batch)
@@ -117,8 +125,8 @@ class SegmentWriter:
                 writer.close()
 
     def _flush(self) -> None:
-        pages, parsed = self._pages, self._parsed
-        self._pages, self._parsed, self._items, self._text_bytes = {}, {}, 0, 0
+        pages, parsed, ready = self._pages, self._parsed, self._found
+        self._pages, self._parsed, self._found, self._items, self._text_bytes = {}, {}, {}, 0, 0
         if not pages:
             return
         if paragraphs := [(number, text, False) for number, page in pages.items() for text in page.prose]:
@@ -130,18 +138,21 @@ class SegmentWriter:
             from suchlike.extraction.html.snippets import find_snippets
 
             elements = Elements([markup.html for markup in markups.values()])
-            snippets, prose = find_snippets(markups, elements)
-            self._add_snippets(snippets)
-            from_web = [number for number in markups if not _DOCUMENT_FILE.search(pages[number].origin)]
-            is_web = pc.is_in(prose["page"], pa.array(from_web, pa.int64()))
-            self._add_prose(prose.append_column("is_web", is_web).cast(PROSE))
+            snippets, prose = map(pa.table, find_snippets(markups, elements))
+            self._add_texts(snippets, prose, pages)
             if parsed:
                 found, found_fields = find_lists(
                     list(parsed.values()), elements if len(parsed) == len(markups) else None
                 )
                 found = found.set_column(0, "page", pa.array(parsed, pa.int32()).take(found["page"]))
-                lists = pa.concat_tables([lists, found]).sort_by("page") if lists.num_rows else found
+                lists = _in_order(lists, found)
                 fields.update(zip(parsed, found_fields, strict=True))
+        if ready:
+            ready_fields, *tables = zip(*ready.values(), strict=True)
+            ready_lists, snippets, prose = (_numbered(each, ready) for each in tables)
+            self._add_texts(snippets, prose, pages)
+            lists = _in_order(lists, ready_lists)
+            fields.update(zip(ready, ready_fields, strict=True))
         rows = [
             (
                 page.origin,
@@ -158,6 +169,12 @@ class SegmentWriter:
         self._write("lists", lists)
         self.counts["lists"] += lists.num_rows
 
+    def _add_texts(self, snippets: pa.Table, prose: pa.Table, pages: dict[int, Document]) -> None:
+        self._add_snippets(snippets)
+        from_web = [number for number, page in pages.items() if not _DOCUMENT_FILE.search(page.origin)]
+        is_web = pc.is_in(prose["page"], pa.array(from_web, prose["page"].type))
+        self._add_prose(prose.append_column("is_web", is_web).cast(PROSE))
+
     def _write(self, name: str, batch: pa.RecordBatch | pa.Table) -> None:
         if name not in self._writers:
             self._writers[name] = pq.ParquetWriter(
@@ -170,6 +187,16 @@ class SegmentWriter:
                 **_ENCODINGS.get(name, {"use_dictionary": False}),
             )
         self._writers[name].write(batch)
+
+
+def _numbered(tables: Sequence[pa.Table], pages: Iterable[int]) -> pa.Table:
+    """One table of those of several pages."""
+    page = np.fromiter(pages, np.int32).repeat(list(map(len, tables)))
+    return pa.concat_tables(tables).set_column(0, "page", pa.array(page)).combine_chunks()
+
+
+def _in_order(lists: pa.Table, more: pa.Table) -> pa.Table:
+    return pa.concat_tables([lists, more]).sort_by("page") if lists.num_rows else more
 
 
 def _open(path: Path, **settings: Any) -> pq.ParquetFile:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from suchlike.expansion.errors import SuchlikeError
     from suchlike.expansion.options import Options
     from suchlike.extract import read_lists
-    from suchlike.extraction.html import extract_lists
+    from suchlike.extraction.html.page import extract_lists
     from suchlike.language_model.settings import LanguageModel
     from suchlike.library import Library
     from suchlike.results import Result
@@ -42,7 +42,7 @@ _HOMES = {
     "Options": "expansion.options",
     "Result": "results",
     "SuchlikeError": "expansion.errors",
-    "extract_lists": "extraction.html",
+    "extract_lists": "extraction.html.page",
     "read_lists": "extract",
 }
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from suchlike.extraction.html import check_selectors
 from suchlike.extraction.html.page import with_lists
+from suchlike.extraction.html.selectors import check_selectors
 from suchlike.extraction.inputs import NotReadableError, ReadError, ReadOptions, Skips
 from suchlike.extraction.jobs import parse_part
 from suchlike.extraction.readers import find_files

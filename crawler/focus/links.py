@@ -17,7 +17,7 @@ from suchlike.crawler.focus.templates import Templates
 from suchlike.crawler.parsing import HtmlPage
 from suchlike.crawler.urls import origin_of, shape_of
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.extraction.records import Document
+from suchlike.extraction.list_table import bare_lists
 
 _LIST_WORDS = (
     "list lists index all directory catalogue category browse overview sitemap"
@@ -59,24 +59,27 @@ class Focus:
     def read(self, asked_for: str, page: HtmlPage, links: list[str]) -> bool:
         """Learn from a page and note its `links`. Returns whether it held some of the set."""
         text, new = page.text, {url: page.link_text(url) for url in links if url not in self._links}
-        document, known = page.document or Document([]), len(self.members.ever)
+        lists, known = bare_lists(page.rows.lists) if page.rows else [], len(self.members.ever)
+        title = page.document.title if page.document else ""
         listing = self._listing_of.pop(asked_for, None) or (page.next_url and page.url)
         if listing and page.next_url:
             self._listing_of[page.next_url] = listing
-        worths = self.members.read(document.lists, listing)
+        worths = self.members.read(lists, listing)
         self._pages += 1
-        alike = self._templates.read(page.url, document.markup, self.members.most_seeds)
+        alike = self._templates.read(
+            page.url, page.rows.snippets if page.rows else None, self.members.most_seeds
+        )
         self.members.ever |= alike - self.members.seeds
         if alike or len(self.members.ever) > known:
             self._grew_at = self._pages
 
         best = max([*worths, _WORTH_OF_LIKENESS * bool(alike)])
-        worth = max(best, _WORTH_OF_MENTIONS * self._topic.read(document.title, text))
+        worth = max(best, _WORTH_OF_MENTIONS * self._topic.read(title, text))
         self._links.learn(asked_for, max(worth, _WORTH_OF_INDEX * _index_likeness(new, text)))
         for url in links:
             self.offer(url, new.get(url, ""), page.url)
             self._links.favour(url, _BONUS_SAME_PAGE * worth)
-        for found, list_worth in zip(document.lists, worths, strict=True):
+        for found, list_worth in zip(lists, worths, strict=True):
             for link in found.links if list_worth > _WORTHWHILE else ():
                 if link and link in self._links:
                     self._links.favour(link, _BONUS_LIST_ITEM * list_worth)

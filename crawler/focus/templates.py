@@ -7,13 +7,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
+
+import pyarrow as pa
 
 from suchlike.crawler.urls import origin_of
 from suchlike.expansion.names import name_key
-from suchlike.extraction.html.snippets import find_snippets
-from suchlike.extraction.index.sites.cleaning import without_numbering
-from suchlike.extraction.records import Markup
+from suchlike.extraction.index.sites.cleaning import text_without_numbering
 from suchlike.extraction.snippet_table import Role
 
 _NAME_END = re.compile(r" ?[(\[（|·]|: |：| (?:[-–—]|::) | [\d.]+%")
@@ -66,15 +67,15 @@ class Templates:
         self.most_seeds = 0
         """The most seeds that one place has held."""
 
-    def read(self, url: str, markup: Markup | None, listed: int) -> set[str]:
+    def read(self, url: str, snippets: pa.Table | None, listed: int) -> set[str]:
         """The new names that the page has where the seeds stood, if it is like their pages.
 
         `listed` is the most seeds that any one list has held.
         """
-        if markup is None:
+        if snippets is None:
             return set()
         path = url[len(origin_of(url)) :]
-        names, traits = _places_and_traits(markup)
+        names, traits = _places_and_traits(snippets)
         traits.update(_beginnings(path))
         self._pages, self._listed = self._pages + 1, listed
         self._pages_with.update(traits)
@@ -125,14 +126,13 @@ def _beginnings(path: str) -> set[str]:
     return {path[: mark.end()] for mark in _TOKEN_END.finditer(path)}
 
 
-def _places_and_traits(markup: Markup) -> tuple[dict[_Place, set[str]], set[Hashable]]:
+def _places_and_traits(table: pa.Table) -> tuple[dict[_Place, set[str]], set[Hashable]]:
     """The names in each place of a page, and its traits: labels, headings and kinds of markup."""
-    table, _ = find_snippets({0: markup})
-    columns = {name: table[name] for name in _Snippet._fields}
-    columns |= {name: without_numbering(columns[name]) for name in ("text", "heading")}
     names: dict[_Place, set[str]] = defaultdict(set)
     traits: set[Hashable] = set()
-    snippets = list(map(_Snippet, *(column.to_pylist() for column in columns.values())))
+    columns = {name: table[name].to_pylist() for name in _Snippet._fields}
+    columns["heading"] = list(map(cache(text_without_numbering), columns["heading"]))
+    snippets = list(map(_Snippet, *columns.values()))
     lines = Counter(snippet.record for snippet in snippets if snippet.role & (Role.LINE | Role.VALUE))
     for snippet in snippets:
         if not snippet.role & Role.MENU:
@@ -140,7 +140,8 @@ def _places_and_traits(markup: Markup) -> tuple[dict[_Place, set[str]], set[Hash
                 (("label", snippet.label), ("heading", snippet.heading), (snippet.slot, snippet.style))
             )
             for place in _places(snippet, is_explained=lines[snippet.record] > 1):
-                names[place].add(name_key(_NAME_END.split(snippet.text, maxsplit=1)[0]))
+                text = text_without_numbering(snippet.text)
+                names[place].add(name_key(_NAME_END.split(text, maxsplit=1)[0]))
     return {place: held - {""} for place, held in names.items()}, traits
 
 

@@ -39,10 +39,9 @@ def extract_lists(
     return extract_page(Page(html, url=url), options).lists
 
 
-def extract_page(page: Page, options: ReadOptions, tree: LexborHTMLParser | None = None) -> Document:
+def extract_page(page: Page, options: ReadOptions) -> Document:
     """`parse_page`, and then the lists of that one page."""
-    parsed = parse_page(page, options, tree)
-    (document,) = with_lists([parsed])
+    (document,) = with_lists([parse_page(page, options)])
     return document
 
 

@@ -58,7 +58,7 @@ class Addition:
 
     def __init__(self, root: Path, settings: AddSettings) -> None:
         if settings.options.item_selector or settings.options.name_selector:
-            from suchlike.extraction.html import check_selectors
+            from suchlike.extraction.html.selectors import check_selectors
 
             check_selectors(settings.options)
         if settings.encoder and (encoder := encoder_name(settings.encoder)):

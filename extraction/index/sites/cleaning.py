@@ -4,6 +4,7 @@ Patterns only propose where a name might start and end. Whether the rest comes o
 that stand in the same place, and by what else the site prints.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -39,6 +40,8 @@ from suchlike.extraction.text import figures_among
 
 _EDGE_MARKS = f'{EDGE_MARKS}«，；。"“”\u200b'
 _NUMBERING = r"(?:\pL+ [A-Z]|(?:\pL+ |[A-Z]\.)?\d{1,3})(?:\.\d+)*(?:[.):] |、)|\d{4}: "
+_NUMBER_FIRST = rf"^(?:{_NUMBERING}|\d+(?:\.\d+)+ )"
+_NUMBER_FIRST_IN_TEXT = re.compile(_NUMBER_FIRST.replace(r"\pL", r"[^\W\d_]"))
 _TAG = rf"(?:{TAG}|\([^()]*\) |\p{{So}}[\p{{So}}\x{{fe0f}}]* ?)"
 _LEAD = f"^(?:{_TAG}|{_NUMBERING}|{AMOUNT})"
 _UNIT = rf"^[\pL.]+ {OF}?"
@@ -88,7 +91,12 @@ def trimmed(texts: pa.Array) -> pa.Array:
 
 
 def without_numbering(texts: pa.Array) -> pa.Array:
-    return trimmed(without(texts, rf"^(?:{_NUMBERING}|\d+(?:\.\d+)+ )"))
+    return trimmed(without(texts, _NUMBER_FIRST))
+
+
+def text_without_numbering(text: str) -> str:
+    """For a few texts, since Arrow takes milliseconds to compile the pattern at each call."""
+    return _NUMBER_FIRST_IN_TEXT.sub("", text).strip(_EDGE_MARKS)
 
 
 class _Texts:

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from suchlike.extraction.html import extract_lists
+from suchlike.extraction.html.page import extract_lists
 from suchlike.extraction.readers.tabular.columns import UserTable
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from suchlike.extraction.html import extract_lists
+from suchlike.extraction.html.page import extract_lists
 from suchlike.extraction.readers.documents.paragraphs import paragraphs
 from suchlike.extraction.readers.documents.typed_lists import titled_runs
 from suchlike.extraction.readers.documents.typed_tables import typed_html

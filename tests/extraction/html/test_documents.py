@@ -4,8 +4,8 @@ from urllib.parse import urljoin
 
 import pytest
 
-from suchlike.extraction.html import check_selectors, extract_lists, extract_page
-from suchlike.extraction.html.page import parse_page, with_lists
+from suchlike.extraction.html.page import extract_lists, extract_page, parse_page, with_lists
+from suchlike.extraction.html.selectors import check_selectors
 from suchlike.extraction.inputs import Page, ReadError, ReadOptions
 from suchlike.extraction.limits import PAGE_BYTES
 

@@ -3,7 +3,7 @@
 import pytest
 
 from suchlike.extract import read_lists
-from suchlike.extraction.html import extract_lists
+from suchlike.extraction.html.page import extract_lists
 from suchlike.extraction.inputs import ReadError
 
 CITIES = ["Oslo", "Bern", "Rome"]

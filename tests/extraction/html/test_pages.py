@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from suchlike.extraction.html import extract_lists
+from suchlike.extraction.html.page import extract_lists
 
 CITIES = ["Oslo", "Bern", "Rome"]
 FIVE = [*CITIES, "Lima", "Quito"]

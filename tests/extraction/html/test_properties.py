@@ -5,12 +5,11 @@ import pyarrow.compute as pc
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from suchlike.extraction.html import extract_lists
 from suchlike.extraction.html.batch import Batch
 from suchlike.extraction.html.characters import DIGIT, LETTER, Spans, Text
 from suchlike.extraction.html.elements import Elements
 from suchlike.extraction.html.finder import find_lists
-from suchlike.extraction.html.page import parse_page
+from suchlike.extraction.html.page import extract_lists, parse_page
 from suchlike.extraction.html.tables.grid import Grids
 from suchlike.extraction.inputs import Page, ReadOptions
 from suchlike.extraction.list_table import from_table

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from suchlike.extraction.html import extract_page
 from suchlike.extraction.html.elements import BLOCKS as SPACED
 from suchlike.extraction.html.elements import Elements, serialise
+from suchlike.extraction.html.page import extract_page
 from suchlike.extraction.html.parsing import parse
 from suchlike.extraction.html.safe_columns import safe_links, safe_texts
 from suchlike.extraction.html.snippets import find_snippets

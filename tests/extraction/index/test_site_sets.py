@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from suchlike import Library
 from suchlike.expansion.graphs.site_sets import Form, Kind
-from suchlike.extraction.html import extract_page
+from suchlike.extraction.html.page import extract_page
 from suchlike.extraction.html.snippets import find_snippets
 from suchlike.extraction.index.sites import finder, gathering, realms
 from suchlike.extraction.index.sites.rows import SiteRows

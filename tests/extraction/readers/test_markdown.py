@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from suchlike.extract import read_lists
-from suchlike.extraction.html import extract_lists
+from suchlike.extraction.html.page import extract_lists
 from suchlike.extraction.readers import read_names
 
 RECIPE = """\
