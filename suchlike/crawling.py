@@ -13,7 +13,7 @@ from suchlike.reports import LossError, OnProgress, Progress, list_skips, quiet
 from suchlike.store.adding import Addition, AddSettings
 from suchlike.store.crawl_folders import crawl_folder
 from suchlike.store.manifest import read_manifest
-from suchlike.store.text import TextPlan
+from suchlike.store.text_plan import TextPlan
 from suchlike.store.transaction import disk_errors
 from suchlike.store.workers import cluster_executor
 
