@@ -74,7 +74,7 @@ def add(
     Example:
       suchlike add saved-pages/ crawl.warc.gz yago.nt.gz
     """
-    if not paths and text is None and encoder is None:
+    if not (paths or language) and text is None and encoder is None:
         raise typer.BadParameter("Give the files or folders to add.", param_hint="PATH...")
     with progress_bar() as progress:
         added = suchlike.Library(library).add(
@@ -102,7 +102,7 @@ def print_add_report(added: AddReport) -> None:
     report(
         f"{summary}: read {added.amounts}."
         if added.amounts
-        else f"{summary or 'The text is indexed as asked'}."
+        else f"{summary or 'The library is indexed as asked'}."
     )
     report(*added.skipped, *added.notes, *(f"Error: {problem}" for problem in added.failed))
 
