@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from suchlike.expansion.auto.labels import best_label, elect, for_the_whole
+from suchlike.expansion.auto.proposers.graph.conditions import NO_STEP
 from suchlike.expansion.catalogue.overlap import diverse, likeness
 from suchlike.expansion.catalogue.prominence import WEIGHTS, score, shortlist
-from suchlike.expansion.catalogue.stored import StoredSet, class_set, list_set
+from suchlike.expansion.catalogue.stored import StoredSet, class_set, condition_set, list_set
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.hierarchy import is_term
 from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.list_graph import ListGraph
@@ -68,11 +70,12 @@ def _plain(text: str) -> str:
 
 
 def chief_sets(sources: Sources, text: str = "") -> Iterator[Listed]:
-    """Best first. Lists and a graph's classes cannot be compared, so they take turns."""
+    """Best first. Lists, a graph's classes and its facts cannot be compared, so they take turns."""
     words = SearchWords(text)
     found = [
         _chief_lists(sources.lists, words) if sources.lists else iter(()),
         _chief_classes(sources.graph, words) if sources.graph else iter(()),
+        _chief_facts(sources.graph, words) if sources.graph and words.fragment else iter(()),
     ]
     return (listed for _, listed in merge(*map(enumerate, found), key=lambda ranked: ranked[0]))
 
@@ -129,13 +132,28 @@ def _captioned(graph: ListGraph, lists: Array, words: SearchWords) -> Array:
     return captioned
 
 
+def _called(graph: KnowledgeGraph, words: SearchWords) -> Array:
+    return distinct(graph.named(graph.keys.containing(words.fragment))[1])
+
+
+def _chief_facts(graph: KnowledgeGraph, words: SearchWords) -> Iterator[Listed]:
+    """An ontology may give a class by a fact and not by a branch, as in "has role antidepressant"."""
+    nodes = _called(graph, words)
+    nodes = nodes[is_term(graph, nodes)]
+    owners, steps, sizes = graph.facts.fans(nodes)
+    is_set = (steps & 1 > 0) & (sizes >= _FEWEST_MEMBERS) & ~np.isin(steps >> 1, graph.hierarchy_relations)
+    ends, steps = nodes[owners[is_set]], steps[is_set]
+    worth = sizes[is_set] * np.array([words.fit(graph.class_name(end)) ** 4 for end in ends.tolist()])
+    best = strongest(worth, graph.tiebreak(ends) + graph.step_tiebreak(steps), _CLASSES)
+    for fan in best[worth[best] > 0].tolist():
+        stored = condition_set(graph, np.array([steps[fan] ^ 1, NO_STEP, ends[fan]]))
+        if len(stored.ids) >= _FEWEST_MEMBERS:
+            yield Listed(stored, best_label(stored.labels))
+
+
 def _chief_classes(graph: KnowledgeGraph, words: SearchWords) -> Iterator[Listed]:
     """A class with instances is the type of those. One without is a branch, as in an ontology."""
-    nodes = (
-        distinct(graph.named(graph.keys.containing(words.fragment))[1])
-        if words.fragment
-        else np.arange(len(graph))
-    )
+    nodes = _called(graph, words) if words.fragment else np.arange(len(graph))
     nodes = nodes[graph.instances.lengths(nodes) + graph.subclasses.lengths(nodes) > 0]
     nodes = nodes[graph.has_name(nodes) & ~np.isin(nodes, graph.metaclasses)]
     owners, children = graph.subclasses.take(nodes, "node")

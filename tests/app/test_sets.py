@@ -144,3 +144,27 @@ def test_a_part_of_a_listed_set_is_not_listed_under_the_same_name(tmp_path):
     library = Library(tmp_path / "library")
     library.add(tmp_path / "pages")
     assert [found.size for found in library.sets() if found.name == "Settings"] == [60, 30]
+
+
+def test_words_find_the_terms_that_have_a_role(tmp_path):
+    drugs = ["fluoxetine", "sertraline", "imipramine", "trazodone"]
+    terms = ["id: X:1\nname: drug", "id: X:2\nname: antidepressant\nis_a: X:1"]
+    terms += [f"id: Y:{name}\nname: {name}\nrelationship: has_role X:2" for name in drugs]
+    stanzas = ["format-version: 1.2", *(f"[Term]\n{term}" for term in terms)]
+    (tmp_path / "a.obo").write_text("\n\n".join([*stanzas, "[Typedef]\nid: has_role\nname: has role\n"]))
+    library = Library(tmp_path / "library")
+    library.add(tmp_path / "a.obo")
+    (found,) = library.sets("antidepressants")
+    assert found.name == "Has role antidepressant"
+    assert sorted(names(library.expand([], reading=found.key).members)) == sorted(drugs)
+
+
+def test_the_language_of_names_changes_without_adding_again(tmp_path):
+    label = "<http://www.w3.org/2000/01/rdf-schema#label>"
+    words = {"Physics": "Physik", "Chemistry": "Chemie", "Biology": "Biologie"}
+    lines = [f'<a:{en}> a <a:Subject>; {label} "{en}"@en, "{de}"@de .' for en, de in words.items()]
+    (tmp_path / "a.ttl").write_text("\n".join(lines))
+    library = Library(tmp_path / "library")
+    library.add(tmp_path / "a.ttl")
+    assert run("add", "--language", "de", "-l", library.path).returncode == 0
+    assert names(library.expand(["Physik", "Chemie"]).members) == ["Biologie"]
