@@ -16,6 +16,7 @@ from suchlike.extraction.segments import read_row_groups
 # A segment that serves more batches is read once and scattered, or all might read all.
 _MOST_READERS = 2
 _FILES_PER_SENDER = 100_000
+_BYTES_PER_FILE = 48 << 20
 _NO_BATCH = -1
 
 
@@ -91,7 +92,7 @@ def regroup(
         [(table.segments[n], firsts[n], batch_of[firsts[n] : firsts[n + 1]]) for n in shared[run].tolist()]
         for run in runs_of(sizes, work.task_rows)
     )
-    about = scratch, table.name, table.columns, len(batches), work.task_rows
+    about = scratch, table.name, table.columns, len(batches)
     work.run(_scatter, [(*about, sender, group) for sender, group in enumerate(groups) if group])
     return found
 
@@ -101,7 +102,6 @@ def _scatter(
     table: str,
     columns: list[str] | None,
     batch_count: int,
-    most_rows: int,
     sender: int,
     segments: list[tuple[Path, int, Array]],
 ) -> None:
@@ -117,7 +117,7 @@ def _scatter(
 
     for segment, first_page, batch_of in segments:
         for rows in _rows(table, columns, segment, first_page):
-            if sum(len(part) for part, _ in held) >= most_rows / 2:
+            if sum(part.nbytes for part, _ in held) >= _BYTES_PER_FILE:
                 send()
             batch = batch_of[rows["page"].to_numpy() - first_page]
             held.append((rows.filter(batch != _NO_BATCH), batch[batch != _NO_BATCH]))

@@ -46,7 +46,8 @@ def build_list_layer(
 
     bounds = np.cumsum([0, *np.concatenate(counts)])
     items, snippets = (pages[name].to_numpy() for name in ("items", "snippets"))
-    with work.scratch(int(items.sum() + snippets.sum())) as scratch:
+    # A partition holds numbers and short strings, so it has room for twice the rows of a batch of pages.
+    with work.scratch(int(items.sum() + snippets.sum()) // 2) as scratch:
         store = ListStore(scratch, below)
         reader = ListReader(store)
         links = arrays["listing.links"] - store.first_page

@@ -15,7 +15,7 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import starts_run
 from suchlike.extraction.index.sites.addresses import WEB_PREFIX
 
-_BATCH_ROWS = 500_000
+_BATCH_ROWS = 1_000_000
 # A larger realm is cut into runs of addresses, which bounds the memory.
 _LARGEST_BATCH_ROWS = 2_000_000
 _WEB_PREFIX = re.compile(WEB_PREFIX)
