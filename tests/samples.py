@@ -19,7 +19,7 @@ from suchlike.extraction.index.layer_file import open_layers
 from suchlike.extraction.index.lists import build_list_layer
 from suchlike.extraction.index.lists.statistics import build_statistics
 from suchlike.extraction.index.pages import segment_hashes
-from suchlike.extraction.index.partitions import Workspace
+from suchlike.extraction.index.partitions import BuildContext
 from suchlike.extraction.jobs import new_folder
 from suchlike.extraction.records import Document, ExtractedList
 from suchlike.extraction.segments import SegmentWriter
@@ -50,7 +50,7 @@ def write_segment(parent, documents):
 @contextmanager
 def workspace(**settings):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        yield Workspace(Path(folder), **settings)
+        yield BuildContext(Path(folder), **settings)
 
 
 def list_layer(work, segments, below, live):

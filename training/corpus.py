@@ -1,7 +1,6 @@
 """The libraries to train on: real pages and graphs, whole and with parts taken away."""
 
 import subprocess
-import tempfile
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
@@ -21,10 +20,10 @@ from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.names import name_keys
 from suchlike.extraction.index.graph import build_graph_layer
 from suchlike.extraction.index.layer_file import open_layers
-from suchlike.extraction.index.partitions import Workspace
+from suchlike.extraction.index.partitions import BuildContext
 from suchlike.extraction.jobs import write_triples
 from suchlike.extraction.segments import TRIPLES, read_triples
-from suchlike.store.manifest import SEGMENTS, read_manifest
+from suchlike.store.manifest import read_manifest
 
 _OTHER_PAGES = [0, 0, 0, 1, 3, 10, 30]
 # Most pages have far fewer lists than Wikipedia's.
@@ -33,7 +32,7 @@ _SHARES_OF_LISTS = [0.02, 0.2, 1]
 
 def unpack_package(name: str, folder: Path) -> None:
     """The files of a Debian package, which is not installed. Needs apt-get and dpkg-deb."""
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+    with TemporaryDirectory(dir=folder.parent) as scratch:
         subprocess.run(["apt-get", "download", name], cwd=scratch, check=True, stdout=subprocess.DEVNULL)
         subprocess.run(["dpkg-deb", "--extract", next(Path(scratch).glob("*.deb")), folder], check=True)
 
@@ -48,7 +47,7 @@ def library_of(work: Path, *sources: Path) -> Library:
 
 def thinned_graph(library: Library, removed: float, chance: np.random.Generator) -> KnowledgeGraph:
     """Without a share of the facts and types. Labels and the taxonomy stay."""
-    segments = [library.path / SEGMENTS / segment.id for segment in read_manifest(library.path).segments]
+    segments = [segment.folder(library.path) for segment in read_manifest(library.path).segments]
 
     def batches() -> Iterator[pa.RecordBatch]:
         for batch in chain.from_iterable(map(read_triples, segments)):
@@ -62,7 +61,7 @@ def thinned_graph(library: Library, removed: float, chance: np.random.Generator)
 def graph_of_triples(batches: Iterable[pa.RecordBatch]) -> KnowledgeGraph:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         segment = write_triples((batch.cast(TRIPLES) for batch in batches), Path(folder)).folder
-        layer = build_graph_layer(Workspace(Path(folder)), [segment], [], ["en"])
+        layer = build_graph_layer(BuildContext(Path(folder)), [segment], [], ["en"])
         assert layer is not None
         return KnowledgeGraph(open_layers([layer]))
 

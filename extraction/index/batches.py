@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import pyarrow as pa
 
 from suchlike.expansion.graphs.adjacency import Array, stable_order
 from suchlike.expansion.graphs.id_sets import distinct, pack, places_in, starts_run, unpack
-from suchlike.extraction.index.partitions import Scratch, Workspace, runs_of
+from suchlike.extraction.index.partitions import BuildContext, Scratch, runs_of
 from suchlike.extraction.segments import read_row_groups
 
 # A segment that serves more batches is read once and scattered, or all might read all.
@@ -61,15 +62,14 @@ class PageBatch:
     def _own(self, rows: pa.Table) -> pa.Table:
         page = rows["page"].to_numpy()
         starts = np.flatnonzero(starts_run(page))
-        page = np.repeat(
-            places_in(self.pages, page[starts]).astype(np.int32), np.diff(starts, append=len(page))
-        )
+        places = places_in(self.pages, page[starts]).astype(np.int32)
+        page = np.repeat(places, np.diff(starts, append=len(page)))
         rows = rows.set_column(0, "page", pa.array(page))
         return rows if page.min(initial=0) >= 0 else rows.filter(page >= 0)
 
 
 def regroup(
-    work: Workspace, scratch: Scratch, table: PagedTable, batches: Sequence[Array]
+    work: BuildContext, scratch: Scratch, table: PagedTable, batches: Sequence[Array]
 ) -> list[PageBatch]:
     found = [
         PageBatch(scratch, table.name, table.columns, number, pages, [])
@@ -92,36 +92,37 @@ def regroup(
         [(table.segments[n], firsts[n], batch_of[firsts[n] : firsts[n + 1]]) for n in shared[run].tolist()]
         for run in runs_of(sizes, work.task_rows)
     )
-    about = scratch, table.name, table.columns, len(batches)
-    work.run(_scatter, [(*about, sender, group) for sender, group in enumerate(groups) if group])
+    scatterer = _Scatterer(scratch, table.name, table.columns, len(batches))
+    work.run(scatterer.scatter, [(sender, group) for sender, group in enumerate(groups) if group])
     return found
 
 
-def _scatter(
-    scratch: Scratch,
-    table: str,
-    columns: list[str] | None,
-    batch_count: int,
-    sender: int,
-    segments: list[tuple[Path, int, Array]],
-) -> None:
-    held: list[tuple[pa.Table, Array]] = []
-    file = sender * _FILES_PER_SENDER
+@dataclass
+class _Scatterer:
+    scratch: Scratch
+    table: str
+    columns: list[str] | None
+    batch_count: int
 
-    def send() -> None:
-        nonlocal file
+    def scatter(self, sender: int, segments: list[tuple[Path, int, Array]]) -> None:
+        """Each segment comes with the number of its first page, and the batch of each of its pages."""
+        files = count(sender * _FILES_PER_SENDER)
+        held: list[tuple[pa.Table, Array]] = []
+        held_bytes = 0
+        for segment, first_page, batch_of in segments:
+            for rows in _rows(self.table, self.columns, segment, first_page):
+                if held_bytes >= _BYTES_PER_FILE:
+                    self._send(next(files), held)
+                    held, held_bytes = [], 0
+                batch = batch_of[rows["page"].to_numpy() - first_page]
+                held.append((rows.filter(batch != _NO_BATCH), batch[batch != _NO_BATCH]))
+                held_bytes += held[-1][0].nbytes
+        self._send(next(files), held)
+
+    def _send(self, file: int, held: list[tuple[pa.Table, Array]]) -> None:
         parts, receivers = zip(*held, strict=True)
-        scratch.scatter(table, file, pa.concat_tables(parts), np.concatenate(receivers), batch_count, "lz4")
-        held.clear()
-        file += 1
-
-    for segment, first_page, batch_of in segments:
-        for rows in _rows(table, columns, segment, first_page):
-            if sum(part.nbytes for part, _ in held) >= _BYTES_PER_FILE:
-                send()
-            batch = batch_of[rows["page"].to_numpy() - first_page]
-            held.append((rows.filter(batch != _NO_BATCH), batch[batch != _NO_BATCH]))
-    send()
+        rows = pa.concat_tables(parts)
+        self.scratch.scatter(self.table, file, rows, np.concatenate(receivers), self.batch_count, "lz4")
 
 
 def _rows(table: str, columns: list[str] | None, segment: Path, first_page: int) -> Iterator[pa.Table]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.vocabulary import Vocabulary
 from suchlike.extraction.index.layer_file import Pieces, open_layers
-from suchlike.extraction.index.partitions import Scratch, Workspace, joined_offsets
+from suchlike.extraction.index.partitions import BuildContext, Scratch, joined_offsets
 from suchlike.extraction.index.strings import hash_strings, intern, strings_of
 
 
@@ -31,7 +31,7 @@ class Interning:
         columns["sender"] = np.full(len(hashes), sender, np.int32)
         self.scratch.scatter(f"{self.name}.offered", sender, columns, self.scratch.partition_of(hashes))
 
-    def settle(self, work: Workspace, senders: int) -> None:
+    def settle(self, work: BuildContext, senders: int) -> None:
         counts = work.for_each(self._settle, self.scratch.partitions, senders)
         self.firsts = np.cumsum([len(Vocabulary(open_layers(self.below), self.name)), *counts]).tolist()
         self.scratch.discard(f"{self.name}.offered")

@@ -34,7 +34,7 @@ class Run(Protocol):
         """The task's result for each of the arguments."""
 
 
-def run_here(task: Callable[..., T], arguments: Sequence[tuple[Any, ...]]) -> list[T]:
+def _run_here(task: Callable[..., T], arguments: Sequence[tuple[Any, ...]]) -> list[T]:
     return list(starmap(task, arguments))
 
 
@@ -49,10 +49,13 @@ class Scratch:
 
     def extent(self, hashes: Array, partition: int) -> range:
         """Where a partition lies in sorted hashes."""
-        tops = (-(-(number << 32) // self.partitions) for number in (partition, partition + 1))
-        return range(
-            *(len(hashes) if top >> 32 else hashes.searchsorted(np.uint64(top << 32)) for top in tops)
-        )
+        return range(self._start(hashes, partition), self._start(hashes, partition + 1))
+
+    def _start(self, hashes: Array, partition: int) -> int:
+        if partition == self.partitions:
+            return len(hashes)
+        lowest_half = ((partition << 32) + self.partitions - 1) // self.partitions
+        return int(hashes.searchsorted(np.uint64(lowest_half << 32)))
 
     def scatter(
         self,
@@ -135,11 +138,11 @@ class Scratch:
 
 
 @dataclass(frozen=True)
-class Workspace:
+class BuildContext:
     """Where layers and their scratch files are made, and who runs the tasks."""
 
     parent: Path
-    run: Run = run_here
+    run: Run = _run_here
     task_rows: int = 1_000_000
     """About how many memberships one task holds, which bounds its memory."""
 

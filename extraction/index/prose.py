@@ -50,12 +50,12 @@ class Prose:
             batch.pages.extend([page] * len(sentences))
             size += len(paragraph)
             if size >= _BATCH_CHARACTERS:
-                yield from [full] * bool(full.sentences)
+                if full.sentences:
+                    yield full
                 full, batch, size = batch, SentenceBatch([], []), 0
         joined = SentenceBatch(full.sentences + batch.sentences, full.pages + batch.pages)
-        yield from (
-            one for one in ([joined] if size < _BATCH_CHARACTERS / 3 else [full, batch]) if one.sentences
-        )
+        last = [joined] if size < _BATCH_CHARACTERS / 3 else [full, batch]
+        yield from (one for one in last if one.sentences)
 
     def _paragraphs(self, share: float) -> Iterator[tuple[str, int]]:
         seen = _Seen()

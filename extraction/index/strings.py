@@ -1,4 +1,4 @@
-"""Gives ids to Arrow strings, all at once or as a stream, and builds one layer of a `Vocabulary`."""
+"""Keys, hashes and ids for Arrow strings, and their arrays in one layer of a `Vocabulary`."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from suchlike.expansion.graphs.adjacency import Array, Layer
 from suchlike.expansion.graphs.id_sets import starts_run
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary, hash_texts
 from suchlike.expansion.names import name_keys
+from suchlike.extraction.arrays import to_bytes
 
 _BATCH = 1 << 16
 # The key of any other name is that name in lower case.
@@ -38,12 +39,8 @@ def distinct_hashes(hashes: Array) -> tuple[Array, Array, Array]:
 
 
 def string_arrays(name: str, strings: pa.Array) -> dict[str, Array]:
-    _, offsets, text = (strings := strings.cast(pa.large_string())).buffers()
-    bounds = np.frombuffer(offsets, np.int64, len(strings) + 1, 8 * strings.offset)
-    return {
-        f"{name}.offsets": bounds - bounds[0],
-        f"{name}.text": np.frombuffer(text, np.uint8, bounds[-1] - bounds[0], bounds[0]),
-    }
+    text, offsets = to_bytes(strings)
+    return {f"{name}.offsets": offsets, f"{name}.text": text}
 
 
 def strings_of(arrays: Layer, name: str) -> pa.Array:
@@ -67,34 +64,3 @@ def hash_strings(strings: pa.Array | pa.ChunkedArray) -> Array:
     texts = strings.cast(pa.large_binary())
     batches = [hash_texts(texts.slice(start, _BATCH).to_pylist()) for start in range(0, len(texts), _BATCH)]
     return np.concatenate([np.empty(0, np.uint64), *batches])
-
-
-class Coded:
-    """A column without nulls, as `strings[codes]`."""
-
-    def __init__(self, column: pa.Array) -> None:
-        encoded = pc.dictionary_encode(column)
-        self.strings: pa.Array = encoded.dictionary
-        self.codes: Array = encoded.indices.to_numpy()
-
-
-class Numbering:
-    """`add` hands out tickets, and `finish` tells the string behind each."""
-
-    def __init__(self) -> None:
-        self._strings = [pa.array([], pa.large_string())]
-        self._issued = 0
-
-    def add(self, column: Coded, rows: Array) -> Array:
-        codes = column.codes[rows]
-        used = np.zeros(len(column.strings), bool)
-        used[codes] = True
-        tickets: Array = np.cumsum(used, dtype=np.int32)[codes] + (self._issued - 1)
-        self._strings.append(column.strings.filter(used).cast(pa.large_string()))
-        self._issued += len(self._strings[-1])
-        return tickets
-
-    def finish(self) -> tuple[Array, pa.Array]:
-        """The distinct strings come second; first, the place among them for each ticket."""
-        encoded = pc.dictionary_encode(pa.chunked_array(self._strings)).combine_chunks()
-        return encoded.indices.to_numpy(), encoded.dictionary

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors import safe_open
 
-Array = NDArray[Any]
+from suchlike.expansion.graphs.adjacency import Array
+
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "camembert")
 
 

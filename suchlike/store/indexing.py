@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from suchlike.extraction.index.pages import segment_hashes
-from suchlike.extraction.index.partitions import Workspace
+from suchlike.extraction.index.partitions import BuildContext
 from suchlike.reports import OnProgress, Progress
 from suchlike.store.files import folder_size, seal
 from suchlike.store.manifest import (
@@ -100,7 +100,7 @@ class IndexUpdate:
         live = segment_hashes(sizes)
 
         def build(names: list[str], below: list[IndexLayer]) -> Path | Iterable[str]:
-            work, roots = self._workspace(sizes[name] for name in names), [sources[name] for name in names]
+            work, roots = self._context(sizes[name] for name in names), [sources[name] for name in names]
             built = build_list_layer(
                 work, self._segment_folders(names), roots, self._layer_folders(below), live
             )
@@ -109,7 +109,7 @@ class IndexUpdate:
         layers = self._update_layers(self._old.lists, sizes, build)
         if layers is self._old.lists:
             return layers, self._old.statistics
-        statistics = build_statistics(self._workspace(sizes.values()), self._layer_folders(layers), live)
+        statistics = build_statistics(self._context(sizes.values()), self._layer_folders(layers), live)
         return layers, self._seal(statistics)
 
     def _update_graph(self) -> list[IndexLayer]:
@@ -119,7 +119,7 @@ class IndexUpdate:
         from suchlike.extraction.index.graph import build_graph_layer
 
         def build(names: list[str], below: list[IndexLayer]) -> Path | Iterable[str]:
-            work, segments = self._workspace(sizes[name] for name in names), self._segment_folders(names)
+            work, segments = self._context(sizes[name] for name in names), self._segment_folders(names)
             built = build_graph_layer(work, segments, self._layer_folders(below), self._manifest.languages)
             return built or below[-1].segments
 
@@ -160,9 +160,9 @@ class IndexUpdate:
         )
         if layer is None:
             return None
-        return TextLayer(self._seal(Workspace(self._parent).store(layer)), plan.recipe, encoder)
+        return TextLayer(self._seal(BuildContext(self._parent).store(layer)), plan.recipe, encoder)
 
-    def _workspace(self, sizes: Iterable[int]) -> Workspace:
+    def _context(self, sizes: Iterable[int]) -> BuildContext:
         size = sum(sizes)
 
         def run(task: Callable[..., T], arguments: Sequence[tuple[Any, ...]]) -> list[T]:
@@ -173,7 +173,7 @@ class IndexUpdate:
                 self._progress(Progress("Indexing", self._tasks_done, None))
             return [results[number] for number in range(len(arguments))]
 
-        return Workspace(self._parent, run)
+        return BuildContext(self._parent, run)
 
     def _sizes(self, segments: Iterable[Segment]) -> dict[str, int]:
         return {

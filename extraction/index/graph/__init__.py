@@ -13,9 +13,10 @@ from suchlike.expansion.graphs.id_sets import among
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
 from suchlike.extraction.index.graph.edges import EdgeStore
 from suchlike.extraction.index.graph.folding import Folding, is_roundabout, without_statement_iris
-from suchlike.extraction.index.graph.statements import Statements, merged, read_statements
+from suchlike.extraction.index.graph.reading import read_statements
+from suchlike.extraction.index.graph.statements import Statements, merged
 from suchlike.extraction.index.layer_file import open_layers
-from suchlike.extraction.index.partitions import Scratch, Workspace, runs_of
+from suchlike.extraction.index.partitions import BuildContext, Scratch, runs_of
 from suchlike.extraction.segments import read_triples, triple_groups
 
 # A triple takes less room than a membership with its strings.
@@ -25,7 +26,7 @@ _RowGroups = list[tuple[Path, list[int]]]
 
 
 def build_graph_layer(
-    work: Workspace, segments: Sequence[Path], below: Sequence[Path], languages: Sequence[str]
+    work: BuildContext, segments: Sequence[Path], below: Sequence[Path], languages: Sequence[str]
 ) -> Path | None:
     """The layer with what `below` lacks. All layers of a graph must be built with the same `languages`.
 
@@ -75,14 +76,13 @@ def _read(
     statements = read_statements((rows for groups in batch for rows in read_triples(*groups)), languages)
     links, labels = is_roundabout(statements), statements.is_form
     scratch.put("plain", number, statements.where(~links, ~labels).arrays())
-    scratch.put(
-        "roundabout", number, without_statement_iris(statements.where(links, labels).compacted()).arrays()
-    )
+    roundabout = without_statement_iris(statements.where(links, labels).compacted())
+    scratch.put("roundabout", number, roundabout.arrays())
     return any(among(statements.hashes, layer["entangled"]).any() for layer in open_layers(below))
 
 
 def _fold(
-    work: Workspace, scratch: Scratch, count: int, languages: Sequence[str]
+    work: BuildContext, scratch: Scratch, count: int, languages: Sequence[str]
 ) -> tuple[Statements, Array]:
     """The folded statements, and the sorted hashes of the entangled terms.
 

@@ -16,7 +16,7 @@ from suchlike.extraction.index.graph.roles import PredicateRole
 from suchlike.extraction.index.graph.statements import Statements, renumbered
 from suchlike.extraction.index.interning import Interning
 from suchlike.extraction.index.layer_file import Pieces, open_layers
-from suchlike.extraction.index.partitions import Scratch, Workspace, joined_offsets
+from suchlike.extraction.index.partitions import BuildContext, Scratch, joined_offsets
 from suchlike.extraction.index.sparse_rows import joined_rows, put_rows, send_entries
 from suchlike.extraction.index.strings import key_strings
 
@@ -52,7 +52,7 @@ class EdgeStore:
         keyed = self._offer_keys(sender, statements.texts.take(statements.labels.texts))
         self._scratch.put("read", sender, read | {"texts": texts} | keyed)
 
-    def build(self, work: Workspace, senders: int) -> None:
+    def build(self, work: BuildContext, senders: int) -> None:
         scratch = self._scratch
         for vocabulary in (self._nodes, self._relations, self._texts):
             vocabulary.settle(work, senders)
@@ -110,10 +110,8 @@ class EdgeStore:
             differ = (subjects != objects) | (role == PredicateRole.FACT)
             return subjects[differ], objects[differ]
 
-        (subjects, objects), steps = (
-            ends(PredicateRole.FACT),
-            2 * self._relations.ids(sender)[read["relations"]],
-        )
+        subjects, objects = ends(PredicateRole.FACT)
+        steps = 2 * self._relations.ids(sender)[read["relations"]]
         subjects, steps, objects = _lacking(below, "facts", subjects, steps, objects)
         both_ways = (subjects, objects), (steps, steps + 1), (objects, subjects)
         self._send_rows("facts", sender, *map(np.concatenate, both_ways))
@@ -161,7 +159,8 @@ def _distinct_entries(*columns: Array) -> list[Array]:
     """Sorted."""
     numbers, heads = _numbers(*columns)
     high, low = unpack(distinct(numbers))
-    return [ids.astype(np.int32) for ids in (*([high] if len(columns) == 2 else unpack(heads[high])), low)]
+    leading = [high] if len(columns) == 2 else unpack(heads[high])
+    return [ids.astype(np.int32) for ids in (*leading, low)]
 
 
 def _lacking(below: Sequence[Layer], name: str, rows: Array, *values: Array) -> list[Array]:

@@ -26,7 +26,7 @@ from suchlike.extraction.index.graph.roles import (
 from suchlike.extraction.index.graph.statements import Labels, Links, Statements
 from suchlike.extraction.index.strings import hash_strings
 
-STORED = (PredicateRole.FACT, PredicateRole.TYPE, PredicateRole.SUBCLASS, PredicateRole.SAME)
+_STORED = (PredicateRole.FACT, PredicateRole.TYPE, PredicateRole.SUBCLASS, PredicateRole.SAME)
 _TERM_CLASSES = "owl:Class rdfs:Class skos:Concept owl:ObjectProperty owl:DatatypeProperty rdf:Property"
 _SCAFFOLD_CLASSES = (
     "owl:Axiom owl:Annotation owl:Ontology owl:DeprecatedClass owl:DeprecatedProperty skosxl:Label "
@@ -85,9 +85,9 @@ class Folding:
         self._leave_out()
 
     def folded(self) -> Statements:
-        """With only the roles in `STORED`."""
-        stored = [self._links[role] for role in STORED]
-        roles = np.repeat(np.array(STORED, np.int8), [len(links.subjects) for links in stored])
+        """With only the roles in `_STORED`."""
+        stored = [self._links[role] for role in _STORED]
+        roles = np.repeat(np.array(_STORED, np.int8), [len(links.subjects) for links in stored])
         links = Links(*map(np.concatenate, zip(*stored, strict=True)))
         is_form = np.zeros(len(self._labels.nodes), bool)
         return Statements(self._terms, self._hashes, self._texts, roles, links, self._labels, is_form)
@@ -110,13 +110,12 @@ class Folding:
         subjects, _, objects = self._links[role]
         ends = np.flatnonzero(self._marked(objects))
         wanted = pc.is_in(self._terms.take(ends), pa.array(spellings(short_forms)))
-        pointing: Array = subjects[self._marked(ends[wanted.to_numpy(zero_copy_only=False)])[objects]]
+        pointing: Array = subjects[self._marked(ends[to_mask(wanted)])[objects]]
         return pointing
 
     def _starting_with(self, terms: Array, start: str) -> Array:
         terms = np.flatnonzero(self._marked(terms))
-        starts = pc.starts_with(self._terms.take(terms), start)
-        found: Array = terms[starts.to_numpy(zero_copy_only=False)]
+        found: Array = terms[to_mask(pc.starts_with(self._terms.take(terms), start))]
         return found
 
     def _fold_claims(self) -> None:
@@ -136,14 +135,14 @@ class Folding:
         direct = Links(claims.subjects[places], claims.predicates[places], values)
         relations, relation = np.unique(direct.predicates, return_inverse=True)
         roles = np.array([interpret(term)[0] for term in self._spelt(relations)], np.int8)[relation]
-        for role in STORED:
+        for role in _STORED:
             self._add(role, direct.where(roles == role))
         self._left_out[self._starting_with(self._links[PredicateRole.TYPE].objects, _NO_VALUE)] = True
 
     def _fold_thesaurus(self) -> None:
         """They stay facts as well, for paths such as "has a subject whose broader concept is X"."""
         broader, narrower = self._links[PredicateRole.BROADER], self._links[PredicateRole.NARROWER]
-        self._add(PredicateRole.SUBCLASS, broader, Links(*reversed(narrower)))
+        self._add(PredicateRole.SUBCLASS, broader, narrower.inverse)
         self._add(PredicateRole.FACT, broader, narrower)
 
     def _fold_class_expressions(self) -> None:
@@ -151,14 +150,9 @@ class Folding:
         links, add = self._links, self._add
         equivalent, properties = links[PredicateRole.EQUIVALENT], links[PredicateRole.ON_PROPERTY]
         both, either = self._operands(PredicateRole.INTERSECTION), self._operands(PredicateRole.UNION)
+        related = (links[PredicateRole.SUBCLASS], equivalent, both, either)
         classes = np.concatenate(
-            [
-                *links[PredicateRole.SUBCLASS][::2],
-                *equivalent[::2],
-                *both[::2],
-                *either[::2],
-                links[PredicateRole.TYPE].objects,
-            ]
+            [*(end for some in related for end in some.ends), links[PredicateRole.TYPE].objects]
         )
         anonymous = self._marked(self._starting_with(classes, "_:"), properties.subjects)
         anonymous[self._labels.nodes] = False
@@ -174,9 +168,7 @@ class Folding:
         is_defined = anonymous[equivalent.subjects] | anonymous[equivalent.objects]
         add(PredicateRole.SAME, equivalent.where(~is_defined))
         definitions = equivalent.where(is_defined)
-        add(
-            PredicateRole.SUBCLASS, definitions, Links(*reversed(definitions)), both, Links(*reversed(either))
-        )
+        add(PredicateRole.SUBCLASS, definitions, definitions.inverse, both, either.inverse)
         add(PredicateRole.FACT, links[PredicateRole.FIRST], links[PredicateRole.REST])
         if not len(properties.subjects):
             return
@@ -216,7 +208,7 @@ class Folding:
         """Who wrote a term, from what source and with what doubts, says nothing of what it stands for."""
         links = self._links
         is_term = self._marked(
-            self._pointing_at(PredicateRole.TYPE, _TERM_CLASSES), *links[PredicateRole.SUBCLASS][::2]
+            self._pointing_at(PredicateRole.TYPE, _TERM_CLASSES), *links[PredicateRole.SUBCLASS].ends
         )
         credits, notes = links[PredicateRole.CREDIT], links[PredicateRole.NOTE].objects
         self._left_out[notes[~is_term[notes]]] = True
@@ -259,7 +251,7 @@ class Folding:
         texts = np.arange(len(bare), dtype=np.int32) + len(self._texts)
         self._texts = pa.concat_arrays([self._texts, names])
         self._add_labels(Labels(leads_to[bare], np.full_like(texts, ALTERNATIVE + no_language), texts))
-        for role in STORED:
+        for role in _STORED:
             self._links[role] = self._links[role]._replace(objects=leads_to[self._links[role].objects])
 
     def _leave_out(self) -> None:
@@ -274,7 +266,7 @@ class Folding:
             cut_off = links[role].where(~left_out[links[role].subjects] & left_out[links[role].objects])
             lower, upper = _reach(cut_off.subjects, cut_off.objects, upward, left_out)
             self._add(role, Links(lower, upper, upper))
-        for role in STORED:
+        for role in _STORED:
             links[role] = links[role].where(~left_out[links[role].subjects] & ~left_out[links[role].objects])
         self._labels = self._labels.where(~left_out[self._labels.nodes])
 

@@ -3,7 +3,7 @@
 Lists, site sets and strings pass through partitions. Only the table of the pages is ever whole in memory.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from suchlike.expansion.graphs.adjacency import Array, Column, Layer, stable_order
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.extraction.index.batches import PageBatch, PagedTable, regroup
+from suchlike.extraction.index.batches import PagedTable, regroup
 from suchlike.extraction.index.layer_file import open_layers
 from suchlike.extraction.index.lists.components import components
 from suchlike.extraction.index.lists.listings import next_page_links
@@ -19,7 +19,7 @@ from suchlike.extraction.index.lists.reading import LIST_COLUMNS, ListReader
 from suchlike.extraction.index.lists.stale import stale_segments
 from suchlike.extraction.index.lists.storing import ListStore
 from suchlike.extraction.index.pages import PAGE_COLUMNS, live_pages, page_arrays, segment_hashes
-from suchlike.extraction.index.partitions import Scratch, Workspace, runs_of
+from suchlike.extraction.index.partitions import BuildContext, runs_of
 from suchlike.extraction.index.sites.realms import place_of, realm_batches
 from suchlike.extraction.index.strings import hash_strings
 from suchlike.extraction.segments import page_sizes, read_table
@@ -28,7 +28,7 @@ _SEGMENTS_PER_TASK = 64
 
 
 def build_list_layer(
-    work: Workspace, segments: Sequence[Path], sources: Sequence[str], below: Sequence[Path], live: Array
+    work: BuildContext, segments: Sequence[Path], sources: Sequence[str], below: Sequence[Path], live: Array
 ) -> Path | Array:
     """The layer for `segments`, on top of `below`. `live` has the hash of every segment that still counts.
 
@@ -49,21 +49,19 @@ def build_list_layer(
     # A partition holds numbers and short strings, so it has room for twice the rows of a batch of pages.
     with work.scratch(int(items.sum() + snippets.sum()) // 2) as scratch:
         store = ListStore(scratch, below)
-        reader = ListReader(store)
         links = arrays["listing.links"] - store.first_page
-        printed = _printed_batches(
-            work, scratch, PagedTable("lists", LIST_COLUMNS, segments, bounds, items), links
-        )
-        table = PagedTable("snippets", None, segments, bounds, snippets)
-        sites = regroup(
-            work, scratch, table, realm_batches(pages, arrays["page.realm"] * arrays["page.gathered"])
-        )
+        list_table = PagedTable("lists", LIST_COLUMNS, segments, bounds, items)
+        printed = regroup(work, scratch, list_table, _listing_batches(links, items, work.task_rows))
+        snippet_table = PagedTable("snippets", None, segments, bounds, snippets)
+        realms = arrays["page.realm"] * arrays["page.gathered"]
+        sites = regroup(work, scratch, snippet_table, realm_batches(pages, realms))
 
-        tasks = [(reader.read_site_sets, len(printed) + batch.number, batch) for batch in sites]
-        tasks += [(reader.read_printed, batch.number, batch) for batch in printed]
         about = pages.select(["origin", "url", "title", "realm", "address", "page.origin"])
         about = about.append_column("next", pa.array(_next_pages(links, len(pages))))
-        set_counts = work.run(_call, [(*task, about.take(task[-1].pages)) for task in tasks])
+        # Sites take longest, so they start first. As senders they are numbered last.
+        senders = [*enumerate(sites, len(printed)), *enumerate(printed)]
+        read = ListReader(store).read
+        set_counts = work.run(read, [(sender, batch, about.take(batch.pages)) for sender, batch in senders])
         del tables, pages, about
         scratch.discard("lists", "snippets")
 
@@ -72,10 +70,6 @@ def build_list_layer(
         for name in ("page.address", "page.title"):
             arrays[name] = np.concatenate(list(scratch.pieces("sender", name)))[order]
         return work.store({**arrays, **store.arrays()})
-
-
-def _call(task: Callable[..., int], *arguments: object) -> int:
-    return task(*arguments)
 
 
 def _read_pages(segments: Sequence[Path], sources: Sequence[str]) -> tuple[pa.Table, list[int]]:
@@ -102,13 +96,13 @@ def _relate_pages(below: Sequence[Layer], arrays: dict[str, Array], live: Array)
     return stale_segments(layers, is_live, links)
 
 
-def _printed_batches(work: Workspace, scratch: Scratch, lists: PagedTable, links: Array) -> list[PageBatch]:
+def _listing_batches(links: Array, items: Array, limit: int) -> list[Array]:
     """Every page is in one, with all the others of its listing."""
-    leader = components(links, len(lists.sizes))
+    leader = components(links, len(items))
     order = stable_order(leader)
-    runs = runs_of(np.bincount(leader, lists.sizes + 1, len(leader)), work.task_rows)
+    runs = runs_of(np.bincount(leader, items + 1, len(leader)), limit)
     batches = np.split(order, np.searchsorted(leader[order], [run[0] for run in runs[1:]]))
-    return regroup(work, scratch, lists, [np.sort(batch) for batch in batches if len(batch)])
+    return [np.sort(batch) for batch in batches if len(batch)]
 
 
 def _next_pages(links: Array, count: int) -> Array:

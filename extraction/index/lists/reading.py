@@ -1,12 +1,14 @@
 """The first step of a list layer: a batch of pages gives lists of numbers, and offers their strings."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import places_in
 from suchlike.expansion.graphs.site_sets import TRAITS
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.extraction.index.batches import PageBatch
@@ -35,7 +37,7 @@ _HALF = np.uint64(32)
 
 
 @dataclass
-class _Names:
+class _BatchNames:
     """The items and links of a batch. `members` counts them from zero, until all batches have been read."""
 
     members: Members
@@ -47,18 +49,32 @@ class _Names:
         return self.members.sums(self.entity_hashes[self.members.entity])
 
     def entities(self, names: pa.ChunkedArray) -> Array:
-        hashes = hash_strings(key_strings(names))
-        places = np.searchsorted(self.entity_hashes, hashes)
-        return np.where(np.append(self.entity_hashes, np.uint64(0))[places] == hashes, places, MISSING)
+        return places_in(self.entity_hashes, _key_hashes(names))
+
+
+class _Found(NamedTuple):
+    """What a batch gave, besides its names."""
+
+    lists: pa.Table
+    texts: dict[str, pa.ChunkedArray]
+    """Of its pages, or of its site sets."""
+    aliases: pa.Table
+    longer: pa.Table
+    traits: Array
 
 
 @dataclass
 class ListReader:
-    """Both ways of reading give the number of site sets. `pages` has a row for each page of the batch."""
-
     store: ListStore
 
-    def read_printed(self, sender: int, batch: PageBatch, pages: pa.Table) -> int:
+    def read(self, sender: int, batch: PageBatch, pages: pa.Table) -> int:
+        """Gives the number of site sets. `pages` has a row for each page of the batch."""
+        if batch.table == "snippets":
+            return self._read_site_sets(sender, batch, pages)
+        self._read_printed(sender, batch, pages)
+        return 0
+
+    def _read_printed(self, sender: int, batch: PageBatch, pages: pa.Table) -> None:
         lists = batch.read()
         sizes = pc.list_value_length(lists["items"]).to_numpy().astype(np.int64)
         items, links = (_encoded(pc.list_flatten(lists[name])) for name in ("items", "links"))
@@ -73,20 +89,16 @@ class ListReader:
             )
             lists, aliases = lists.take(rows), aliases.set_column(2, "row", pa.array(became[aliases["row"]]))
         texts = {"page.address": pc.coalesce(pages["url"], pages["origin"]), "page.title": pages["title"]}
-        self._keep(sender, batch, names, lists, texts, aliases, longer, np.empty(0, TRAITS))
-        return 0
+        self._keep(sender, batch, names, _Found(lists, texts, aliases, longer, np.empty(0, TRAITS)))
 
-    def read_site_sets(self, sender: int, batch: PageBatch, pages: pa.Table) -> int:
+    def _read_site_sets(self, sender: int, batch: PageBatch, pages: pa.Table) -> int:
         addresses, realms = pages["address"].to_pylist(), pages["realm"].to_pylist()
         sets = find_site_sets(batch.read(), addresses, realms, pages["url"].combine_chunks())
         names = self._offer_names(sender, sets.sizes.astype(np.int64), sets.items, sets.links, sets.repeats)
         texts = {"site_set.scope": sets.about["scope"]}
-        self._keep(sender, batch, names, sets.about, texts, _NO_PAIRS, sets.longer, sets.traits)
+        self._keep(sender, batch, names, _Found(sets.about, texts, _NO_PAIRS, sets.longer, sets.traits))
         # Mentions go by the hash of a name's key, as another layer may hold the entity.
-        mentions = {
-            "hashes": hash_strings(key_strings(sets.mentions["name"])),
-            "count": sets.mentions["count"],
-        }
+        mentions = {"hashes": _key_hashes(sets.mentions["name"]), "count": sets.mentions["count"]}
         self.store.send_mentions(sender, mentions | {"page": self._page_ids(batch, sets.mentions)})
         return len(sets.sizes)
 
@@ -96,7 +108,7 @@ class ListReader:
 
     def _offer_names(
         self, sender: int, sizes: Array, items: pa.DictionaryArray, links: pa.DictionaryArray, repeats: Array
-    ) -> _Names:
+    ) -> _BatchNames:
         keys = key_strings(items.dictionary)
         key_hashes, link_hashes = hash_strings(keys), hash_strings(links.dictionary)
         entity_hashes, places, entity = distinct_hashes(key_hashes)
@@ -107,25 +119,14 @@ class ListReader:
         self.store.offer("link", sender, links.dictionary, link_hashes)
         spelling, link = items.indices.to_numpy(), links.indices.fill_null(MISSING).to_numpy()
         members = Members(sizes, spelling, entity[spelling], link, repeats.astype(np.uint8))
-        return _Names(members, spelling_hashes, entity_hashes, link_hashes)
+        return _BatchNames(members, spelling_hashes, entity_hashes, link_hashes)
 
-    def _keep(
-        self,
-        sender: int,
-        batch: PageBatch,
-        names: _Names,
-        lists: pa.Table,
-        texts: dict[str, pa.ChunkedArray],
-        aliases: pa.Table,
-        longer: pa.Table,
-        traits: Array,
-    ) -> None:
+    def _keep(self, sender: int, batch: PageBatch, names: _BatchNames, found: _Found) -> None:
+        lists, texts, aliases, longer, traits = found
         names.members = names.members.without_repeats()
         # Lists that agree in every spelling, link and place are stored once; the statistics do the rest.
-        contents, exact = (
-            names.contents(),
-            names.members.exact_hashes(names.spelling_hashes, names.link_hashes),
-        )
+        contents = names.contents()
+        exact = names.members.exact_hashes(names.spelling_hashes, names.link_hashes)
         kept = distinct_hashes(exact)[1]
         kept = kept[np.argsort(contents[kept])]
         arrays = {f"members.{name}": values for name, values in vars(names.members.of_lists(kept)).items()}
@@ -142,19 +143,19 @@ class ListReader:
         texts |= {f"occurrence.{name}": lists[name] for name in ("heading", "column", "kind")}
         encoded = _encoded(*texts.values())
         self.store.offer("text", sender, encoded.dictionary)
-        codes = np.split(
-            encoded.indices.fill_null(MISSING).to_numpy(), np.cumsum(list(map(len, texts.values())))
-        )
-        arrays |= zip(texts, codes, strict=False)
+        ends = np.cumsum(list(map(len, texts.values())))
+        arrays |= zip(texts, np.split(encoded.indices.fill_null(MISSING).to_numpy(), ends), strict=False)
 
         # Other names go by the hash of their key, as they need not be entities.
         self.store.offer("alias_text", sender, aliases["text"].combine_chunks())
         arrays["alias.row"] = aliases["row"].to_numpy()
-        arrays["longer.hashes"] = np.concatenate(
-            [hash_strings(key_strings(one["text"])) for one in (aliases, longer)]
-        )
+        arrays["longer.hashes"] = np.concatenate([_key_hashes(one["text"]) for one in (aliases, longer)])
         arrays["longer.entity"] = np.concatenate([names.entities(one["name"]) for one in (aliases, longer)])
         self.store.keep(sender, arrays)
+
+
+def _key_hashes(names: pa.ChunkedArray) -> Array:
+    return hash_strings(key_strings(names))
 
 
 def _encoded(*columns: pa.ChunkedArray) -> pa.DictionaryArray:

@@ -14,7 +14,7 @@ from suchlike.expansion.graphs.id_sets import pack
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
 from suchlike.extraction.index.layer_file import open_layers
 from suchlike.extraction.index.pages import live_pages
-from suchlike.extraction.index.partitions import Scratch, Workspace
+from suchlike.extraction.index.partitions import BuildContext, Scratch
 from suchlike.extraction.index.strings import distinct_hashes
 
 # A list on every page of a site keeps this much of its weight.
@@ -29,7 +29,7 @@ _ARRAYS = {
 }
 
 
-def build_statistics(work: Workspace, folders: Sequence[Path], live_segments: Array) -> Path:
+def build_statistics(work: BuildContext, folders: Sequence[Path], live_segments: Array) -> Path:
     layers = open_layers(folders)
     live = live_pages(layers, live_segments)
     _, site = np.unique(Column(layers, "page.site").whole(), return_inverse=True)
@@ -66,9 +66,8 @@ class _Share:
 
     def places(self, ids: Array) -> Array:
         shifts = self.starts - (np.cumsum(self.sizes) - self.sizes)
-        places: Array = (
-            ids - shifts[np.searchsorted(self.starts, ids, side="right") - 1 if len(shifts) > 1 else 0]
-        )
+        layer = np.searchsorted(self.starts, ids, side="right") - 1 if len(shifts) > 1 else 0
+        places: Array = ids - shifts[layer]
         return places
 
     def by_layer(self, arrays: dict[str, Array]) -> dict[str, Array]:
@@ -119,10 +118,8 @@ def _weigh_lists(scratch: Scratch, folders: Sequence[Path], partition: int) -> t
     arrays["site_set"][chosen] = site_set[_best_per_group(group, weight * ~is_printed, *tiebreaks)]
 
     best = best[is_printed[best]]
-    column, title = (
-        Column(layers, "occurrence.column")[counted[best]],
-        Column(layers, "page.title")[page[best]],
-    )
+    column = Column(layers, "occurrence.column")[counted[best]]
+    title = Column(layers, "page.title")[page[best]]
     used, uses = np.unique(np.concatenate([heading[best], column, title]), return_counts=True)
     scratch.put("list", partition, own.by_layer(arrays) | {"texts": used, "uses": uses.astype(np.int32)})
     return int(np.count_nonzero(arrays["printed"])), int(np.count_nonzero(arrays["site_set"] != MISSING))

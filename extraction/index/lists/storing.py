@@ -11,7 +11,7 @@ from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.extraction.index.interning import Interning
 from suchlike.extraction.index.layer_file import Pieces, open_layers
 from suchlike.extraction.index.lists.members import Members
-from suchlike.extraction.index.partitions import Columns, Scratch, Workspace
+from suchlike.extraction.index.partitions import BuildContext, Columns, Scratch
 from suchlike.extraction.index.sparse_rows import joined_rows, put_rows, send_entries
 from suchlike.extraction.index.strings import distinct_hashes
 
@@ -39,7 +39,7 @@ class ListStore:
     def send_mentions(self, sender: int, mentions: Columns) -> None:
         self._send("mentions", sender, mentions["hashes"], mentions)
 
-    def build(self, work: Workspace, set_counts: Sequence[int]) -> None:
+    def build(self, work: BuildContext, set_counts: Sequence[int]) -> None:
         """`set_counts` says how many site sets each sender has."""
         scratch = self._scratch
         for strings in self._strings.values():
@@ -68,9 +68,8 @@ class ListStore:
         # The last place is for `MISSING`.
         ids = {name: np.append(one.ids(sender), np.int32(MISSING)) for name, one in self._strings.items()}
         content, sizes = read["variant.content"], read["members.sizes"]
-        self._send(
-            "variant", sender, content, {"content": content, "exact": read["variant.exact"], "size": sizes}
-        )
+        variants = {"content": content, "exact": read["variant.exact"], "size": sizes}
+        self._send("variant", sender, content, variants)
         items = {name: ids[name][read[f"members.{name}"]] for name in ("spelling", "entity", "link")}
         receivers = np.repeat(self._scratch.partition_of(content), sizes)
         self._scratch.scatter("items", sender, items | {"repeats": read["members.repeats"]}, receivers)
@@ -105,13 +104,11 @@ class ListStore:
         ids[order] = np.arange(len(order)) + first_lists[partition]
         members = Members(variants["size"], *(items[name] for name in _MEMBER_COLUMNS)).of_lists(kept[order])
         owners = members.owners + np.int32(first_lists[partition])
-        put_rows(
-            scratch, "members", partition, owners, **{name: vars(members)[name] for name in _MEMBER_COLUMNS}
-        )
+        stored = {name: getattr(members, name) for name in _MEMBER_COLUMNS}
+        put_rows(scratch, "members", partition, owners, **stored)
         held = {"list": owners, "link": members.link, "spelling": members.spelling}
-        send_entries(
-            scratch, "holders", partition, self._strings["entity"].firsts[-1], members.entity, **held
-        )
+        entity_count = self._strings["entity"].firsts[-1]
+        send_entries(scratch, "holders", partition, entity_count, members.entity, **held)
 
         arrays = {"list.content": variants["content"][kept[order]]}
         for table, columns, rows in (
@@ -127,9 +124,8 @@ class ListStore:
         scratch = self._scratch
         entries = dict(scratch.gather("holders.entries", partition))
         order = stable_order(rows := entries.pop("row"))
-        put_rows(
-            scratch, "holders", partition, rows[order], **{name: entries[name][order] for name in entries}
-        )
+        held = {name: column[order] for name, column in entries.items()}
+        put_rows(scratch, "holders", partition, rows[order], **held)
 
         longer = scratch.gather("longer", partition)
         order = np.lexsort((longer["entity"], longer["hash"]))
@@ -140,6 +136,5 @@ class ListStore:
             for name, kind in (("hashes", np.uint64), ("count", np.int32), ("page", np.int32))
         }
         order = np.argsort(mentions["hashes"])
-        scratch.put(
-            "name", partition, arrays | {f"mentions.{name}": mentions[name][order] for name in mentions}
-        )
+        arrays |= {f"mentions.{name}": column[order] for name, column in mentions.items()}
+        scratch.put("name", partition, arrays)

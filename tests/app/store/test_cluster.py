@@ -60,7 +60,7 @@ def test_a_library_built_while_a_worker_dies_answers_as_a_local_one(
     local, remote = Library(tmp_path / "local"), Library(tmp_path / "remote")
     local.add(pages)
     monkeypatch.setattr(adding, "job_size", lambda total, workers: 1)
-    monkeypatch.setattr(indexing, "Workspace", partial(indexing.Workspace, task_rows=150))
+    monkeypatch.setattr(indexing, "BuildContext", partial(indexing.BuildContext, task_rows=150))
     # This process must leave every partition to the workers.
     monkeypatch.setattr(Scratch, "received", None)
     steps = count()

@@ -12,7 +12,7 @@ import pytest
 from suchlike import Library
 from suchlike.extraction.index.lists import build_list_layer
 from suchlike.extraction.index.pages import segment_hashes
-from suchlike.extraction.index.partitions import Workspace
+from suchlike.extraction.index.partitions import BuildContext
 from suchlike.extraction.inputs import Part, ReadOptions
 from suchlike.extraction.jobs import ReadJob, run_job
 from suchlike.store import indexing
@@ -47,7 +47,7 @@ def test_additions_leave_large_layers_alone_and_answer_as_one(tmp_path, monkeypa
 
 
 def test_a_layer_may_have_pages_and_no_lists_or_one_list_for_many_partitions(tmp_path, monkeypatch):
-    monkeypatch.setattr(indexing, "Workspace", partial(indexing.Workspace, task_rows=500))
+    monkeypatch.setattr(indexing, "BuildContext", partial(indexing.BuildContext, task_rows=500))
     monkeypatch.setattr(indexing, "_GROWTH", 2)
     stars = [f"Star {number}" for number in range(3000)]
     library = Library(tmp_path / "library")
@@ -66,7 +66,7 @@ def test_sites_that_share_segments_are_all_found_stale_at_once(tmp_path):
 
     def build(segments, below):
         live = segment_hashes(one.name for one in (*chain, apart, new))
-        return build_list_layer(Workspace(tmp_path), segments, [""] * len(segments), below, live)
+        return build_list_layer(BuildContext(tmp_path), segments, [""] * len(segments), below, live)
 
     numbers = count()
     chain, apart, new = [segment(a, b) for a, b in pairwise("abcde")], segment("x", "y"), segment("a")
