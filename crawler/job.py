@@ -56,7 +56,9 @@ class CrawlOptions:
 
 def _check_number(name: str, value: float, least: float, *, whole: bool = False) -> None:
     if not (isinstance(value, int if whole else (int, float)) and value >= least):
-        raise CrawlError(f"{name} must be a {'whole ' * whole}number of at least {least}, not {value!r}.")
+        raise CrawlError(
+            f"{name} must be a {'whole ' if whole else ''}number of at least {least}, not {value!r}."
+        )
 
 
 def _patterns(given: Sequence[str]) -> tuple[str, ...]:
@@ -185,9 +187,8 @@ def _texts(given: Iterable[str]) -> list[str]:
 def _checked(address: str, *, routes: bool = False) -> str:
     if url := normalise(address, routes=routes):
         return url
-    raise CrawlError(
-        f"{_PASSWORD.sub('', without_secrets(address))[:200]!r} is not a web address; give one like https://example.org/brands."
-    )
+    shown = _PASSWORD.sub("", without_secrets(address))[:200]
+    raise CrawlError(f"{shown!r} is not a web address; give one like https://example.org/brands.")
 
 
 def _search_api(search: str) -> str:

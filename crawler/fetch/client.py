@@ -2,13 +2,10 @@
 
 import asyncio
 import logging
-import sys
-import zlib
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-import brotli
 from scrapy import Request, exceptions, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
@@ -20,21 +17,13 @@ from suchlike.crawler.report import BROKEN_OFF, NO_CONNECTION, SkipError, Unavai
 from suchlike.crawler.urls import host_of, origin_of
 from suchlike.extraction.limits import PAGE_BYTES, megabytes
 from suchlike.extraction.readers.archives.responses import is_document
-from suchlike.extraction.readers.streams import GZIP_MAGIC, ZSTD_MAGIC
 from suchlike.extraction.web_address import normalise
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 logger = logging.getLogger(__name__)
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _MOST_HOPS = 10
 _PAGE_TYPES = ("html", "xml", "gzip", "text/plain", "octet-stream")
-_BARE, _WRAPPED = -zlib.MAX_WBITS, 32 + zlib.MAX_WBITS
-_ZLIB_OPENINGS = bytes(range(0x08, 0x80, 0x10))
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 
 
@@ -98,46 +87,6 @@ class Client:
 
     def trusts_links_of(self, target: Target) -> bool:
         return target.trusted and self.resolver.is_private(host_of(target.url))
-
-
-class WholeBodies:
-    """A downloader middleware. Scrapy unpacks what it can of a body that breaks off, as if it were all."""
-
-    def process_response(self, request: Request, response: Response) -> Response:
-        coding = header(response, "Content-Encoding").rpartition(",")[2].strip().lower()
-        if (
-            response.status in (200, 203)
-            and request.method != "HEAD"
-            and "download_stopped" not in response.flags
-        ):
-            try:
-                is_whole = _is_whole(response.body, coding)
-            except (zlib.error, brotli.error, zstd.ZstdError) as error:
-                raise exceptions.DecompressionError from error
-            if not is_whole:
-                raise exceptions.ResponseDataLossError
-        return response
-
-
-def _is_whole(body: bytes, coding: str) -> bool:
-    """Whether a packed body reaches its end mark. One past the page limit is left for Scrapy to refuse."""
-    room = PAGE_BYTES + 1
-    if coding == "br":
-        stream = brotli.Decompressor()
-        return len(stream.process(body, output_buffer_limit=room)) >= room or bool(stream.is_finished())
-    while coding in ("gzip", "x-gzip", "deflate", "zstd"):
-        # Many servers leave the zlib wrapper off a deflated body.
-        is_bare = coding == "deflate" and (int.from_bytes(body[:2]) % 31 or body[:1] not in _ZLIB_OPENINGS)
-        part = (
-            zstd.ZstdDecompressor()
-            if coding == "zstd"
-            else zlib.decompressobj(_BARE if is_bare else _WRAPPED)
-        )
-        room -= len(part.decompress(body, room))
-        body = part.unused_data
-        if not (room and body.startswith((GZIP_MAGIC, ZSTD_MAGIC))):
-            return part.eof or not room
-    return True
 
 
 def header(response: Response, name: str) -> str:

@@ -65,9 +65,9 @@ class Politeness:
 
     async def get(self, target: Target, send: Send | None = None) -> Response:
         """Follow redirects, each hop in its turn. For what robots.txt does not govern: itself, and an API."""
-        return (await self._client.follow(target, lambda hop: self.in_turn(hop, send or self._client.send)))[
-            1
-        ]
+        sending = send or self._client.send
+        _, response = await self._client.follow(target, lambda hop: self.in_turn(hop, sending))
+        return response
 
     async def in_turn(self, target: Target, send: Send) -> Response:
         """Call `send` when the site is due, and again after a fault that may pass."""

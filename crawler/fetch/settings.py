@@ -49,7 +49,7 @@ def scrapy_settings(job: CrawlJob) -> dict[str, Any]:
         # Redirects, retries, robots.txt and delays are ours, as each hop has to pass the same rules.
         "DOWNLOADER_MIDDLEWARES": {
             "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
-            "suchlike.crawler.fetch.client.WholeBodies": 595,
+            "suchlike.crawler.fetch.bodies.WholeBodies": 595,
             "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": 700,
             "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
         },

@@ -115,7 +115,8 @@ def test_a_child_that_cannot_start_says_why(tmp_path, monkeypatch):
 
 
 def test_a_bug_in_the_child_is_raised_with_its_traceback(serve, tmp_path, monkeypatch):
-    faulty = "from suchlike.crawler import spider, fetch; fetch.client._is_whole = None; spider.main()"
+    faulty = "from suchlike.crawler import spider; from suchlike.crawler.fetch import bodies; "
+    faulty += "bodies._is_whole = None; spider.main()"
     monkeypatch.setattr(process, "CHILD", [sys.executable, "-P", "-c", faulty])
     with pytest.raises(RuntimeError, match=r"(?s)Traceback.*process_response.*TypeError"):
         crawl(tmp_path, serve({"/robots.txt": "", "/": "<p>x"}).url)
