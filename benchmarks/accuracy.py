@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
+from benchmarks.libraries import library_of
 from suchlike import Library
 from suchlike.evaluation import GoldClass, evaluate, read_gold, score_result
 
@@ -61,8 +62,7 @@ def main() -> None:
     )
     print("|---" * 8 + "|")
     for name, sources, gold_name in SETTINGS:
-        library = Library(given.work / name.replace(" ", "-"))
-        library.add([given.data / source for source in sources])
+        library = library_of(given.data, given.work, *sources)
         classes = read_gold(given.gold / f"{gold_name}.jsonl")
         scored = evaluate(library, classes, ["auto", "combined"])
         figures = [

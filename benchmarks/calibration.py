@@ -10,7 +10,8 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 
-from suchlike import Library, SuchlikeError
+from benchmarks.libraries import library_of
+from suchlike import SuchlikeError
 
 WIKIPEDIA = ["pages/wikipedia", "graphs/yago.nt"]
 # Each class of domains.jsonl has three random queries, and then three of its best-known members.
@@ -30,10 +31,7 @@ def judged(data: Path, work: Path, gold: Path, queries: slice) -> np.ndarray:
     for line in map(json.loads, gold.read_text(encoding="utf-8").splitlines()):
         if line.get("kind") in ("ontology", "prose"):
             continue
-        sources = line.get("sources", WIKIPEDIA)
-        library = Library(work / "+".join(Path(source).name for source in sources))
-        if not library.path.exists():
-            library.add([data / source for source in sources])
+        library = library_of(data, work, *line.get("sources", WIKIPEDIA))
         members = {name.casefold() for names in line["members"] for name in names}
         for seeds in line["queries"][queries]:
             try:

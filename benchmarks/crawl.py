@@ -11,7 +11,6 @@ import argparse
 import os
 import random
 import re
-import resource
 import signal
 import subprocess
 import sys
@@ -24,6 +23,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 from urllib.parse import quote, unquote
 
+from benchmarks.speed.measuring import children_cpu
 from suchlike import Library
 from suchlike.crawler import Stop
 from suchlike.evaluation import GoldClass, evaluate, read_gold
@@ -121,9 +121,9 @@ def speed(site: Site, scratch: Path, _: argparse.Namespace) -> None:
     }
     for name, program in (("stock", STOCK), ("ours", OURS)):
         (folder := scratch / name).mkdir()
-        cpu, wall = _children_cpu(), perf_counter()
+        cpu, wall = children_cpu(), perf_counter()
         subprocess.run([sys.executable, "-c", program, site.url, folder], check=True)
-        cpu, wall, pages = _children_cpu() - cpu, perf_counter() - wall, counts[name](folder)
+        cpu, wall, pages = children_cpu() - cpu, perf_counter() - wall, counts[name](folder)
         print(f"{name}: {pages} pages, {pages / wall:.0f} a second, {pages / cpu:.0f} a CPU second")
 
 
@@ -159,11 +159,6 @@ def focus(site: Site, scratch: Path, arguments: argparse.Namespace) -> None:
     for budget, found in results.items():
         pages, values = zip(*found, strict=True)
         print(f"focused, budget {budget}: {fmean(pages):.0f} pages on average, MAP {fmean(values):.3f}")
-
-
-def _children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def main() -> None:

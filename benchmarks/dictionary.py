@@ -6,9 +6,7 @@ is checked against the folder TEXT.
 """
 
 import argparse
-import resource
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from itertools import cycle
@@ -19,6 +17,7 @@ from time import perf_counter, process_time
 import numpy as np
 from fastapi.testclient import TestClient
 
+from benchmarks.speed.measuring import SUCHLIKE, children_cpu
 from suchlike import Dictionary, Library
 from suchlike.dictionary.entries import Entry, Status
 from suchlike.dictionary.exports import FORMATS
@@ -83,11 +82,11 @@ def time_commands(library: Library, folder: Path, text: str) -> None:
     commands += [["export", "-f", name] for name in FORMATS]
     print("\n| Command | CPU s |\n|---|---|")
     for name, *options in commands:
-        start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        start = children_cpu()
         arguments = [name, str(folder / "terms.dict"), *options, "-l", str(library.path)]
-        command = [sys.executable, "-m", "suchlike", "dict", *arguments]
+        command = [*SUCHLIKE, "dict", *arguments]
         subprocess.run(command, input=b"yq", capture_output=True, check=True)
-        spent = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - start
+        spent = children_cpu() - start
         print(f"| {name} {Path(options[-1]).name if options else ''} | {spent:.1f} |", flush=True)
 
 

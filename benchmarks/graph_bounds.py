@@ -8,20 +8,11 @@ from time import process_time
 import numpy as np
 import sklearn.ensemble  # noqa: F401 (loaded now, so that the first query is not charged for it)
 
-from suchlike import Library
+from benchmarks.libraries import load_graph
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.methods.paths import MpEse
 from suchlike.expansion.ranker import Entity, Query, Sources
-
-
-def load_graph(triples: Path) -> KnowledgeGraph:
-    """The arrays stay mapped after their temporary library is gone."""
-    library = Library.temporary()
-    library.add(triples)
-    graph = library.indexed().graph
-    assert graph is not None
-    return graph
 
 
 def cost(graph: KnowledgeGraph, seeds: Array) -> str:

@@ -7,13 +7,13 @@ import argparse
 import random
 import shutil
 import subprocess
-import sys
 import time
 from collections import Counter
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from benchmarks.speed.measuring import SUCHLIKE
 from suchlike import Library, SuchlikeError
 
 
@@ -54,10 +54,7 @@ def main() -> None:
         while outcomes["old"] + outcomes["new"] < given.kills:
             shutil.rmtree(trial.path, ignore_errors=True)
             shutil.copytree(before.path, trial.path)
-            line, started = (
-                [sys.executable, "-m", "suchlike", command, new, "-l", trial.path],
-                time.monotonic(),
-            )
+            line, started = [*SUCHLIKE, command, new, "-l", trial.path], time.monotonic()
             # The first run is timed. The first third of a run is imports, where a kill would prove nothing.
             patience = chance.uniform(longest / 3, longest)
             with suppress(subprocess.TimeoutExpired):

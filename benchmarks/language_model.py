@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
+from benchmarks.libraries import library_of
 from benchmarks.stand_in import StandIn, serving
 from suchlike import LanguageModel, Library
 from suchlike.evaluation import GoldClass, score_result
@@ -80,23 +81,20 @@ def main() -> None:
     reviewers = ["none", *(["real"] if given.model else given.reviewers.split(","))]
 
     print("| Classes | Reviewer | Set F1 | MAP | Requests | Tokens | Ignored |\n" + "|---" * 7 + "|")
-    libraries, figures = {}, defaultdict(list)
+    figures = defaultdict(list)
     for line in map(json.loads, given.gold.read_text(encoding="utf-8").splitlines()):
         if given.kind not in (None, line["kind"]):
             continue
         gold = GoldClass(line["name"], line["members"], line["queries"], line.get("neutral", ()))
-        folder = given.work / "+".join(Path(source).name for source in line["sources"])
-        if folder not in libraries:
-            libraries[folder] = Library(folder)
-            libraries[folder].add([given.data / source for source in line["sources"]])
+        library = library_of(given.data, given.work, *line["sources"])
         ends = [seeds for pair in zip(gold.queries, gold.queries[::-1], strict=True) for seeds in pair]
         for name in reviewers:
             with reviewer(name, gold, given) as model:
                 measured = [
-                    measure(libraries[folder], gold, seeds, model, gold.name * given.about)
+                    measure(library, gold, seeds, model, gold.name if given.about else "")
                     for seeds in (ends[: given.queries] if given.queries else gold.queries)
                 ]
-            cells = (f"{folder.name}: {gold.name}", name) * given.classes
+            cells = (f"{library.path.name}: {gold.name}", name) if given.classes else ()
             figures[line["kind"], name].append(row(*cells, figures=measured))
     for (kind, name), means in figures.items():
         row(kind, f"{name} (simulated)" if name in STAND_INS else name, figures=means)

@@ -11,6 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 from time import process_time
 
+from benchmarks.libraries import library_of
 from suchlike import Library, SuchlikeError
 
 GOOD_F1 = 0.8
@@ -44,9 +45,7 @@ def main() -> None:
         if gold["kind"] not in ("ontology", "prose"):
             by_sources[tuple(gold["sources"])].append(gold)
     for sources, classes in by_sources.items():
-        library = Library(given.work / "+".join(Path(source).name for source in sources))
-        if not library.path.exists():
-            library.add([given.data / source for source in sources])
+        library = library_of(given.data, given.work, *sources)
         start = process_time()
         sets = library.sets(top=max(DEPTHS))
         seconds = process_time() - start

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from suchlike import Library
+from benchmarks.libraries import library_of
 from suchlike.expansion.graphs.id_sets import distinct, pack, unpack
 from suchlike.expansion.graphs.list_graph import ListGraph
 
@@ -41,13 +41,11 @@ def main() -> None:
     figures = []
     for gold in map(json.loads, arguments.gold.read_text(encoding="utf-8").splitlines()):
         if gold["kind"] == "site":
-            (source,) = map(Path, gold["sources"])
-            library = Library(arguments.work / source.name)
-            library.add(arguments.data / source)
+            library = library_of(arguments.data, arguments.work, *gold["sources"])
             graph = library.indexed().lists
             assert graph is not None
             figures.append(best_fits(graph, gold))
-            print("{:.2f} {:.2f}".format(*figures[-1]), f"{source.name}: {gold['name']}")
+            print("{:.2f} {:.2f}".format(*figures[-1]), f"{library.path.name}: {gold['name']}")
     print("printed lists {:.3f}, with site sets {:.3f}".format(*np.mean(figures, axis=0)))
 
 

@@ -9,7 +9,7 @@ from time import process_time
 import numpy as np
 from pyoxigraph import RdfFormat, Store
 
-from benchmarks.graph_bounds import load_graph
+from benchmarks.libraries import load_graph
 from suchlike.evaluation import read_gold
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.methods.paths.scoring import PathScores

@@ -6,7 +6,6 @@ LIBRARY holds the Wikipedia pages and yago.nt.
 import argparse
 import re
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +19,7 @@ import numpy as np
 import psutil
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.speed.measuring import SUCHLIKE
 from suchlike import Dictionary, Library
 from suchlike.dictionary.entries import Entry
 
@@ -40,18 +40,7 @@ TIMED_ANSWER = """(key) => new Promise((resolve) => {
 
 @contextmanager
 def serving(library: Library, folder: str) -> Iterator[tuple[str, psutil.Process]]:
-    command = [
-        sys.executable,
-        "-m",
-        "suchlike",
-        "serve",
-        "-l",
-        library.path,
-        "--dictionaries",
-        folder,
-        "--port",
-        "0",
-    ]
+    command = [*SUCHLIKE, "serve", "-l", library.path, "--dictionaries", folder, "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             yield re.findall(r"http\S+", server.stderr.readline())[0], psutil.Process(server.pid)

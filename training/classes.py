@@ -29,6 +29,11 @@ _FAMILIAR = 6
 _NARROWING_ODDS = np.array([7.0, 0.7, 0.15, 0.3, 0.05, 1.8])
 
 
+def class_of(name: str, members: list[str]) -> GoldClass:
+    """With one spelling for each member, and no seeds of its own."""
+    return GoldClass(name, [[member] for member in members], [])
+
+
 def labelled_classes() -> list[GoldClass]:
     lines = Path(__file__).with_name("classes.txt").read_text(encoding="utf-8").splitlines()
     parts = (line.split(": ", 1) for line in lines if not line.startswith("#"))
@@ -41,12 +46,11 @@ def labelled_classes() -> list[GoldClass]:
 
 def single_lists(lists: ListGraph, chance: np.random.Generator) -> Iterator[GoldClass]:
     """Any list, the weighty ones more often."""
-    for number in chance.choice(
-        len(lists.weights), 50_000, p=_shares(_printed(lists).astype(float) ** 2)
-    ).tolist():
+    odds = _shares(_printed(lists).astype(float) ** 2)
+    for number in chance.choice(len(odds), 50_000, p=odds).tolist():
         names = lists.names(lists.members.row(number, "entity"))
         if len(names) >= 5 and _are_names(names):
-            yield GoldClass(f"list {number}", [[name] for name in names], [])
+            yield class_of(f"list {number}", names)
 
 
 def hidden_lists(whole: ListGraph, rest: ListGraph, chance: np.random.Generator) -> Iterator[GoldClass]:
@@ -64,7 +68,7 @@ def hidden_lists(whole: ListGraph, rest: ListGraph, chance: np.random.Generator)
             continue
         names = whole.names(entities)
         if _are_names(names):
-            yield GoldClass(f"list {number}", [[name] for name in names], [])
+            yield class_of(f"list {number}", names)
 
 
 def whole_kinds(lists: ListGraph, chance: np.random.Generator) -> Iterator[GoldClass]:
@@ -90,7 +94,7 @@ def whole_kinds(lists: ListGraph, chance: np.random.Generator) -> Iterator[GoldC
         members = np.union1d(members, entities[vouching[holders]])
         names = lists.names(members)
         if _SMALLEST <= len(names) <= _LARGEST and support.max() >= 4 and _are_names(names):
-            yield GoldClass(f"kind {lists.texts[int(columns[start])]}", [[name] for name in names], [])
+            yield class_of(f"kind {lists.texts[int(columns[start])]}", names)
 
 
 def listed_classes(
@@ -101,10 +105,9 @@ def listed_classes(
     for number in chance.permutation(np.flatnonzero(_printed(lists) > 0.3)).tolist():
         entities = lists.members.row(number, "entity")
         known = entities[in_graph[entities]]
-        if max(_SMALLEST, 0.6 * len(entities)) <= len(known) <= _LARGEST and _are_names(
-            names := lists.names(known)
-        ):
-            yield GoldClass(f"list {number}", [[name] for name in names], [])
+        is_known = max(_SMALLEST, 0.6 * len(entities)) <= len(known) <= _LARGEST
+        if is_known and _are_names(names := lists.names(known)):
+            yield class_of(f"list {number}", names)
 
 
 def _printed(lists: ListGraph) -> np.ndarray:
@@ -133,7 +136,7 @@ def made_up_classes(graph: KnowledgeGraph, chance: np.random.Generator) -> Itera
             for kind in recipe:
                 members = _narrowed(graph, members, kind, chance)
             if _SMALLEST <= len(members) <= _LARGEST and chance.random() < len(members) / 30:
-                yield GoldClass(f"set {number}", [[term] for term in graph.nodes.texts(members)], [])
+                yield class_of(f"set {number}", graph.nodes.texts(members))
                 break
 
 
@@ -168,9 +171,10 @@ def _narrowed(
     likely = members[graph.types.lengths(members) > 0] if kind == 0 else members
     for member in chance.choice(likely, 3) if len(likely) >= _SMALLEST else ():
         extra = _pick(graph, conditions_of(graph, np.array([member])), kind, chance)
-        if len(extra) and _SMALLEST <= (met := meeting(graph, extra, members)[0]).sum() <= 0.75 * len(
-            members
-        ):
+        if not len(extra):
+            continue
+        met = meeting(graph, extra, members)[0]
+        if _SMALLEST <= met.sum() <= 0.75 * len(members):
             return members.compress(met)
     return members[:0]
 

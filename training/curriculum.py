@@ -168,7 +168,7 @@ def on_a_graph(course: Course, name: str) -> Iterator[Taught]:
 
 
 def on_sites(course: Course) -> Iterator[Taught]:
-    """Each site alone, whole and in part, and all of them in one library."""
+    """Each site alone, and all of them in one library."""
     folder = course.work / "sites"
     together = library_of(course.work, *(folder / name for name in sites.SITES)).indexed()
     for name, wanted in sites.labelled(folder).items():

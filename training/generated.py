@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from suchlike.evaluation import GoldClass
+from training.classes import class_of
 
 _SYLLABLES = [
     first + second for first in "bdfgklmnprstvz" for second in ("a", "e", "i", "o", "u", "an", "or")
@@ -22,7 +23,7 @@ def write_site(folder: Path, seed: int, largest: int = _SIZES[-1]) -> list[GoldC
     for number in range(chance.choice([1, 1, 2, 3, 4])):
         size = sizes[seed % len(sizes)] if number == 0 else chance.choice(sizes[:6])
         members = made_up_names(chance, round(size * chance.uniform(0.8, 1.2)))
-        classes.append(GoldClass(f"generated {seed}.{number}", [[name] for name in members], []))
+        classes.append(class_of(f"generated {seed}.{number}", members))
         heading = made_up_names(chance, 1)[0] if chance.random() < 0.5 else None
         for names in _lists(members, chance):
             title = heading or made_up_names(chance, 1)[0]

@@ -14,6 +14,7 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.ranker import Entity, Sources
 from suchlike.extraction.segments import TRIPLES
+from training.classes import class_of
 from training.corpus import graph_of_triples, unpack_package
 from training.episodes import Example, Teacher
 from training.generated import made_up_names
@@ -101,7 +102,7 @@ def classes(
         # Nobody needs a tool to ask for all of a file.
         if _SMALLEST <= len(members) <= min(largest, 0.9 * len(terms)):
             names = graph.names(members) if by_name else graph.nodes.texts(members)
-            yield GoldClass(f"{kind} {graph.nodes[top]}", [[name] for name in names], [])
+            yield class_of(f"{kind} {graph.nodes[top]}", names)
 
 
 def _members(graph: KnowledgeGraph, kind: str, top: int, branch: Array, chance: np.random.Generator) -> Array:
@@ -155,9 +156,9 @@ def write_ontology(folder: Path, seed: int, size: int | None = None) -> None:
             f':t{term} a {kind}; {label} "{names[term]}"{"; skos:inScheme :all" * bool(in_scheme)} .'
         )
         for upper in uppers:
-            lines += [f":t{term} {under} :t{upper} ."] + [f":t{upper} skos:narrower :t{term} ."] * bool(
-                both_ways
-            )
+            lines.append(f":t{term} {under} :t{upper} .")
+            if both_ways:
+                lines.append(f":t{upper} skos:narrower :t{term} .")
             children[upper].append(term)
         if uppers and chance.random() < related:
             other = chance.choice(children[parent] if chance.random() < 0.3 else len(names))

@@ -1,22 +1,20 @@
-"""Fits the weights of `catalogue.prominence`, and prints them: python -m training.prominence SITES WORK
+"""Fits the weights of `catalogue.prominence`, and prints them: python -m training.prominence WORK
 
-SITES is the folder that `training.sites` made. WORK keeps a library for each site.
+WORK is the folder for the sites and their libraries, as for the network's training.
 """
 
 import argparse
-import json
-from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from suchlike import Library
 from suchlike.expansion.catalogue import prominence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.names import name_keys
+from training.corpus import library_of
+from training.sites import fetch, labelled
 
 GOOD_F1 = 0.8
 
@@ -45,22 +43,15 @@ def fit(sites: list[tuple[dict[str, Array], Array]]) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sites", type=Path)
     parser.add_argument("work", type=Path)
-    given = parser.parse_args()
-    classes: dict[str, list[Any]] = defaultdict(list)
-    for line in map(json.loads, (given.sites / "classes.jsonl").read_text(encoding="utf-8").splitlines()):
-        classes[line["sources"][0]].append(line["members"])
+    work = parser.parse_args().work.resolve()
+    fetch(work / "sites")
     sites = []
-    for site, golds in classes.items():
-        library = Library(given.work / site)
-        if not library.path.exists():
-            library.add(given.sites / site)
-        graph = library.indexed().lists
+    for name, classes in labelled(work / "sites").items():
+        graph = library_of(work, work / "sites" / name).indexed().lists
         assert graph
-        sites.append(
-            (graph, np.flatnonzero(graph.weights), np.array([list_f1(graph, gold) for gold in golds]))
-        )
+        f1 = np.array([list_f1(graph, gold.members) for gold in classes])
+        sites.append((graph, np.flatnonzero(graph.weights), f1))
     first = fit([(prominence.own_features(graph, lists), f1[:, lists]) for graph, lists, f1 in sites])
     print("FIRST_WEIGHTS =", first)
     prominence.FIRST_WEIGHTS = first

@@ -29,10 +29,8 @@ def text_of(library: Library, most_bytes: int, encoded: bool = False) -> TextInd
     path = library.path.with_name(f"{library.path.name}-text-{most_bytes}{'-encoded' * encoded}.npz")
     if not path.exists():
         segments = [segment for segment in read_manifest(library.path).segments if segment.prose]
-        prose, size = (
-            Prose([one.folder(library.path) for one in segments]),
-            sum(one.prose for one in segments),
-        )
+        prose = Prose([one.folder(library.path) for one in segments])
+        size = sum(one.prose for one in segments)
         prose.is_live &= np.random.default_rng(most_bytes).random(len(prose.pages)) < most_bytes / size
         encoder = Encoder(ENCODER) if encoded else None
         layer = build_text_layer(prose, min(size, most_bytes), FULL, encoder, None, lambda *step: None)

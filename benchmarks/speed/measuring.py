@@ -25,7 +25,7 @@ class Cost(NamedTuple):
 
 
 def run(*command: object) -> Cost:
-    before, started, peak = _children_cpu(), time.perf_counter(), 0
+    before, started, peak = children_cpu(), time.perf_counter(), 0
     with psutil.Popen(
         list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as process:
@@ -36,7 +36,7 @@ def run(*command: object) -> Cost:
             time.sleep(0.03)
     if process.returncode:
         raise RuntimeError(f"{command} ended with {process.returncode}")
-    return Cost(time.perf_counter() - started, _children_cpu() - before, peak / 1e6)
+    return Cost(time.perf_counter() - started, children_cpu() - before, peak / 1e6)
 
 
 def python(code: str, *arguments: object) -> Cost:
@@ -66,6 +66,6 @@ def seconds(call: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def _children_cpu() -> float:
+def children_cpu() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
