@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 Source = Literal["lists", "graph", "text"]
 MOST_EVIDENCE = 5
+_NAMES_IN_A_LINE = 3
 
 
 class SourceKind(NamedTuple):
@@ -60,7 +61,24 @@ class Evidence:
     """A sentence in three parts: what comes before the candidate, the candidate, and what comes after."""
 
 
-def of_both_sources(sources: Sequence[tuple[Sequence[Evidence], float]]) -> tuple[Evidence, ...]:
+def a_few_of(names: Sequence[str]) -> str:
+    """As in "Ohio, Texas, Utah and 2 more"."""
+    more = len(names) - _NAMES_IN_A_LINE
+    return ", ".join(names[:_NAMES_IN_A_LINE]) + (f" and {more} more" if more > 0 else "")
+
+
+def breadcrumb(*captions: str) -> str:
+    """As in "Cities › Name", without those that are empty or repeated."""
+    return " › ".join(dict.fromkeys(filter(None, captions)))
+
+
+def hops_in_words(hops: Sequence[Hop]) -> str:
+    """As in "Tom Hanks —acted in→ The Terminal ←directed— Steven Spielberg"."""
+    arrows = (f"←{hop.relation}— {hop.end}" if hop.inverse else f"—{hop.relation}→ {hop.end}" for hop in hops)
+    return " ".join([hops[0].start, *arrows])
+
+
+def merged_evidence(sources: Sequence[tuple[Sequence[Evidence], float]]) -> tuple[Evidence, ...]:
     """From each source's evidence and its share of the score: the strongest, and some of each source."""
     leading, rest = [], []
     for pieces, share in sources:

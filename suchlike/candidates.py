@@ -15,9 +15,10 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, pack
 from suchlike.expansion.graphs.node_names import ALIAS
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.expansion.linking.identity import Names, identify
+from suchlike.expansion.linking.identity import JudgedNames, identify
 from suchlike.expansion.linking.other_names import Bearer, other_names
-from suchlike.expansion.linking.seeds import Found, Seed, named, report_on
+from suchlike.expansion.linking.seed_report import Seed, report_on
+from suchlike.expansion.linking.seeds import Found, named
 from suchlike.expansion.linking.stated_aliases import StatedAliases
 from suchlike.expansion.linking.surroundings import Surroundings
 from suchlike.expansion.names import name_keys
@@ -180,7 +181,7 @@ class NamedRanking:
         witnesses = min(ranking.cut, _MOST_WITNESSES)
         judged = np.union1d(positions, np.arange(witnesses))
         listed = ranking.listed[judged]
-        names = Names(
+        names = JudgedNames(
             [*self._names(judged), *(seed.name for seed in seeds)],
             np.append(listed, seed_ids),
             np.append(np.where(listed == MISSING, ranking.nodes[judged], MISSING), seed_nodes),

@@ -12,7 +12,8 @@ from suchlike.expansion.catalogue.stored import find_set
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import SOURCES, Source
 from suchlike.expansion.graphs.decided import NOTHING_DECIDED, Decided
-from suchlike.expansion.linking.seeds import find_entities, resolve
+from suchlike.expansion.linking.seed_report import resolve
+from suchlike.expansion.linking.seeds import find_entities
 from suchlike.expansion.linking.stated_aliases import stated_aliases
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Query, Ranker, Reading, Sources

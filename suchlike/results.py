@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from suchlike.candidates import Candidate, NamedRanking, WholeSet
-from suchlike.expansion.linking.seeds import Seed, report_on
+from suchlike.expansion.linking.seed_report import Seed, report_on
 from suchlike.expansion.ranker import Insight, Reading, SetQuestion
 from suchlike.reports import ModelReport
 

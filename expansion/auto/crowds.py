@@ -48,11 +48,8 @@ class Crowds(NamedTuple):
 
 def find_crowds(incidence: Incidence, unlikely: Array | None = None) -> Crowds:
     """`unlikely` marks the candidates that need not be judged one by one."""
-    decided, ids, everything = (
-        incidence.given.decided,
-        incidence.columns.ids,
-        np.arange(len(incidence.columns)),
-    )
+    decided, ids = incidence.given.decided, incidence.columns.ids
+    everything = np.arange(len(incidence.columns))
     # What is told of a term in prose differs much within a set.
     is_sampled = (ids["text"][decided:] == MISSING) & (unlikely is not None and unlikely)
     is_node = (ids["lists"][decided:] == MISSING) & (ids["text"][decided:] == MISSING)

@@ -10,7 +10,7 @@ from suchlike.expansion.auto.labels import ScopeLabel, best_label
 from suchlike.expansion.auto.model import Belief
 from suchlike.expansion.auto.questions import Questions, choose_questions, choose_sets
 from suchlike.expansion.auto.readings import WIDER, rival_groups
-from suchlike.expansion.evidence import MOST_EVIDENCE, Evidence, of_both_sources
+from suchlike.expansion.evidence import MOST_EVIDENCE, Evidence, merged_evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.graphs.selection import softmax
@@ -144,7 +144,7 @@ class Explanation:
             lines = [piece.sentence or row for piece, row in zip(pieces, best, strict=True)]
             pieces = [piece for place, piece in enumerate(pieces) if lines.index(lines[place]) == place]
             found.append((pieces, float(own.sum())))
-        return tuple(map(self._without_stand_ins, of_both_sources(found)))
+        return tuple(map(self._without_stand_ins, merged_evidence(found)))
 
     def _without_stand_ins(self, piece: Evidence) -> Evidence:
         """They are none of the user's names."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from suchlike.expansion.auto.features import CLUES, PROPOSED_CLUE_NAMES, TRAIT_NAMES, TRAITS, Table, as_rows
-from suchlike.expansion.auto.proposers import Columns, Proposals, Proposer
+from suchlike.expansion.auto.proposers import EntityColumns, Proposals, Proposer
 from suchlike.expansion.auto.proposers.branches import propose_branches
 from suchlike.expansion.auto.proposers.graph import propose_conditions
 from suchlike.expansion.auto.proposers.lists import propose_lists
@@ -21,7 +21,7 @@ from suchlike.expansion.graphs.set_keys import parse_key
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.ranker import Query, Sources
 
-PROPOSERS: dict[str, Callable[[Sources, Query, Columns], Proposer | None]] = {
+PROPOSERS: dict[str, Callable[[Sources, Query, EntityColumns], Proposer | None]] = {
     "lists": propose_lists,
     "conditions": propose_conditions,
     "branches": propose_branches,
@@ -45,7 +45,7 @@ class ProposerRows(NamedTuple):
 class Incidence:
     """The columns are the seeds, the accepted names, the rejected ones, and then the candidates."""
 
-    def __init__(self, sources: Sources, columns: Columns, proposed: dict[str, Proposals]) -> None:
+    def __init__(self, sources: Sources, columns: EntityColumns, proposed: dict[str, Proposals]) -> None:
         self.library, self.columns, self.given = sources, columns, (given := columns.given)
         self.sizes, self.keys, self.counted = (
             np.concatenate([getattr(one, name) for one in proposed.values()])
@@ -144,7 +144,7 @@ def _is_thin(incidence: Incidence) -> bool:
 
 
 def _lay_out(sources: Sources, query: Query) -> Incidence | None:
-    columns = Columns(query)
+    columns = EntityColumns(query)
     proposers = {name: propose(sources, query, columns) for name, propose in PROPOSERS.items()}
     proposed = {name: proposer.proposals() for name, proposer in proposers.items() if proposer}
     if len(columns) == columns.given.decided or not proposed:

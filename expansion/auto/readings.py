@@ -23,10 +23,8 @@ class Group(NamedTuple):
 
 def rival_groups(measures: Measures, posterior: Array) -> list[Group]:
     """Likeliest first. The sets of prose are too loose and nameless to choose among."""
-    groups, left = (
-        [],
-        posterior * measures.incidence.counted * (measures.hits >= 0.6 * measures.incidence.given.seed_count),
-    )
+    holds_most = measures.hits >= 0.6 * measures.incidence.given.seed_count
+    groups, left = [], posterior * measures.incidence.counted * holds_most
     left[measures.incidence.traits["text.proposed"] > 0] = 0
     for _ in range(2 * _MOST_READINGS):
         leader = int(left.argmax())
@@ -82,10 +80,8 @@ def _with_a_wider(measures: Measures, posterior: Array, groups: list[Group]) -> 
 
 def _with_standing_rivals(measures: Measures, posterior: Array, groups: list[Group]) -> list[Group]:
     """A hierarchy always offers the branch above, and the direct siblings."""
-    leaders, shares = (
-        [group.leader for group in groups],
-        {group.leader: group.probability for group in groups},
-    )
+    shares = {group.leader: group.probability for group in groups}
+    leaders = [group.leader for group in groups]
     for rival in measures.incidence.rivals(leaders[0]) if leaders else ():
         if rival not in leaders:
             shares[rival] = float(posterior[rival])

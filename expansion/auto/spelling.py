@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from suchlike.expansion.auto.features import SHAPES, SPELLING, Features, as_rows
-from suchlike.expansion.auto.proposers import Columns
+from suchlike.expansion.auto.proposers import EntityColumns
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import distinct, pack, starts_run
 from suchlike.expansion.graphs.node_names import OWN_NAME
@@ -34,7 +34,7 @@ _FOLDED = np.frombuffer(bytes(range(256)).lower(), np.uint8).astype(np.int64)
 
 
 class SpeltNames:
-    def __init__(self, sources: Sources, columns: Columns, stands_for: Array) -> None:
+    def __init__(self, sources: Sources, columns: EntityColumns, stands_for: Array) -> None:
         """A name counts as often as it `stands_for` others."""
         self._given, self._count, self._stands_for = columns.given, len(columns), stands_for
         self._owners, self._text = _bytes_of(sources, columns)
@@ -159,7 +159,7 @@ class _Parts:
         return shares
 
 
-def _bytes_of(sources: Sources, columns: Columns) -> tuple[Array, Array]:
+def _bytes_of(sources: Sources, columns: EntityColumns) -> tuple[Array, Array]:
     """For each byte of each column's name: the column, and the byte."""
     lists, graph, listed, nodes = sources.lists, sources.graph, columns.ids["lists"], columns.ids["graph"]
     parts = []

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from suchlike.expansion.evidence import Evidence, Hop
+from suchlike.expansion.evidence import Evidence, Hop, a_few_of
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, distinct, numbered, pack, unpack
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph, closure
@@ -147,10 +147,9 @@ def chain_evidence(graph: KnowledgeGraph, way: list[int], seeds: Array, size: in
     """The text leaves out the middle of a long chain; the path has it all."""
     names, company = list(map(graph.class_name, way)), graph.names(seeds)
     stops = names if len(names) <= _STOPS_IN_WORDS else [*names[:3], "…", *names[-2:]]
-    like = ", ".join(company[:3]) + (f" and {len(company) - 3} more" if len(company) > 3 else "")
     return Evidence(
         "graph",
-        " —under→ ".join(stops) + (f", like {like}" if company else ""),
+        " —under→ ".join(stops) + (f", like {a_few_of(company)}" if company else ""),
         share,
         tuple(company),
         heading=names[-1],

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from suchlike.expansion.evidence import Evidence
+from suchlike.expansion.evidence import Evidence, a_few_of, breadcrumb
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.list_graph import ListGraph, Place
 from suchlike.expansion.graphs.site_sets import Form, in_words
@@ -18,12 +18,11 @@ def describe_list(graph: ListGraph, number: int, names: Array, seeds: Array, sha
     distances = np.abs(np.arange(len(entities))[:, None] - marked[:_MOST_ITEMS]).min(axis=1)
     shown = np.sort(np.argsort(distances, kind="stable")[:_MOST_ITEMS])
     seed_names = tuple(graph.spellings.texts(spellings[is_seed]))
-    company = ", ".join(seed_names[:3]) + (f" and {len(seed_names) - 3} more" if len(seed_names) > 3 else "")
     heading, what, where = _in_words(graph, number, place)
     # A set of titles has told its size already.
     is_counted = graph.scope(number) is not None and graph.traits(np.array([number]))["form"][0] == Form.TITLE
     count = "" if is_counted else f"{len(entities)} names "
-    text = f"{what}, {count}with {company or 'other members'}, {where}"
+    text = f"{what}, {count}with {a_few_of(seed_names) or 'other members'}, {where}"
     items = tuple(graph.spellings.texts(spellings[shown]))
     return Evidence("lists", text, share, seed_names, place.page, heading, items, len(entities))
 
@@ -34,11 +33,11 @@ def list_origin(graph: ListGraph, number: int) -> str:
 
 def _in_words(graph: ListGraph, number: int, place: Place) -> tuple[str, str, str]:
     """The list's heading, what it is, and where."""
-    heading = " › ".join(dict.fromkeys(filter(None, (place.heading or place.title, place.column))))
+    heading = breadcrumb(place.heading or place.title, place.column)
     what, where = f"“{heading}”" if heading else "a list", "on"
     if (scope := graph.scope(number)) is not None:
         (traits,) = graph.traits(np.array([number]))
         what = in_words(traits, len(graph.members.row(number, "entity")), place.heading, place.column, scope)
         if traits["pages"] > 1:
-            heading, where = " › ".join(dict.fromkeys(filter(None, (place.heading, place.column)))), "as on"
+            heading, where = breadcrumb(place.heading, place.column), "as on"
     return heading, what, f"{where} {place.page}"

@@ -50,9 +50,8 @@ class ListGraph:
         self.degrees = statistics["entity.degree"]
         self.norms = statistics["entity.norm"]
         """The length of each entity's vector of edge weights."""
-        self.page_count, self.list_count, self.site_set_count, self.entity_count = statistics[
-            "counts"
-        ].tolist()
+        counts = statistics["counts"].tolist()
+        self.page_count, self.list_count, self.site_set_count, self.entity_count = counts
         self.alias_texts = Vocabulary(layers, "alias_text")
         self.live_aliases = statistics["alias.live"]
         """The ids of the aliases that tables state, on pages that still count."""
@@ -102,11 +101,9 @@ class ListGraph:
     def scope(self, number: int) -> str | None:
         """Where a site set's members are, or what they share. None for a list that counts as printed."""
         site_set = self.about(np.array([number]), "site_set")
-        return (
-            None
-            if site_set[0] == MISSING
-            else self.texts[Column(self._layers, "site_set.scope")[site_set][0]]
-        )
+        if site_set[0] == MISSING:
+            return None
+        return self.texts[Column(self._layers, "site_set.scope")[site_set][0]]
 
     def site_scopes(self, lists: Array) -> Array:
         """The text id of the scope of the site set that equals each list, printed or not; or `MISSING`."""

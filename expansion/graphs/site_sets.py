@@ -4,6 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from suchlike.expansion.evidence import breadcrumb
+
 
 class Kind(IntEnum):
     """What holds a set's members together."""
@@ -117,7 +119,7 @@ _FORMS = {
 
 def in_words(traits: np.void, size: int, heading: str, column: str, scope: str) -> str:
     """What a site set is, such as "the title of 239 pages under /items/"."""
-    name, pages = " › ".join(dict.fromkeys(filter(None, (heading, column)))), int(traits["pages"])
+    name, pages = breadcrumb(heading, column), int(traits["pages"])
     if scope.endswith("/"):
         under, into = f"under {scope}", f"into {scope}"
     else:

@@ -60,9 +60,6 @@ class Vocabulary:
             lengths[places] = ends - starts
         return lengths
 
-    def first_bytes(self, ids: Array) -> Array:
-        return self.bytes_at(ids, 0)
-
     def bytes_at(self, ids: Array, place: int) -> Array:
         """Zero for a string that is too short."""
         found = np.zeros(len(ids), np.uint8)

@@ -121,10 +121,8 @@ def are_alike(one: str, other: str) -> bool:
 
 def usual_links(usage: Usage, names: Array, link_hashes: Array) -> Array:
     """The weightiest link of each of `names`, or `MISSING`."""
-    count, weights = (
-        max(names.max(initial=0), usage.names.max(initial=0)) + 1,
-        usage.weights.astype(np.float32),
-    )
+    count = max(names.max(initial=0), usage.names.max(initial=0)) + 1
+    weights = usage.weights.astype(np.float32)
     usual, most = np.full(count, MISSING), np.zeros(count, np.float32)
     np.maximum.at(most, usage.names, weights)
     # Of equals, the one with the lowest hash is written last.

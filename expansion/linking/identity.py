@@ -40,7 +40,7 @@ _LEAST_CLASS = 4
 _FAME_WEIGHT = 0.01
 
 
-class Names(NamedTuple):
+class JudgedNames(NamedTuple):
     """Those with a weight make up the set. The others are judged by it."""
 
     texts: Sequence[str]
@@ -74,7 +74,7 @@ class _Kinship(NamedTuple):
     """For each sense that is a witness and kin to the others, its share of the set."""
 
 
-def identify(graph: KnowledgeGraph, around: Surroundings | None, names: Names) -> Array:
+def identify(graph: KnowledgeGraph, around: Surroundings | None, names: JudgedNames) -> Array:
     """For each name its node, or `MISSING`."""
     senses, chosen = _senses(graph, around, names), np.full(len(names.texts), MISSING)
     if not len(senses.nodes):
@@ -104,7 +104,7 @@ def identify(graph: KnowledgeGraph, around: Surroundings | None, names: Names) -
 def _coverage(
     graph: KnowledgeGraph,
     around: Surroundings | None,
-    names: Names,
+    names: JudgedNames,
     senses: _Senses,
     agreeing: Array,
     is_one_word: Array,
@@ -183,7 +183,7 @@ def _best_rival(owners: Array, values: Array) -> Array:
     return best
 
 
-def _senses(graph: KnowledgeGraph, around: Surroundings | None, names: Names) -> _Senses:
+def _senses(graph: KnowledgeGraph, around: Surroundings | None, names: JudgedNames) -> _Senses:
     keys = graph.keys.find(name_keys(names.texts))
     known = np.flatnonzero(names.settled != MISSING)
     settled = pack(known, names.settled[known])

@@ -1,87 +1,26 @@
 """From what a user typed to the entities meant."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain, compress, islice, pairwise
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from itertools import compress, pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, numbered, pack, unpack
-from suchlike.expansion.graphs.iris import class_words, is_iri
+from suchlike.expansion.graphs.iris import is_iri
 from suchlike.expansion.graphs.node_names import ALIAS
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.expansion.linking.identity import Names, identify
-from suchlike.expansion.linking.spellings import near_spellings
+from suchlike.expansion.linking.identity import JudgedNames, identify
 from suchlike.expansion.linking.surroundings import Surroundings
 from suchlike.expansion.linking.terms import link_terms
-from suchlike.expansion.names import distinct_names, name_key, name_keys
+from suchlike.expansion.names import name_key, name_keys
 from suchlike.expansion.ranker import Entity, Sources
 
 if TYPE_CHECKING:
     from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 
-_MOST_SENSES = 8
 _FELLOWS = 60
-_TELLING_CLASS_SIZE = 200
-# Near spellings and rival senses cost a search each, so in a long list of terms only the first get them.
-_MOST_SEARCHES = 20
-
-
-@dataclass(frozen=True)
-class Sense:
-    name: str
-    iri: str | None
-    description: str
-
-    def __str__(self) -> str:
-        return (
-            self.name + f" [{self.description}]" * bool(self.description) + f" <{self.iri}>" * bool(self.iri)
-        )
-
-
-@dataclass(frozen=True)
-class Seed:
-    text: str
-    """As it was given."""
-    status: Literal["found", "ambiguous", "missing"]
-    name: str | None = None
-    iri: str | None = None
-    senses: tuple[Sense, ...] = ()
-    """The things of that name, if there are several or none was chosen. A chosen one comes first.
-
-    An IRI as the seed picks another.
-    """
-    suggestions: tuple[str, ...] = ()
-    """If missing: near spellings."""
-    doubtful: bool = False
-    """Whether it seems not to be of the other seeds' kind."""
-
-    def to_dict(self) -> dict[str, object]:
-        """As `asdict` gives it, at a tenth of the cost."""
-        return vars(self) | {"senses": tuple(dict(vars(sense)) for sense in self.senses)}
-
-    def remark(self, at_length: bool = False) -> str:
-        """What a user should hear about this seed; empty if all is plain."""
-        if self.status == "missing":
-            close = " or ".join(f"“{name}”" for name in self.suggestions)
-            return f"“{self.text}” was not found." + f" Did you mean {close}?" * bool(close)
-        if self.doubtful:
-            return f"“{self.text}” seems not to be of the other seeds' kind, and was given little weight."
-        if self.senses and not self.iri and self.status == "found":
-            advice = f" Give an IRI to mean one: {'; '.join(map(str, self.senses))}."
-            return (
-                f"Nothing shows that “{self.text}” is one of its namesakes in the graph.{advice}" * at_length
-            )
-        if self.senses:
-            chosen, *others = map(str, self.senses)
-            if at_length:
-                return (
-                    f"“{self.text}” was taken as {chosen}. Give an IRI to mean another: {'; '.join(others)}."
-                )
-            return f"“{self.text}” has several senses, and was taken as {chosen}."
-        return ""
 
 
 class Pinned(str):
@@ -116,69 +55,22 @@ def _name_of(text: str) -> str:
     return text.name if isinstance(text, Pinned) else text
 
 
-def resolve(sources: Sources, texts: Sequence[str], company: int) -> tuple[list[Seed], list[Entity]]:
-    """The first `company` texts are the seeds. They settle each other's senses, and those of the rest."""
-    found, around = find_entities(sources, texts, company)
-    return report_on(sources, found, around), [one.entity for one in found]
-
-
-def report_on(sources: Sources, found: Sequence[Found], around: Surroundings | None) -> list[Seed]:
-    graph, searches = sources.graph, 0
-    seeds: list[Seed] = []
-    # A node that is only a guess lends no name.
-    entities = np.array([one.entity._replace(node=MISSING) for one in found], np.int64)
-    names = named(sources, around, entities.reshape(-1, len(Entity._fields)))
-    known = np.array([one.node for one in found if one.node != MISSING], np.int64)
-    in_graph = zip(graph.names(known), graph.iris(known), strict=True) if graph else iter(())
-    for (given, entity, node, choices), name, described in zip(
-        found, names, _rival_senses(graph, found), strict=True
-    ):
-        text = str(given)
-        if entity == Entity():
-            searches += 1
-            close = near_spellings(sources, text) if searches <= _MOST_SEARCHES else ()
-            seeds.append(Seed(text, "missing", suggestions=close))
-        elif node == MISSING:
-            is_guessed = entity.listed == MISSING and len(choices) > 1
-            seeds.append(
-                Seed(text, "ambiguous" if is_guessed else "found", name or text.strip(), senses=described)
-            )
-        else:
-            seeds.append(Seed(text, "ambiguous" if described else "found", *next(in_graph), senses=described))
-    return seeds
-
-
-def _rival_senses(graph: "KnowledgeGraph | None", found: Sequence[Found]) -> list[tuple[Sense, ...]]:
-    """For each name that could mean something other than its node, all that it could."""
-    choices = [
-        one.senses[: _MOST_SENSES if place < _MOST_SEARCHES else 1].tolist()
-        * (len(one.senses) > (one.node != MISSING))
-        for place, one in enumerate(found)
-    ]
-    nodes = list(chain.from_iterable(choices))
-    described = iter(_describe(graph, np.array(nodes)) if graph and nodes else ())
-    return [tuple(islice(described, len(some))) for some in choices]
-
-
 def named(sources: Sources, around: Surroundings | None, entities: Array) -> list[str]:
     """As `Sources.names`, but spelt as in the lists around the seeds."""
     listed, others = entities[:, 0], entities.copy()
     others[listed != MISSING] = MISSING
     names = spelt(sources, around, listed)
-    return (
-        names
-        if all(names)
-        else [one or other for one, other in zip(names, sources.names(others), strict=True)]
-    )
+    if all(names):
+        return names
+    return [one or other for one, other in zip(names, sources.names(others), strict=True)]
 
 
 def spelt(sources: Sources, around: Surroundings | None, listed: Array) -> list[str]:
     """The names of list entities, as the lists around the seeds have them; empty for `MISSING`."""
     lists = around or sources.lists
     known, places = numbered(listed)
-    names = [""] * np.count_nonzero(known == MISSING) + (
-        lists.names(known[known != MISSING]) if lists else []
-    )
+    names = [""] * np.count_nonzero(known == MISSING)
+    names += lists.names(known[known != MISSING]) if lists else []
     return [names[place] for place in places.tolist()]
 
 
@@ -190,13 +82,11 @@ def find_entities(
     if sources.text is None:
         return found, around
     typed = sources.text.keys.find(name_keys(one.name for one in found))
-    listed, nodes = (
-        np.array(ids, np.int64) for ids in ([one.entity.listed for one in found], [one.node for one in found])
-    )
+    listed = np.array([one.entity.listed for one in found], np.int64)
+    nodes = np.array([one.node for one in found], np.int64)
     terms = np.where(typed == MISSING, link_terms(sources, sources.text, listed, nodes), typed).tolist()
-    return [
-        one._replace(entity=one.entity._replace(term=term)) for one, term in zip(found, terms, strict=True)
-    ], around
+    entities = (one.entity._replace(term=term) for one, term in zip(found, terms, strict=True))
+    return [one._replace(entity=entity) for one, entity in zip(found, entities, strict=True)], around
 
 
 def _in_lists_and_graph(
@@ -219,7 +109,9 @@ def _in_lists_and_graph(
         node != MISSING or (isinstance(text, Pinned) and not text.iri)
         for text, node in zip(texts, settled.tolist(), strict=True)
     ):
-        nodes = _identified(graph, around, Names(names, listed, settled, np.arange(len(texts)) < company))
+        nodes = _identified(
+            graph, around, JudgedNames(names, listed, settled, np.arange(len(texts)) < company)
+        )
     found = []
     for place, (text, entity, node) in enumerate(zip(texts, listed.tolist(), nodes.tolist(), strict=True)):
         choices = senses[place]
@@ -244,13 +136,13 @@ def _surroundings(sources: Sources, seeds: Array) -> Surroundings | None:
     return Surroundings(sources.lists, seeds[seeds != MISSING])
 
 
-def _identified(graph: "KnowledgeGraph", around: Surroundings | None, typed: Names) -> Array:
+def _identified(graph: "KnowledgeGraph", around: Surroundings | None, typed: JudgedNames) -> Array:
     """The seeds and the names that are listed with them make up the set that judges each typed name."""
     fellows, votes = around.fellows(_FELLOWS) if around else (typed.listed[:0], np.empty(0))
     new = ~np.isin(fellows, typed.listed)
     # An exclusion that is settled needs no judging, and has no say.
     judged, nodes = (typed.settled == MISSING) | (typed.weights > 0), typed.settled.copy()
-    names = Names(
+    names = JudgedNames(
         [*compress(typed.texts, judged), *(around.names(fellows[new]) if around else ())],
         np.append(typed.listed[judged], fellows[new]),
         np.append(typed.settled[judged], np.full(np.count_nonzero(new), MISSING)),
@@ -298,27 +190,3 @@ def _listed_name(sources: Sources, node: int) -> int:
     own, *others = lists.find([name_key(name) for name in (graph.name(node), *graph.aliases(node))]).tolist()
     others = [entity for entity in others if entity != MISSING]
     return int(own if own != MISSING or not others else max(others, key=lambda entity: lists.degrees[entity]))
-
-
-def describe_senses(graph: "KnowledgeGraph", nodes: Array) -> tuple[Sense, ...]:
-    return _describe(graph, nodes[:_MOST_SENSES])
-
-
-def _describe(graph: "KnowledgeGraph", nodes: Array) -> tuple[Sense, ...]:
-    """Each node with a few of its types: middling ones say more than "thing" or a class of three."""
-    owners, classes = graph.types.take(nodes, "node")
-    below, parents = graph.superclasses.take(nodes, "node")
-    # A term is told by its parents, and not by being a class.
-    kept = ~(np.isin(classes, graph.metaclasses) & np.isin(owners, below))
-    oddness = np.abs(np.log(graph.instances.lengths(classes[kept]) / _TELLING_CLASS_SIZE))
-    owners, classes = np.append(owners[kept], below), np.append(classes[kept], parents)
-    oddness = np.append(oddness, np.zeros(len(parents)))
-    order = np.lexsort((graph.tiebreak(classes), oddness, owners))
-    owners, classes = owners[order], classes[order]
-    told = np.arange(len(owners)) - np.searchsorted(owners, owners) < 2
-    kinds: list[list[str]] = [[] for _ in nodes]
-    for owner, name in zip(owners[told].tolist(), graph.names(classes[told]), strict=True):
-        kinds[owner].append(class_words(name))
-    return tuple(
-        map(Sense, graph.names(nodes), graph.iris(nodes), (", ".join(distinct_names(k)) for k in kinds))
-    )

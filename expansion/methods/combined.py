@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from suchlike.expansion.errors import QueryError
-from suchlike.expansion.evidence import Evidence, of_both_sources
+from suchlike.expansion.evidence import Evidence, merged_evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import places_in, starts_run
 from suchlike.expansion.graphs.vocabulary import MISSING
@@ -83,7 +83,7 @@ class Combined:
         def explain(position: int) -> tuple[Evidence, ...]:
             row = order[position]
             sides = zip((from_lists, from_graph), (in_lists[row], in_graph[row]), parts[:, row], strict=True)
-            return of_both_sources(
+            return merged_evidence(
                 [
                     (side.explain(int(at)), float(part / scores[position]))
                     for side, at, part in sides

@@ -9,7 +9,7 @@ time that the walk spends on it.
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import among
+from suchlike.expansion.graphs.id_sets import among, sums_by
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.methods.list_ranking import (
     edge_weights,
@@ -63,5 +63,5 @@ class RandomWalk:
 
 
 def _sum_by_id(ids: Array, values: Array) -> tuple[Array, Array]:
-    distinct_ids, places = np.unique(ids, return_inverse=True)
-    return distinct_ids, np.bincount(places, values)
+    distinct_ids, _, sums = sums_by(ids, values)
+    return distinct_ids, sums

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from suchlike.dictionary.check.findings import Findings
     from suchlike.dictionary.resolution import Names, Notify
     from suchlike.dictionary.review import Review
-    from suchlike.expansion.linking.seeds import Sense
+    from suchlike.expansion.linking.seed_report import Sense
     from suchlike.language_model.settings import LanguageModel
     from suchlike.library import Library
 

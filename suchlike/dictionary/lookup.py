@@ -18,16 +18,8 @@ from suchlike.expansion.graphs.id_sets import unpack
 from suchlike.expansion.graphs.iris import is_iri
 from suchlike.expansion.graphs.knowledge_graph import closure
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.expansion.linking.seeds import (
-    Found,
-    Pinned,
-    Seed,
-    Sense,
-    describe_senses,
-    find_entities,
-    report_on,
-    resolve,
-)
+from suchlike.expansion.linking.seed_report import Seed, Sense, describe_senses, report_on, resolve
+from suchlike.expansion.linking.seeds import Found, Pinned, find_entities
 from suchlike.expansion.names import name_key
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Sources

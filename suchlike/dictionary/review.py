@@ -25,7 +25,7 @@ from suchlike.dictionary.sample import (
     sample,
 )
 from suchlike.expansion.errors import QueryError
-from suchlike.expansion.linking.seeds import Seed
+from suchlike.expansion.linking.seed_report import Seed
 from suchlike.expansion.names import name_key
 from suchlike.results import Result
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 
 from suchlike.dictionary.changes import Change
 from suchlike.dictionary.entries import MEMBER_STATUSES, STATUSES, DictionaryError, Status
-from suchlike.expansion.linking.seeds import Sense
+from suchlike.expansion.linking.seed_report import Sense
 from suchlike.expansion.names import name_key
 from suchlike.web import schemas
 from suchlike.web.schemas import ChangeView

@@ -4,7 +4,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from suchlike.dictionary.check.findings import Finding
 from suchlike.dictionary.entries import Entry, Status
-from suchlike.expansion.linking.seeds import Seed
+from suchlike.expansion.linking.seed_report import Seed
 from suchlike.expansion.ranker import Reading
 from suchlike.language_model.settings import LONGEST_DESCRIPTION
 from suchlike.reports import Info

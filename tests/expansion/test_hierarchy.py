@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suchlike.expansion.graphs.hierarchy import Ancestry, Branches, chain
-from suchlike.expansion.linking.seeds import describe_senses
+from suchlike.expansion.linking.seed_report import describe_senses
 from suchlike.expansion.methods.paths.mp_ese import MpEse
 from tests.expansion.graphs import graph_of, names, nodes, rank, senses
 

@@ -63,7 +63,7 @@ class GivenIds:
         return _known(self.ids[self.member_count :])
 
 
-class Columns:
+class EntityColumns:
     """The entities that a query considers, by id in each source: those decided, then the candidates."""
 
     def __init__(self, query: Query) -> None:
@@ -79,7 +79,7 @@ class Columns:
     def decided(self, source: Source) -> GivenIds:
         return GivenIds(self.ids[source][: self.given.decided], self.given.member_count)
 
-    def only(self, columns: Array) -> "Columns":
+    def only(self, columns: Array) -> "EntityColumns":
         """A copy with some of the columns, which must start with all those decided."""
         some = copy(self)
         some.ids = {source: ids[columns] for source, ids in self.ids.items()}

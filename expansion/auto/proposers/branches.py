@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.auto.proposers import Columns, Proposals
+from suchlike.expansion.auto.proposers import EntityColumns, Proposals
 from suchlike.expansion.evidence import Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.hierarchy import Ancestry, Branches, chain, chain_evidence, is_term
@@ -38,7 +38,7 @@ class Cutting(NamedTuple):
     """The tops of branches that are cut out."""
 
 
-def propose_branches(sources: Sources, query: Query, columns: Columns) -> "BranchSets | None":
+def propose_branches(sources: Sources, query: Query, columns: EntityColumns) -> "BranchSets | None":
     graph = sources.graph
     if graph is None or not is_term(graph, columns.decided("graph").members).any():
         return None
@@ -47,7 +47,7 @@ def propose_branches(sources: Sources, query: Query, columns: Columns) -> "Branc
 
 
 class BranchSets:
-    def __init__(self, graph: KnowledgeGraph, query: Query, columns: Columns) -> None:
+    def __init__(self, graph: KnowledgeGraph, query: Query, columns: EntityColumns) -> None:
         self._graph, self._columns, self._given = graph, columns, columns.decided("graph")
         self._members = self._sample(self._given.members)
         self._ancestry, self._branches = Ancestry(graph, self._members), Branches(graph)
@@ -111,10 +111,8 @@ class BranchSets:
     def _holds(self, nodes: Array) -> Array:
         """A row per cutting. `nodes` may hold `MISSING`."""
         branches = self._branches
-        bits, is_member = (
-            branches.bits_of(nodes) * (nodes != MISSING),
-            among(nodes, np.sort(self._given.members)),
-        )
+        bits = branches.bits_of(nodes) * (nodes != MISSING)
+        is_member = among(nodes, np.sort(self._given.members))
         tops = np.flatnonzero(among(nodes, np.sort(branches.tops)) & ~is_member)
         holds = np.zeros((len(self.cuttings), len(nodes)), bool)
         for row, (kind, own_tops, without) in zip(holds, self.cuttings, strict=True):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.auto.proposers import Columns, GivenIds, Proposals
+from suchlike.expansion.auto.proposers import EntityColumns, GivenIds, Proposals
 from suchlike.expansion.evidence import Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import distinct, pack, places_in, unpack
@@ -42,7 +42,7 @@ class _Set(NamedTuple):
     holds: Array
 
 
-def propose_text(sources: Sources, query: Query, columns: Columns) -> "TextSets | None":
+def propose_text(sources: Sources, query: Query, columns: EntityColumns) -> "TextSets | None":
     given = columns.decided("text")
     if sources.text is None or not len(given.members):
         return None
@@ -53,7 +53,7 @@ class TextSets:
     """Its columns are those of the matrix, so the candidates of other sources get its clues too."""
 
     def __init__(
-        self, sources: Sources, text: TextIndex, given: GivenIds, columns: Columns, query: Query
+        self, sources: Sources, text: TextIndex, given: GivenIds, columns: EntityColumns, query: Query
     ) -> None:
         self._text, self._given = text, given
         self._likeness = Likeness(text, given.members, given.rejected)

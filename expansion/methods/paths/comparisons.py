@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from suchlike.expansion.evidence import MOST_EVIDENCE, Evidence, Hop
+from suchlike.expansion.evidence import MOST_EVIDENCE, Evidence, hops_in_words
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.methods.paths.candidates import candidates_among, common_classes, most_specific
 from suchlike.expansion.methods.paths.scoring import PathScores
-from suchlike.expansion.methods.paths.search import GraphRanker, Search, in_words
+from suchlike.expansion.methods.paths.search import GraphRanker, Search, hops_along
 from suchlike.expansion.methods.paths.smpg import generate_paths
 from suchlike.expansion.ranker import Query, Ranking
 
@@ -78,19 +78,19 @@ def _explain(search: Search, step_weights: Array, node: int, score: float) -> tu
     _, steps, _ = search.fans(np.array([node]))
     steps = steps[step_weights[steps] > 0]
     evidence = []
-    for step in steps[np.lexsort((graph.step_tiebreak(steps), -step_weights[steps]))][
-        :MOST_EVIDENCE
-    ].tolist():
+    order = np.lexsort((graph.step_tiebreak(steps), -step_weights[steps]))
+    for step in steps[order[:MOST_EVIDENCE]].tolist():
         _, ends = graph.follow(np.array([node]), step)
-        start, end = graph.name(node), graph.name(int(ends[np.argmin(graph.tiebreak(ends))]))
+        end = int(ends[np.argmin(graph.tiebreak(ends))])
+        hops = hops_along(graph, (step,), [graph.name(node), graph.name(end)])
         seeds = search.seeds[graph.facts.fan_sizes(search.seeds, step) > 0]
         evidence.append(
             Evidence(
                 source="graph",
-                text=in_words(graph, (step,), [start, end]),
+                text=hops_in_words(hops),
                 share=min(float(step_weights[step]) / score, 1),
                 seeds=tuple(sorted(map(graph.name, seeds.tolist()))),
-                path=(Hop(start, graph.relation_name(step >> 1), end, inverse=bool(step & 1)),),
+                path=hops,
             )
         )
     return tuple(evidence)

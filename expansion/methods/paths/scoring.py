@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
-from suchlike.expansion.evidence import MOST_EVIDENCE, Evidence, Hop
+from suchlike.expansion.evidence import MOST_EVIDENCE, Evidence, hops_in_words
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.methods.paths.candidates import candidates_among
-from suchlike.expansion.methods.paths.search import MetaPath, Search, in_words, reverse
+from suchlike.expansion.methods.paths.search import MetaPath, Search, hops_along, reverse
 from suchlike.expansion.methods.paths.walks import Walks
 from suchlike.expansion.ranker import Ranking
 
@@ -53,7 +52,8 @@ class PathScores:
         )
 
     def _describe(self, path: MetaPath) -> str:
-        return in_words(self.search.graph, reverse(path), ["candidate", *"•" * (len(path) - 1), "seed"])
+        stops = ["candidate", *"•" * (len(path) - 1), "seed"]
+        return hops_in_words(hops_along(self.search.graph, reverse(path), stops))
 
     def _explain(self, weights: Array, node: int, score: float) -> tuple[Evidence, ...]:
         paths = list(self.reaches)
@@ -69,24 +69,19 @@ class PathScores:
     def _evidence(self, node: int, path: MetaPath, ties: Array, share: float, size: int) -> Evidence:
         graph, seeds = self.search.graph, self.search.seeds
         walk = self._walks.instance(path, node, _strongest_first(ties))
-        names = [graph.name(stop) for stop in walk]
-        steps = reverse(path)
+        hops = hops_along(graph, reverse(path), [graph.name(stop) for stop in walk])
         return Evidence(
             source="graph",
-            text=in_words(graph, steps, names),
+            text=hops_in_words(hops),
             share=share,
             seeds=tuple(sorted(graph.name(seed) for seed in seeds[ties > 0].tolist())),
             size=size,
-            path=tuple(
-                Hop(start, graph.relation_name(step >> 1), end, inverse=bool(step & 1))
-                for step, (start, end) in zip(steps, pairwise(names), strict=True)
-            ),
+            path=hops,
         )
 
 
 def _strongest_first(values: Array) -> list[int]:
     """The positions of the values above zero."""
-    order: list[int] = np.argsort(-values.astype(np.float32), kind="stable")[
-        : np.count_nonzero(values)
-    ].tolist()
-    return order
+    order = np.argsort(-values.astype(np.float32), kind="stable")
+    positions: list[int] = order[: np.count_nonzero(values)].tolist()
+    return positions

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from itertools import pairwise
 
 import numpy as np
 
 from suchlike.expansion.errors import QueryError
-from suchlike.expansion.evidence import Evidence
+from suchlike.expansion.evidence import Evidence, Hop
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import among, distinct
 from suchlike.expansion.graphs.iris import name_from_term
@@ -23,13 +24,11 @@ def reverse(path: MetaPath) -> MetaPath:
     return tuple(step ^ 1 for step in reversed(path))
 
 
-def in_words(graph: KnowledgeGraph, path: MetaPath, stops: Sequence[str]) -> str:
-    """As in `Tom Hanks —acted in→ The Terminal ←directed— Steven Spielberg`."""
-    words = [stops[0]]
-    for step, stop in zip(path, stops[1:], strict=True):
-        relation = graph.relation_name(step >> 1)
-        words += [f"←{relation}—" if step & 1 else f"—{relation}→", stop]
-    return " ".join(words)
+def hops_along(graph: KnowledgeGraph, path: MetaPath, stops: Sequence[str]) -> tuple[Hop, ...]:
+    return tuple(
+        Hop(start, graph.relation_name(step >> 1), end, inverse=bool(step & 1))
+        for step, (start, end) in zip(path, pairwise(stops), strict=True)
+    )
 
 
 class GraphRanker:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from suchlike.expansion.auto.proposers import Columns, GivenIds, Proposals
+from suchlike.expansion.auto.proposers import EntityColumns, GivenIds, Proposals
 from suchlike.expansion.auto.proposers.graph.sets import GraphSets
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import places_in
@@ -11,7 +11,7 @@ from suchlike.expansion.linking.joining import choose_nodes, senses_of
 from suchlike.expansion.ranker import Query, Sources
 
 
-def propose_conditions(sources: Sources, query: Query, columns: Columns) -> GraphSets | None:
+def propose_conditions(sources: Sources, query: Query, columns: EntityColumns) -> GraphSets | None:
     """Names that turn out to be one node are merged."""
     graph, lists, given = sources.graph, columns.lists, columns.decided("graph")
     if graph is None:

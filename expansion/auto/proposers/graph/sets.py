@@ -35,6 +35,7 @@ from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.ranker import Query
 
 _CANDIDATES = 700
+_NEARNESS_VOTE = 0.004
 # Stands for the size of a set that is too large to count.
 _UNCOUNTED = 50_000
 
@@ -112,9 +113,8 @@ class GraphSets:
             for ids in (given.members, given.rejected)
         )
         fit = likelihood(hits, sizes, rejections, len(given.members))
-        votes = np.bincount(places, softmax(fit / 3)[owners], len(nodes)) + 0.004 * self._nearness.of(
-            nodes
-        ).sum(axis=0)
+        votes = np.bincount(places, softmax(fit / 3)[owners], len(nodes))
+        votes = votes + _NEARNESS_VOTE * self._nearness.of(nodes).sum(axis=0)
         open_to = np.flatnonzero(graph.has_name(nodes) & ~np.isin(nodes, given.ids))
         room = max(_CANDIDATES, top) + (int(sizes[fit.argmax()]) if count else 0)
         candidates = nodes[open_to[strongest(votes[open_to], graph.tiebreak(nodes[open_to]), room)]]

@@ -8,7 +8,7 @@ import numpy as np
 
 from suchlike.expansion.auto.labels import Fact, Offer, ScopeLabel
 from suchlike.expansion.auto.proposers.graph.conditions import ANY, IS_A, NO_STEP, meeting
-from suchlike.expansion.evidence import Evidence, Hop
+from suchlike.expansion.evidence import Evidence, Hop, a_few_of, hops_in_words
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.iris import relation_words
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
@@ -97,8 +97,7 @@ def condition_evidence(
 ) -> Evidence:
     paths = [_instance(graph, node, first, second, ends[0]) for first, second, ends in conjuncts]
     names = tuple(graph.names(seeds))
-    company = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
-    text = "; ".join(map(_path_in_words, paths)) + (f", like {company}" if names else "")
+    text = "; ".join(map(hops_in_words, paths)) + (f", like {a_few_of(names)}" if names else "")
     return Evidence(
         "graph",
         text,
@@ -129,8 +128,3 @@ def _instance(graph: KnowledgeGraph, node: int, first: int, second: int, end: in
         else Hop(graph.name(start), graph.relation_name(step >> 1), graph.name(stop), bool(step & 1))
         for step, (start, stop) in zip(steps, pairwise([*stops, end]), strict=True)
     )
-
-
-def _path_in_words(hops: tuple[Hop, ...]) -> str:
-    arrows = (f"←{hop.relation}— {hop.end}" if hop.inverse else f"—{hop.relation}→ {hop.end}" for hop in hops)
-    return " ".join([hops[0].start, *arrows])

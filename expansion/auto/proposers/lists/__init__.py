@@ -3,7 +3,7 @@
 import numpy as np
 
 from suchlike.expansion.auto.labels import list_labels
-from suchlike.expansion.auto.proposers import Columns, GivenIds, Proposals
+from suchlike.expansion.auto.proposers import EntityColumns, GivenIds, Proposals
 from suchlike.expansion.auto.proposers.lists.merging import MergedNames
 from suchlike.expansion.auto.proposers.lists.retrieval import retrieve
 from suchlike.expansion.auto.proposers.lists.traits import list_traits, same_sense, site_traits
@@ -20,7 +20,7 @@ from suchlike.expansion.ranker import Query, Sources
 _CANDIDATES = 700
 
 
-def propose_lists(sources: Sources, query: Query, columns: Columns) -> "ListSets | None":
+def propose_lists(sources: Sources, query: Query, columns: EntityColumns) -> "ListSets | None":
     given = columns.decided("lists")
     if sources.lists is None or not len(given.members):
         return None
