@@ -11,10 +11,15 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from suchlike.expansion.graphs.adjacency import Array
+from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.reports import LossError
 from suchlike.store.manifest import LEDGER, Segment, StoredSource
 
 _LARGE_SHARE = 0.5
+_EXACT_COUNT = 1 << 17
 
 
 class Holdings(NamedTuple):
@@ -49,26 +54,39 @@ def check_loss(root: Path, old: StoredSource, new: StoredSource, pages_asked: in
 
 
 def _holdings(root: Path, segments: list[Segment]) -> Holdings:
-    import pyarrow as pa
     import pyarrow.compute as pc
 
-    from suchlike.extraction.segments import read_table
+    from suchlike.extraction.index.strings import hash_strings
+    from suchlike.extraction.segments import read_row_groups
 
     # `check` takes the ledger from a segment that is damaged, and so has nothing left to lose.
     sound = [segment for segment in segments if (segment.folder(root) / LEDGER).exists()]
-    lists: set[int] = set()
-    names = []
+    lists, names = _DistinctCount(), _DistinctCount()
     for segment in sound:
-        if segment.lists:
-            items = read_table(segment.folder(root), "lists", ["items"])["items"]
-            lists.update(map(hash, pc.binary_join(items, "\n").to_pylist()))
-            names.append(pc.unique(pc.list_flatten(items)).cast(pa.large_string()))
+        for rows in read_row_groups(segment.folder(root), "lists", ["items"]) if segment.lists else ():
+            lists.add(hash_strings(pc.binary_join(rows["items"], "\n")))
+            names.add(hash_strings(pc.unique(pc.list_flatten(rows["items"]))))
     return Holdings(
         pages=sum(segment.pages for segment in sound),
-        lists=len(lists),
-        names=len(pc.unique(pa.chunked_array(names, pa.large_string()))),
+        lists=lists.count(),
+        names=names.count(),
         triples=sum(segment.triples for segment in sound),
     )
+
+
+class _DistinctCount:
+    """Keeps only the lowest hashes. Past `_EXACT_COUNT`, how low they are gives the count to about 0.3%."""
+
+    def __init__(self) -> None:
+        self._lowest = np.empty(0, np.uint64)
+
+    def add(self, hashes: Array) -> None:
+        self._lowest = distinct(np.concatenate([self._lowest, hashes]))[:_EXACT_COUNT]
+
+    def count(self) -> int:
+        if len(self._lowest) < _EXACT_COUNT:
+            return len(self._lowest)
+        return ((_EXACT_COUNT - 1) << 64) // int(self._lowest[-1])
 
 
 class Whereabouts:

@@ -10,7 +10,7 @@ import pytest
 from suchlike import Library, SuchlikeError
 from suchlike.extraction.jobs import parse_part
 from suchlike.reports import LossError
-from suchlike.store import planning
+from suchlike.store import planning, replacement
 from suchlike.store.files import seal
 from tests.samples import FRUIT, VEHICLES, names, run, write_pages
 
@@ -218,3 +218,17 @@ def test_addresses_outlast_the_flag_and_the_map(library, folder, tmp_path):
     shutil.move(tmp_path / "map.tsv", tmp_path / "elsewhere")
     library.add(write_pages(folder, fruit=FRUIT[1:]))
     assert addresses() == [f"http://a.test/{stem}" for stem in stems]
+
+
+def test_a_loss_is_weighed_rightly_where_names_are_too_many_to_count_exactly(tmp_path, monkeypatch):
+    monkeypatch.setattr(replacement, "_EXACT_COUNT", 500)
+    library, file = Library(tmp_path / "library"), tmp_path / "stars.txt"
+
+    def add(count):
+        file.write_text("\n".join(f"Star number {number}" for number in range(count)))
+        return library.add(file)
+
+    add(5000)
+    with pytest.raises(SuchlikeError, match=r"It would lose [23],\d+ of its [45],\d+ names"):
+        add(2000)
+    assert add(3000).replaced == [str(file)]
