@@ -19,6 +19,8 @@ _AROUND = 0.6
 _AMPLE_VOTES, _AMPLE_DOUBT = 0.15, 0.3
 # A rival that is this likely is lowered, if the likeliest reading is this likely.
 _STRONG_RIVAL, _CLEAR_LEAD = 0.12, 0.4
+# The network is nearly sure of the members of a rival this likely, so they go this many times as far down.
+_EVEN_RIVAL, _EVEN_PUSH = 0.35, 1.6
 # The log-odds for each unit of a term's merit, and the number of answers at which that is halved.
 _MERIT_PULL, _HALVING_ANSWERS = 3.0, 10
 
@@ -39,8 +41,12 @@ def leaning(measures: Measures, posterior: Array) -> Array:
     for likeliest, rival in product(groups[:1], groups[1:]):
         pair = [likeliest.leader, rival.leader]
         are_apart = measures.overlaps[*pair] < _AROUND * measures.others[pair].min()
-        if are_apart and rival.probability >= _STRONG_RIVAL and likeliest.probability >= _CLEAR_LEAD:
-            lean[measures.open[rival.leader] > measures.open[likeliest.leader]] = -1
+        is_even = rival.probability >= _EVEN_RIVAL
+        is_beaten = rival.probability >= _STRONG_RIVAL and likeliest.probability >= _CLEAR_LEAD
+        if are_apart and (is_even or is_beaten):
+            lean[measures.open[rival.leader] > measures.open[likeliest.leader]] = (
+                -_EVEN_PUSH if is_even else -1
+            )
     return _LIFT * lean
 
 

@@ -196,13 +196,14 @@ class Explanation:
         if len(groups) < 2 or self._stand_ins:
             return ()
         claims = holds[[group.leader for group in groups]].sum(axis=0)
-        readings = []
+        # A set that resembles two readings counts for both.
+        total, readings = max(sum(group.probability for group in groups), 1), []
         for leader, probability, _ in groups:
             members = np.flatnonzero(holds[leader])
             telling = members[np.argsort(claims[members], kind="stable")[:_EXAMPLES]]
             key, size = key_text(incidence.keys[leader]), int(incidence.sizes[leader])
             examples = tuple(map(self._name, self._columns[telling].tolist()))
-            readings.append(Reading(key, self._set_label(leader), probability, size, examples))
+            readings.append(Reading(key, self._set_label(leader), probability / total, size, examples))
         kept: list[Reading] = []
         for reading, group in zip(readings, groups, strict=True):
             if (reading.label or not group.is_long_shot) and not any(

@@ -5,7 +5,7 @@ import numpy as np
 from suchlike.expansion.evidence import Evidence, a_few_of, breadcrumb
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.list_graph import ListGraph, Place
-from suchlike.expansion.graphs.site_sets import Form, in_words
+from suchlike.expansion.graphs.site_sets import Form, Kind, in_words
 
 _MOST_ITEMS = 60
 
@@ -39,5 +39,8 @@ def _in_words(graph: ListGraph, number: int, place: Place) -> tuple[str, str, st
         (traits,) = graph.traits(np.array([number]))
         what = in_words(traits, len(graph.members.row(number, "entity")), place.heading, place.column, scope)
         if traits["pages"] > 1:
-            heading, where = breadcrumb(place.heading, place.column), "as on"
+            # The "heading" of these is a folder's name, such as wiki.
+            is_folder = traits["kind"] in (Kind.LINKS, Kind.TITLES)
+            heading, where = "" if is_folder else breadcrumb(place.heading, place.column), "as on"
+        heading = heading or what
     return heading, what, f"{where} {place.page}"

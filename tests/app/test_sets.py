@@ -168,3 +168,8 @@ def test_the_language_of_names_changes_without_adding_again(tmp_path):
     library.add(tmp_path / "a.ttl")
     assert run("add", "--language", "de", "-l", library.path).returncode == 0
     assert names(library.expand(["Physik", "Chemie"]).members) == ["Biologie"]
+
+
+def test_a_set_without_a_name_is_asked_about_by_what_holds_it_together(tmp_path):
+    offered = Dictionary.new(tmp_path / "a.dict", ["Ohio", "Texas"], library=Library.demo()).review()
+    assert offered.set_question.title.startswith("links into en.wikipedia.org/wiki/")

@@ -102,3 +102,9 @@ def test_decided_names_are_counted_in_and_out(first, added, removed):
     decided = Decided(first).changed(added, removed)
     assert len(decided) == left.total()
     assert decided.holds(hash_texts([b"a", b"b"])).tolist() == ["a" in left, "b" in left]
+
+
+def test_two_even_readings_are_not_blended():
+    result = Library.demo().expand(["Mercury", "Venus", "Mars"])
+    assert set(names(result.members)) == {"Earth", "Jupiter", "Saturn", "Uranus", "Neptune"}
+    assert [reading.label for reading in result.readings[:2]] == ["Planets", "Roman gods"]
