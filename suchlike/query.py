@@ -12,8 +12,9 @@ from suchlike.expansion.catalogue.stored import find_set
 from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import SOURCES, Source
 from suchlike.expansion.graphs.decided import NOTHING_DECIDED, Decided
+from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.linking.seed_report import resolve
-from suchlike.expansion.linking.seeds import find_entities
+from suchlike.expansion.linking.seeds import Found, find_entities
 from suchlike.expansion.linking.stated_aliases import stated_aliases
 from suchlike.expansion.options import Options
 from suchlike.expansion.ranker import Query, Ranker, Reading, Sources
@@ -106,9 +107,10 @@ class Expander:
         named = NamedRanking(sources, ranking, given, found[count:], around, stated, drawn)
         shown = named.candidates(0, max(request.top, ranking.cut))
         members, best = shown[: ranking.cut], shown[: request.top]
+        notes = (*ranking.notes, *_language_notes(sources, given[: len(request.seeds)]))
         whole = partial(self._whole_set, request, named)
         return Result(
-            request.method, members, best, ranking.notes, ranking.paths, ranking.quality, named, whole, report
+            request.method, members, best, notes, ranking.paths, ranking.quality, named, whole, report
         )
 
     def _ranker(self, request: Request, sources: Sources) -> Ranker:
@@ -146,6 +148,19 @@ class Expander:
         if len(wanted) > 1:
             raise QueryError(f"The library holds no {absent}. Add some with `suchlike add PATH`.")
         raise QueryError(f"The library has no {absent} for {method} to read. {SOURCES[wanted[0]].remedy}")
+
+
+def _language_notes(sources: Sources, seeds: Sequence[Found]) -> list[str]:
+    """A name that lists hold is shown as they spell it, so only the graph's own can come translated."""
+    graph, known = sources.graph, [seed for seed in seeds if seed.entity.node != MISSING]
+    if not graph or not known or any(seed.entity.listed != MISSING for seed in seeds):
+        return []
+    if not all(graph.is_translation(seed.entity.node, seed.text) for seed in known):
+        return []
+    return [
+        "The seeds are in another language than the names that the library shows. "
+        "To change that, give their language's code, as in: suchlike add --language de"
+    ]
 
 
 def _stand_ins(sources: Sources, request: Request) -> list[str]:

@@ -75,6 +75,12 @@ class NodeNames:
             names.append(without_qualifier(name))
         return tuple(distinct_names(filter(None, names))[1:])
 
+    def is_translation(self, node: int, text: str) -> bool:
+        """Whether the text names the node only in other languages than the one that it is shown in."""
+        labels, key = self._ranked_labels(node), name_key(text)
+        ranks = [rank for rank, label in labels if name_key(label) == key]
+        return bool(ranks) and all(rank & FOREIGN for rank in ranks) and labels[0][0] < FOREIGN
+
     def iri(self, node: int) -> str | None:
         term = self.nodes[node]
         return term if is_iri(term) else None

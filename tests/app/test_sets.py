@@ -166,8 +166,11 @@ def test_the_language_of_names_changes_without_adding_again(tmp_path):
     (tmp_path / "a.ttl").write_text("\n".join(lines))
     library = Library(tmp_path / "library")
     library.add(tmp_path / "a.ttl")
+    notes = [" ".join(library.expand(seeds).notes) for seeds in (["Physik", "Chemie"], ["Physics", "Chemie"])]
+    assert ["add --language" in note for note in notes] == [True, False]
     assert run("add", "--language", "de", "-l", library.path).returncode == 0
-    assert names(library.expand(["Physik", "Chemie"]).members) == ["Biologie"]
+    result = library.expand(["Physik", "Chemie"])
+    assert names(result.members) == ["Biologie"] and "--language" not in " ".join(result.notes)
 
 
 def test_a_set_without_a_name_is_asked_about_by_what_holds_it_together(tmp_path):
