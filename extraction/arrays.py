@@ -31,6 +31,11 @@ def mix(*columns: Array | int) -> Array:
     return mixed
 
 
+def words_of(data: Array) -> Array:
+    """The eight bytes that start at each position, as one number."""
+    return np.ndarray(len(data) - _WORD + 1, "<u8", data, strides=(1,))
+
+
 def text_hashes(strings: pa.Array) -> Array:
     """One 64-bit hash for each string. With `earliest`, it groups them in far less memory than `encode`."""
     hashes = np.empty(len(strings), np.uint64)
@@ -39,8 +44,7 @@ def text_hashes(strings: pa.Array) -> Array:
         padded, lengths = np.append(data, np.zeros(_WORD, np.uint8)), np.diff(bounds)
         counts = lengths // _WORD + 1
         offsets, last = spans(np.zeros_like(counts), counts) * _WORD, np.cumsum(counts) - 1
-        word_at = np.ndarray(len(data) + 1, "<u8", padded, strides=(1,))
-        words = word_at[np.repeat(bounds[:-1], counts) + offsets]
+        words = words_of(padded)[np.repeat(bounds[:-1], counts) + offsets]
         words[last] &= _LOW_BYTES[lengths % _WORD]
         hashes[first : first + _BLOCK] = mix(np.add.reduceat(mix(words, offsets), last + 1 - counts), lengths)
     return hashes
@@ -48,9 +52,10 @@ def text_hashes(strings: pa.Array) -> Array:
 
 def factorize(*columns: Array) -> Array:
     """Numbers the distinct rows from zero, in the order in which they first come."""
-    keys = columns[0] if len(columns) == 1 else mix(*columns)
-    ids: Array = pc.dictionary_encode(pa.array(keys)).indices.to_numpy()
-    return ids
+    first = earliest(*columns)
+    once, number = np.flatnonzero(first == np.arange(len(first), dtype=first.dtype)), np.empty_like(first)
+    number[once] = np.arange(len(once), dtype=first.dtype)
+    return number.take(first)
 
 
 def firsts(ids: Array) -> Array:
@@ -59,7 +64,7 @@ def firsts(ids: Array) -> Array:
 
 
 def earliest(*columns: Array) -> Array:
-    """For each row, the first that equals it. Where most differ, this takes a third of `factorize`'s time."""
+    """For each row, the first that equals it. Quicker than sorting, or Arrow's hash table."""
     keys = mix(*columns)
     bits = max(len(keys).bit_length(), _FEWEST_BUCKET_BITS)
     buckets = (keys >> np.uint64(64 - bits)).view(np.int64)
@@ -106,15 +111,27 @@ def latest(marked: Array) -> Array:
 
 def substrings(text: Array, starts: Array, ends: Array) -> pa.Array:
     """Pieces of UTF-8 bytes, which may overlap."""
-    if len(starts) and (starts[1:] >= ends[:-1]).all():
-        # Pieces in order are every other item of an array that copies nothing.
-        bounds = np.stack([starts, ends], axis=1, dtype=np.int64)
-        buffers = [None, pa.py_buffer(bounds), pa.py_buffer(text)]
-        alternating = pa.Array.from_buffers(pa.large_binary(), bounds.size - 1, buffers)
-        return alternating.take(np.arange(0, bounds.size, 2)).view(pa.large_string())
-    offsets = np.concatenate([[0], np.cumsum(ends - starts)])
-    data = text.take(spans(starts, ends - starts))
-    return pa.LargeStringArray.from_buffers(len(starts), pa.py_buffer(offsets), pa.py_buffer(data))
+    if not len(starts):
+        return pa.array([], pa.large_string())
+    if (starts[1:] < ends[:-1]).any():
+        text, starts, ends = _laid_in_order(text, starts, ends)
+    # Pieces in order are every other item of an array that copies nothing.
+    bounds = np.stack([starts, ends], axis=1, dtype=np.int64)
+    buffers = [None, pa.py_buffer(bounds), pa.py_buffer(text)]
+    alternating = pa.Array.from_buffers(pa.large_binary(), bounds.size - 1, buffers)
+    return alternating.take(np.arange(0, bounds.size, 2)).view(pa.large_string())
+
+
+def _laid_in_order(text: Array, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
+    """Copies eight bytes at a time, which leaves gaps between the pieces."""
+    if ends.max() + _WORD > len(text):
+        text = np.append(text, np.zeros(_WORD, np.uint8))
+    lengths = ends - starts
+    counts = (lengths + _WORD - 1) >> 3
+    moved = _WORD * (counts.cumsum() - counts)
+    places = (starts - moved).repeat(counts)
+    places += np.arange(0, _WORD * len(places), _WORD)
+    return words_of(text)[places].view(np.uint8), moved, moved + lengths
 
 
 def to_bytes(strings: pa.Array) -> tuple[Array, Array]:

@@ -137,7 +137,7 @@ class SegmentWriter:
             from suchlike.extraction.html.finder import find_lists
             from suchlike.extraction.html.snippets import find_snippets
 
-            elements = Elements([markup.html for markup in markups.values()])
+            elements = Elements.of(markups.values())
             snippets, prose = map(pa.table, find_snippets(markups, elements))
             self._add_texts(snippets, prose, pages)
             if parsed:

@@ -6,13 +6,13 @@ from html import unescape
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.extraction.arrays import compact, encode, holding, replaced
+from suchlike.extraction.arrays import compact, encode, replaced
 from suchlike.extraction.html.characters import BREAK, Spans, Text
 from suchlike.extraction.html.columns import NONE, Marks, pick
 from suchlike.extraction.html.elements import BLOCKS, Elements
+from suchlike.extraction.html.safe_columns import safe_links
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 LISTS = ("ul", "ol", "dl", "select")
@@ -37,7 +37,6 @@ class Batch:
         self.roots = np.flatnonzero(self.parent == np.arange(len(elements)))
         self._named: dict[tuple[str, ...], Array] = {}
         self._tagged: dict[tuple[str, ...], Marks] = {}
-        self._values: dict[str, tuple[Array, list[str]]] = {}
         self.stated_hrefs: list[str] = []
         """Addresses that no element has. As links, they are numbered on from the elements."""
 
@@ -111,7 +110,7 @@ class Batch:
 
     def attribute(self, name: str, nodes: Array) -> pa.Array:
         """As written in the markup, with `&amp;`."""
-        ((starts, ends),) = self.elements.attributes(name)
+        starts, ends = self.elements.attribute(name)
         return self.elements.values(starts[nodes], ends[nodes])
 
     def attribute_texts(self, name: str, nodes: Array) -> list[str]:
@@ -119,32 +118,24 @@ class Batch:
 
     def attribute_length(self, name: str, nodes: Array) -> Array:
         """`NONE` where there is no such attribute."""
-        ((starts, ends),) = self.elements.attributes(name)
+        starts, ends = self.elements.attribute(name)
         ends = ends[nodes]
         return np.where(ends, ends - starts[nodes], NONE)
 
     def attribute_ids(self, name: str, nodes: Array) -> tuple[Array, list[str]]:
         """Each node's position among the distinct values, of which the first is the empty one."""
-        if name not in self._values:
-            ((starts, ends),) = self.elements.attributes(name)
-            given, ids, values = (ends > starts).nonzero()[0], np.zeros(len(self), np.int32), [""]
-            if len(given):
-                ids[given], distinct = encode(self.attribute(name, given))
-                values = distinct.to_pylist()
-            self._values[name] = ids, values
-        ids, values = self._values[name]
+        ids, values = self.elements.distinct_values(name)
         used, own = compact(np.concatenate([[0], ids[nodes]]), len(values))
         return own[1:], [values[each] for each in used.tolist()]
 
-    def hrefs(self, links: Array) -> pa.Array:
+    def addresses(self, links: Array, page: Array) -> pa.Array:
+        """Where the links lead, each of which stands on a `page`. Empty for `NONE`."""
         is_stated = links >= len(self)
-        hrefs = self.attribute("href", np.where(is_stated | (links == NONE), 0, links))
-        if len(escaped := holding(hrefs, lambda data: data == ord("&"))):
-            hrefs = replaced(hrefs, escaped, pc.replace_substring(hrefs.take(escaped), "&amp;", "&"))
-        if not is_stated.any():
-            return hrefs
-        stated = pa.array(self.stated_hrefs, hrefs.type).take(links[is_stated] - len(self))
-        return pc.replace_with_mask(hrefs, pa.array(is_stated), stated)
+        addresses = self.elements.addresses(np.where(is_stated | (links == NONE), 0, links))
+        if not len(stated := np.flatnonzero(is_stated)):
+            return addresses
+        hrefs = pa.array(self.stated_hrefs, addresses.type).take(links[stated] - len(self))
+        return replaced(addresses, stated, safe_links(hrefs, page[stated], self.elements.bases))
 
     def href_ids(self, links: Array) -> Array:
         """Equal for links with the same address."""

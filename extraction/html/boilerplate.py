@@ -1,42 +1,12 @@
 """Recognise the parts of a page that are not its content."""
 
-import re
-from functools import lru_cache
-
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.html.batch import Batch
+from suchlike.extraction.html.class_names import Zone, named_zone, names_contents, names_navbox
 from suchlike.extraction.html.columns import NONE, Grouping, pick
 
-
-class Zone:
-    """Each scales the weight of the lists in it. Plain numbers, as an enum is slow to look up and to hash."""
-
-    CONTENT = 1.0
-    EXTRAS = 0.75
-    """Related articles, comments and the like."""
-    CHOICES = 0.6
-    """A drop-down or filter that is built of ordinary elements."""
-    MENU = 0.15
-    """Navigation, header, footer, sidebar, tag cloud or dialog."""
-
-
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-z])(?:{pattern})s?(?![a-z])")
-
-
-_ZONE_WORDS = {
-    Zone.MENU: _words(
-        "(?:main|top|sub|site|global|mega|side|g)?(?:nav|navi|navbar|navigation|menu)|footer|foot|header|sidebar"
-        "|breadcrumb|tag ?-?cloud|toc|pagination|pager|contentinfo|cookie|consent|social|share|skip|dialog"
-    ),
-    Zone.CHOICES: _words("select|dropdown|listbox|facet|filter|modal|popup"),
-    Zone.EXTRAS: _words("related|recommended|recommendation|recirc|popular|trending|comment|faq"),
-}
-_CONTENTS = _words("toc")
-_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_NAVBOXES = frozenset({"navbox", "vertical-navbox"})
 _SMALL = 1000
 
 
@@ -49,9 +19,7 @@ class Frame:
         self._holders = holders = holders[~batch.named("html", "body")[holders]]
         self._named = {name: batch.attribute_ids(name, holders) for name in ("class", "id", "role")}
         classes, roles = self._named["class"], self._named["role"]
-        self._navboxes = holders[
-            np.array([not _NAVBOXES.isdisjoint(each.split()) for each in classes[1]])[classes[0]]
-        ]
+        self._navboxes = holders[np.array(list(map(names_navbox, classes[1])))[classes[0]]]
         role = np.array(roles[1], object)
         self._mains = holders[(role == "main")[roles[0]]]
         self._navigation = np.unique(
@@ -67,10 +35,7 @@ class Frame:
         """The elements that are not content by their tag or name, and the zone of each."""
         batch, holders = self._batch, self._holders
         zone = np.min(
-            [
-                np.array([_named_zone((each,)) for each in values])[ids]
-                for ids, values in self._named.values()
-            ],
+            [np.array(list(map(named_zone, values)))[ids] for ids, values in self._named.values()],
             axis=0,
         )
         zone[batch.named("nav", "footer", "header", "aside", "dialog")[holders]] = Zone.MENU
@@ -91,7 +56,7 @@ class Frame:
         # And a table of contents may be all that a page is for, however short.
         is_contents = np.any(
             [
-                [bool(_CONTENTS.search(values[each])) for each in ids[named].tolist()]
+                [names_contents(values[each]) for each in ids[named].tolist()]
                 for ids, values in self._named.values()
             ],
             axis=0,
@@ -108,9 +73,3 @@ class Frame:
         title = pick(titles, Grouping(batch.parent[titles], len(batch)).first[batch.parent[paragraphs]], NONE)
         openings: Array = paragraphs[(title != NONE) & (title < paragraphs)]
         return openings
-
-
-@lru_cache(maxsize=4096)
-def _named_zone(attributes: tuple[str | None, ...]) -> float:
-    words = _WORD_START.sub(" ", " ".join(filter(None, attributes))).lower()
-    return next((zone for zone, pattern in _ZONE_WORDS.items() if pattern.search(words)), Zone.CONTENT)

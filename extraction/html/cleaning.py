@@ -68,9 +68,16 @@ _SECTION_NUMBER = re.compile(SECTION_NUMBER)
 may_lose_alone = re.compile(r"[\[【]|[^\w\x00-\xff]+ |.*(?:=|\S\([^()]*\)$)").match
 """Whether a name may be cut, whatever the others are."""
 may_lose_with_others = re.compile(
-    "|".join([r"[#\d¼-¾⅓-⅞](?!\d{3} [^–—-]|\d{3}[–/-]\d)", _AMOUNT.pattern, _LABEL.pattern])
-    + "".join(
-        f"|{ending.pattern.pattern}$" for ending in (_TALLY, _VALUE_OR_QUANTITY, _DEFINITION, _SIGNATURE)
+    "|".join(
+        [
+            r"[#\d¼-¾⅓-⅞](?!\d{3} [^–—-]|\d{3}[–/-]\d)",
+            _AMOUNT.pattern,
+            # The look-aheads spare most names the patterns, which try every place to cut.
+            rf"(?=[^:：]*+[:：])(?:{_LABEL.pattern}|{_DEFINITION.pattern.pattern}$)",
+            rf"(?=.*[)）\]]$){_TALLY.pattern.pattern}$",
+            rf"(?=[^(]*+\((?:(?<=\S\()|[ )]|.*(?:→|->))){_SIGNATURE.pattern.pattern}$",
+            rf"(?=[^=→]*+[=→]|.\D*+\d.*?(?:[%a-zA-Z]|{UNSPACED})|.*[$€£¥]){_VALUE_OR_QUANTITY.pattern.pattern}$",
+        ]
     )
 ).match
 """Whether it may be cut if many others are."""

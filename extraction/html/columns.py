@@ -11,9 +11,9 @@ from suchlike.extraction.arrays import count_distinct, factorize
 
 NONE = -1
 # A binary search costs about as much as tabulating this many places.
-_PLACES_PER_SEARCH = 24
+_PLACES_PER_SEARCH = 200
 # And starting a table as much as this many searches.
-_FREE_SEARCHES = 500
+_FREE_SEARCHES = 1500
 # Python numbers this many rows in the time that one call of Arrow takes.
 _FEW = 200
 
@@ -27,7 +27,7 @@ class Columns:
 
     def __getitem__(self, rows: Array) -> Self:
         rows = rows.nonzero()[0] if rows.dtype == bool else rows
-        return type(self)(*[column[rows] for column in vars(self).values()])
+        return type(self)(*[column.take(rows) for column in vars(self).values()])
 
     @classmethod
     def concat(cls, *parts: Self) -> Self:
@@ -137,13 +137,34 @@ class Grouping:
         return list(map(slice, self.start[owners].tolist(), (self.start + self.size)[owners].tolist()))
 
 
+class Tally:
+    """Counts the flags before any place. With a bit for each, it is quick to make and stays in the cache."""
+
+    def __init__(self, flags: Array) -> None:
+        self._size, packed = len(flags), np.packbits(flags, bitorder="little")
+        self._bits = np.zeros(len(flags) // 64 + 1, "<u8")
+        self._bits.view(np.uint8)[: len(packed)] = packed
+        self._through = np.bitwise_count(self._bits).cumsum(dtype=np.intp)
+
+    def before(self, places: Array) -> Array:
+        places = np.maximum(places, 0, dtype=np.int64)
+        np.minimum(places, self._size, out=places)
+        words = places >> 6
+        places &= 63
+        later = self._bits.take(words)
+        later >>= places.view(np.uint64)
+        counts: Array = self._through.take(words)
+        counts -= np.bitwise_count(later)
+        return counts
+
+
 class Marks:
     """Some of the places 0 to `size`, such as the commas in a text or the tables among elements."""
 
     def __init__(self, places: Array, size: int) -> None:
         self.places, self._size = places, size
         self._padded = np.concatenate([places, [size, NONE]])
-        self._counts: Array | None = None
+        self._tally: Tally | None = None
         self._searches = 0
 
     @classmethod
@@ -152,13 +173,18 @@ class Marks:
 
     def before(self, places: Array) -> Array:
         """How many marks lie before each place."""
-        if self._counts is None:
+        if len(places) < _FEW:
+            return self.places.searchsorted(places)
+        if self._tally is None:
             self._searches += len(places)
-            if (self._searches - _FREE_SEARCHES) * _PLACES_PER_SEARCH < self._size:
+            if (self._searches - _FREE_SEARCHES) * _PLACES_PER_SEARCH < self._size or self._has_repeats:
                 return self.places.searchsorted(places)
-            gaps = np.diff(self._padded[:-1], prepend=NONE)
-            self._counts = np.repeat(np.arange(len(gaps), dtype=np.int32), gaps)
-        return self._counts.take(places, mode="clip")
+            self._tally = Tally(mask_of(self.places, self._size + 1))
+        return self._tally.before(places)
+
+    @cached_property
+    def _has_repeats(self) -> bool:
+        return bool((self.places[1:] == self.places[:-1]).any())
 
     def count(self, start: Array, end: Array) -> Array:
         count: Array = self.before(end) - self.before(start)

@@ -11,58 +11,41 @@ from html import escape
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from selectolax.lexbor import LexborNode
 
 from suchlike.expansion.graphs.adjacency import Array, spans, stable_order
-from suchlike.extraction.arrays import factorize, firsts, latest, substrings
+from suchlike.extraction.arrays import (
+    encode,
+    factorize,
+    firsts,
+    holding,
+    latest,
+    narrowed,
+    replaced,
+    substrings,
+    words_of,
+)
+from suchlike.extraction.html.columns import Marks
+from suchlike.extraction.html.safe_columns import safe_links
+from suchlike.extraction.records import Markup
 from suchlike.extraction.text import INVISIBLE
+
+
+def tag_list(names: str) -> tuple[str, ...]:
+    return tuple(names.split())
+
 
 # What the serialiser writes out unescaped.
 _RAW = re.compile(
     rb"<(?:!--.*?-->|(script|style|iframe|xmp|noembed|noframes|plaintext)[ >].*?</\1>)", re.DOTALL
 )
-_VOID = frozenset(
-    [
-        "area",
-        "base",
-        "basefont",
-        "bgsound",
-        "br",
-        "col",
-        "embed",
-        "frame",
-        "hr",
-        "img",
-        "input",
-        "keygen",
-        "link",
-        "meta",
-        "param",
-        "source",
-        "track",
-        "wbr",
-    ]
+_VOID = tag_list(
+    "area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr"
 )
-BLOCKS = (
-    *[
-        "br",
-        "hr",
-        "p",
-        "div",
-        "li",
-        "dt",
-        "dd",
-        "pre",
-        "section",
-        "article",
-        "header",
-        "blockquote",
-        "figcaption",
-        "center",
-        "address",
-        "button",
-    ],
-    *["h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "dl", "select", "table", "body"],
+BLOCKS = tag_list(
+    "br hr p div li dt dd pre section article header blockquote figcaption center address button h1 h2 h3"
+    " h4 h5 h6 ul ol dl select table body"
 )
 """Their tags end a line, so the text has a blank before each."""
 _UNSEEN = ("template", "svg", "textarea", "rt", "rp")
@@ -92,9 +75,11 @@ def serialise(body: LexborNode, title: str) -> bytes:
 class Elements:
     """One entry per element, in the order of their start tags. A page's root is its own parent."""
 
-    def __init__(self, pages: Sequence[bytes]) -> None:
+    def __init__(self, pages: Sequence[bytes], bases: Sequence[str | None] = ()) -> None:
+        """`bases` are the addresses that the pages' links are relative to."""
+        self.bases = bases or [None] * len(pages)
         markup = np.frombuffer(b"".join([*pages, bytes(_WORD)]), np.uint8)
-        self._markup, self._words = markup, _words(markup)
+        self._markup, self._words = markup, words_of(markup)
         tag_ends = np.flatnonzero(markup == ord(">"))
         openers = np.flatnonzero(markup == ord("<"))
         if len(openers) != len(tag_ends):  # The name of a tag or attribute may hold a `<`.
@@ -107,7 +92,8 @@ class Elements:
         is_start = np.array([name[:1].isalpha() for name in self._names])[names]
         self.first_tag = np.flatnonzero(is_start)
         self._name = names[self.first_tag].astype(np.intp)
-        self.page = np.searchsorted(page_starts, self.first_tag, side="right") - 1
+        self._narrow_name = narrowed(self._name)
+        self.page = np.arange(len(pages)).repeat(np.diff(self.first_tag.searchsorted(page_starts)))
         self._nest(step, page_starts)
 
         self._element_at = np.cumsum(is_start) - 1
@@ -117,15 +103,23 @@ class Elements:
         self.after: Array = self._element_at[self.last_tag] + 1
         """The first element that follows each, and does not lie in it."""
         self._attributes: dict[str, tuple[Array, Array]] = {}
+        self._values: dict[str, tuple[Array, list[str]]] = {}
         self._read_text()
         self.start, self.end = self.text_after[self.first_tag], self.text_after[self.last_tag]
+
+    @classmethod
+    def of(cls, pages: Collection[Markup]) -> "Elements":
+        return cls([page.html for page in pages], [page.base for page in pages])
 
     def __len__(self) -> int:
         return len(self.parent)
 
     def named(self, tags: Collection[str]) -> Array:
         wanted = {tag[:_WORD] for tag in tags}
-        mask: Array = np.array([name in wanted for name in self._names]).take(self._name)
+        mask = np.zeros(len(self._name), bool)
+        for number, name in enumerate(self._names):
+            if name in wanted:
+                mask |= self._narrow_name == number
         return mask
 
     def tags(self) -> tuple[list[str], Array]:
@@ -147,9 +141,9 @@ class Elements:
         sums: Array = np.cumsum(changes, dtype=values.dtype)[self.first_tag]
         return sums
 
-    def attributes(self, *names: str) -> list[tuple[Array, Array]]:
-        """For each name, where every element's value starts and ends in the markup. Both 0 if it has none."""
-        for name in set(names) - set(self._attributes):
+    def attribute(self, name: str) -> tuple[Array, Array]:
+        """Where every element's value starts and ends in the markup. Both 0 if it has none."""
+        if name not in self._attributes:
             quotes, before = self._quotes
             lead = f" {name}=".encode()[-_WORD:]
             opening = np.flatnonzero(before >> 8 * (_WORD - len(lead)) == int.from_bytes(lead, "little"))
@@ -159,7 +153,18 @@ class Elements:
             starts, ends = np.zeros((2, len(self)), np.int64)
             starts[owner], ends[owner] = quotes[opening] + 1, quotes[opening + 1]
             self._attributes[name] = starts, ends
-        return [self._attributes[name] for name in names]
+        return self._attributes[name]
+
+    def distinct_values(self, name: str) -> tuple[Array, list[str]]:
+        """Each element's position among an attribute's values, of which the first is the empty one."""
+        if name not in self._values:
+            starts, ends = self.attribute(name)
+            given, ids, values = np.flatnonzero(ends > starts), np.zeros(len(self), np.int32), [""]
+            if len(given):
+                ids[given], distinct = encode(self.values(starts[given], ends[given]))
+                values = distinct.to_pylist()
+            self._values[name] = ids, values
+        return self._values[name]
 
     @cached_property
     def _quotes(self) -> tuple[Array, Array]:
@@ -169,6 +174,22 @@ class Elements:
 
     def values(self, starts: Array, ends: Array) -> pa.Array:
         return substrings(self._markup, starts, ends)
+
+    def addresses(self, links: Array) -> pa.Array:
+        """Where these elements lead, as `safe_links` gives it; empty for one that is no link."""
+        number, addresses = self._addresses
+        return addresses.take(number.take(links))
+
+    @cached_property
+    def _addresses(self) -> tuple[Array, pa.Array]:
+        starts, ends = self.attribute("href")
+        # The first root stands for all that have no address.
+        links, number = np.append(0, np.flatnonzero(ends > starts)), np.zeros(len(self), np.intp)
+        number[links] = np.arange(len(links))
+        hrefs = self.values(starts[links], ends[links])
+        if len(escaped := holding(hrefs, lambda data: data == ord("&"))):
+            hrefs = replaced(hrefs, escaped, pc.replace_substring(hrefs.take(escaped), "&amp;", "&"))
+        return number, safe_links(hrefs, self.page[links], self.bases)
 
     def _nest(self, step: Array, page_starts: Array) -> None:
         """Sorted by depth, a start tag is followed by its end tag, and siblings follow the first child."""
@@ -196,7 +217,7 @@ class Elements:
 
     def _adjoining(self, lengths: Array) -> Array:
         """The start tags of spans that touch the one before, and that style sheets set apart as fields."""
-        ((_, has_class),) = self.attributes("class")
+        _, has_class = self.attribute("class")
         is_span = self.named(["span"])
         is_field, closes_span = is_span & (has_class > 0), np.zeros(len(lengths), bool)
         closes_span[self.last_tag[is_span]] = True
@@ -225,7 +246,7 @@ class Elements:
         before_edge[self._adjoining(lengths) - 1] = True
         lengths += before_edge
         filled, ends = np.flatnonzero(lengths), np.cumsum(lengths)
-        text = np.append(self._markup[spans(starts[filled], lengths[filled])], np.zeros(_WORD, np.uint8))
+        text = np.append(self._markup.take(spans(starts[filled], lengths[filled])), np.zeros(_WORD, np.uint8))
         text[ends[before_edge] - 1] = ord(" ")
         newlines = np.zeros(0, np.int64)
         if (is_pre := self.named(["pre"])).any():
@@ -237,7 +258,7 @@ class Elements:
         dropped = _to_shown(text)
         self.text = np.append(np.delete(text, dropped), np.full(_WORD, ord(" "), np.uint8))
         offsets = ends - lengths
-        self.text_after = offsets - np.searchsorted(dropped, offsets)
+        self.text_after = offsets - Marks(dropped, len(text)).before(offsets)
         self.kept_newlines: Array = newlines - np.searchsorted(dropped, newlines, "right")
         """The blanks that stand for a new line in preformatted text."""
 
@@ -245,7 +266,9 @@ class Elements:
 def _to_shown(text: Array) -> Array:
     """Writes the shown byte over the first of each escape or odd space. Returns the places to leave out."""
     marks = np.flatnonzero((text == ord("&")) | (text >= 0xC2))
-    openings = _words(text)[marks] & np.where(text[marks] & 0xE0 == 0xC0, 0xFFFF, 0xFFFFFF).astype(np.uint64)
+    openings = words_of(text)[marks] & np.where(text[marks] & 0xE0 == 0xC0, 0xFFFF, 0xFFFFFF).astype(
+        np.uint64
+    )
     known = np.minimum(_OPENINGS.searchsorted(openings), len(_OPENINGS) - 1)
     is_known = _OPENINGS[known] == openings
     marks, known = marks[is_known], known[is_known]
@@ -256,11 +279,6 @@ def _to_shown(text: Array) -> Array:
     is_dropped, is_blank = text == 0, text == ord(" ")
     is_dropped[1:] |= is_blank[1:] & is_blank[:-1]
     return np.flatnonzero(is_dropped)
-
-
-def _words(data: Array) -> Array:
-    """The eight bytes that start at each position, as one number."""
-    return np.ndarray(len(data) - _WORD + 1, "<u8", data, strides=(1,))
 
 
 def _tag_names(words: Array) -> tuple[Array, list[str]]:

@@ -10,7 +10,7 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.arrays import to_mask
 from suchlike.extraction.html.characters import BLANK, DIGIT, LETTER, SIGN, Spans, Text
 from suchlike.extraction.html.columns import Grouping
-from suchlike.extraction.html.vocabulary import Vocabulary
+from suchlike.extraction.html.vocabulary import DistinctNames
 
 _LONGEST_NAME = 250
 
@@ -60,7 +60,7 @@ def _have_words(text: Text, texts: Spans) -> Array:
     return found
 
 
-def keep_names(vocabulary: Vocabulary, ids: Array, by_list: Grouping, fewest: Array) -> Array:
+def keep_names(vocabulary: DistinctNames, ids: Array, by_list: Grouping, fewest: Array) -> Array:
     """Marks the names that stay, of lists that hold each once; none of a list that is no set of names."""
     text, spans, length, offered = vocabulary.text, vocabulary.spans, vocabulary.length[ids], by_list.size
     scheme = text.marks(":", "/").next(spans.start)
@@ -104,7 +104,7 @@ def _is_sentence(item: str) -> bool:
     return item[-1] in "?？。！" or item.count("，") > 1
 
 
-def are_prose(vocabulary: Vocabulary, ids: Array, by_list: Grouping) -> Array:
+def are_prose(vocabulary: DistinctNames, ids: Array, by_list: Grouping) -> Array:
     """Whether each list's items are sentences or questions."""
     in_sample = by_list.rank < _PROSE_SAMPLE
     text, spans, by_list = vocabulary.text, vocabulary.spans[ids[in_sample]], by_list.only(in_sample)

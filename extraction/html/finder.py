@@ -15,8 +15,8 @@ from suchlike.extraction.html.headings import headings_of
 from suchlike.extraction.html.layout import Layout, Starts, inside
 from suchlike.extraction.html.list_tags import ListTags, select_lists
 from suchlike.extraction.html.output import to_rows
-from suchlike.extraction.html.raw_lists import Kind, RawLists, Sheets, objects
-from suchlike.extraction.html.records.fields import Fields
+from suchlike.extraction.html.raw_lists import ListKind, RawLists, Sheets, objects
+from suchlike.extraction.html.records.fields import RecordFields
 from suchlike.extraction.html.records.finder import record_lists
 from suchlike.extraction.html.structured_data import stated_lists
 from suchlike.extraction.html.tables.finder import TableFinder
@@ -29,7 +29,7 @@ def find_lists(pages: Sequence[ParsedPage], elements: Elements | None = None) ->
 
     `elements` are those of the same pages, if they have been read already.
     """
-    elements = elements or Elements([page.markup.html for page in pages])
+    elements = elements or Elements.of([page.markup for page in pages])
     batch, sheets = Batch(elements), Sheets()
     frame = Frame(batch)
     tables = TableFinder(batch) if len(batch.all("table")) and len(batch.all("td", "th")) else None
@@ -37,7 +37,7 @@ def find_lists(pages: Sequence[ParsedPage], elements: Elements | None = None) ->
     tags = ListTags(batch, is_read) if len(batch.all("ul", "ol")) else None
     leading = _drop_read_items(batch, tags.read_items, is_read) if tags else np.zeros(len(batch), bool)
     layout = Layout(batch, frame, is_read, tables.open_cells if tables else Starts.none())
-    fields = Fields(layout, ~leading[layout.nodes])
+    fields = RecordFields(layout, ~leading[layout.nodes])
     parts: list[Iterator[RawLists]] = [
         stated_lists(batch, [page.stated for page in pages], sheets),
         tables.lists(sheets) if tables else iter(()),
@@ -57,7 +57,9 @@ def find_lists(pages: Sequence[ParsedPage], elements: Elements | None = None) ->
         around = pick(tables.captions, batch.innermost(tables.captioned, lists.node), "")
         lists.caption = np.where(lists.caption == "", around, lists.caption)
     has_caption = lists.caption != ""
-    lists.kind[has_caption & (lists.kind != Kind.MENU) & frame.is_navigation(lists.node)] = Kind.NAVBOX
+    lists.kind[has_caption & (lists.kind != ListKind.MENU) & frame.is_navigation(lists.node)] = (
+        ListKind.NAVBOX
+    )
     headings = lists.caption.copy()
     headings[~has_caption] = headings_of(batch, lists.node[~has_caption])
     titles = objects([page.document.title for page in pages])[elements.page[lists.node]]

@@ -10,12 +10,11 @@ import pyarrow.compute as pc
 from suchlike.expansion.graphs.adjacency import Array, spans
 from suchlike.extraction.arrays import compact, earliest, holding, to_mask
 from suchlike.extraction.html.batch import Batch
-from suchlike.extraction.html.boilerplate import Zone
+from suchlike.extraction.html.class_names import Zone
 from suchlike.extraction.html.columns import NONE, Columns, Grouping, mask_of
 from suchlike.extraction.html.filters import are_prose, keep_names
-from suchlike.extraction.html.raw_lists import Kind, Lists, RawLists
-from suchlike.extraction.html.safe_columns import safe_links
-from suchlike.extraction.html.vocabulary import Vocabulary, read_distinct
+from suchlike.extraction.html.raw_lists import ListKind, Lists, RawLists
+from suchlike.extraction.html.vocabulary import DistinctNames, read_distinct
 from suchlike.extraction.html.weights import near_copies, originals, weigh
 from suchlike.extraction.records import ParsedPage
 
@@ -24,7 +23,7 @@ _LONGEST_FORM = 120
 
 
 @dataclass
-class Entries(Columns):
+class ListEntries(Columns):
     """The items of lists, in the order of their lists."""
 
     owner: Array
@@ -43,10 +42,10 @@ class Finished:
     found_as: Array
     """Each list's position among the raw ones."""
     names: pa.Array
-    items: Entries
+    items: ListEntries
     addresses: pa.Array
     """What an item's `link` is a position among."""
-    longer: Entries
+    longer: ListEntries
     """Texts that names were cut from. Each has the name as its `link`."""
 
     @property
@@ -60,7 +59,7 @@ class Finished:
         return found
 
     def take(self, numbers: Array) -> "Finished":
-        def moved(entries: Entries) -> Entries:
+        def moved(entries: ListEntries) -> ListEntries:
             by_list = Grouping(entries.owner, len(self.lists))
             entries = entries[spans(by_list.start[numbers], by_list.size[numbers])]
             entries.owner = Grouping.of_sizes(by_list.size[numbers]).owner
@@ -91,17 +90,17 @@ def finish(batch: Batch, raw: RawLists, pages: Sequence[ParsedPage]) -> Finished
     lists, ids, has_link = found.lists, found.items.name, found.has_link
     page_size = batch.size(batch.roots)[page]
     found.weight = weigh(lists, vocabulary, ids, found.by_list, has_link, printed[found.found_as], page_size)
-    lists.kind[in_menu[found.found_as]] = Kind.MENU
+    lists.kind[in_menu[found.found_as]] = ListKind.MENU
     order = np.lexsort((lists.node, -found.weight, page))
     return _distinct(found.take(order), page[order])
 
 
-def _names(batch: Batch, raw: RawLists, is_read: Array) -> tuple[Vocabulary, Entries, Entries]:
+def _names(batch: Batch, raw: RawLists, is_read: Array) -> tuple[DistinctNames, ListEntries, ListEntries]:
     """The clean names that stay, each once in its list; and the texts that they were cut from."""
     lists, printed, by_list = raw.lists, raw.items[is_read], raw.by_list.only(is_read)
     ids, names = read_distinct(batch.text, printed)
-    cleaned, vocabulary = Vocabulary(names).cleaned(ids, by_list, lists, printed.link != NONE)
-    items = Entries(printed.owner, cleaned, printed.link, printed.row)
+    cleaned, vocabulary = DistinctNames(names).cleaned(ids, by_list, lists, printed.link != NONE)
+    items = ListEntries(printed.owner, cleaned, printed.link, printed.row)
     first = earliest(items.owner, cleaned)
     kept = np.flatnonzero((first == np.arange(len(first))) & (cleaned > 0))
     kept = kept[keep_names(vocabulary, cleaned[kept], by_list.only(kept), lists.fewest)]
@@ -110,7 +109,7 @@ def _names(batch: Batch, raw: RawLists, is_read: Array) -> tuple[Vocabulary, Ent
     is_longer = (
         (ids != cleaned) & mask_of(kept, len(first))[first] & (vocabulary.length[ids] <= _LONGEST_FORM)
     )
-    longer = Entries(items.owner, ids, cleaned, items.row)[is_longer]
+    longer = ListEntries(items.owner, ids, cleaned, items.row)[is_longer]
     return vocabulary, items[kept], longer[Grouping.by(longer.owner, longer.name).first]
 
 
@@ -120,7 +119,7 @@ def resolve_links(
     """Each link's position among some addresses, which are null where it leads to no other page."""
     used, own = compact(links + 1, len(batch) + len(batch.stated_hrefs) + 1)
     page = page[Grouping(own, len(used)).first]
-    addresses = safe_links(batch.hrefs(used - 1), page, [each.markup.base for each in pages])
+    addresses = batch.addresses(used - 1, page)
     is_null = pc.binary_length(addresses).to_numpy() == 0
     marked = holding(addresses, lambda data: data == ord("#"))
     inward = [("#", f"{(each.document.url or '').partition('#')[0]}#") for each in pages]

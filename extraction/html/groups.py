@@ -1,7 +1,6 @@
 """Gather the elements that one template has stamped out: those with the same path of tags and classes."""
 
-import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -9,14 +8,11 @@ from xxhash import xxh3_64_intdigest
 from suchlike.expansion.graphs.adjacency import Array, spans
 from suchlike.extraction.arrays import mix
 from suchlike.extraction.html.batch import Batch
+from suchlike.extraction.html.class_names import stable_classes
 from suchlike.extraction.html.columns import Grouping
 
 # Rows and items are of one kind whatever their classes say.
 _ALWAYS_ALIKE = ("li", "tr", "dt", "dd", "tbody", "img", "html", "body")
-_STATE = re.compile(
-    r"^(?:is|has)[-_]|odd|even(?!t)|altern|(?:^|[-_])(?:first|last|active|selected|current|alt|clearfix)(?:$|[-_])"
-)
-_DIGITS = re.compile(r"\d+")
 _FEWEST_RECORDS = 3
 
 
@@ -65,7 +61,7 @@ class Groups:
     def __init__(self, batch: Batch, tree: Tree, scope: Array, steps: Array | None = None) -> None:
         self._tree, self._scope, self._depth = tree, scope, tree.sums(np.ones(len(tree), np.int64))
         tags, tag = batch.elements.tags()
-        self._tag = _hashes(tags)[tag[tree.nodes]]
+        self._tag = name_hashes(tags)[tag[tree.nodes]]
         may_differ = ~batch.named(*_ALWAYS_ALIKE)[tree.nodes]
         if steps is not None:
             self._tag, may_differ = np.where(steps, steps, self._tag), may_differ & (steps == 0)
@@ -74,7 +70,7 @@ class Groups:
         self.class_names = classes.names
         self.class_name = np.zeros(len(tree), np.intp)
         """The class that each member goes by, as a position among `class_names`."""
-        hashes = _hashes(classes.names)
+        hashes = name_hashes(classes.names)
         if classes.part_count.max() == 1:
             self.class_name[self._classed] = classes.whole
         self._trace(hashes)
@@ -121,7 +117,7 @@ class _Classes:
 
     def __init__(self, ids: Array, attributes: list[str]) -> None:
         number = {"": 0}
-        wholes = [number.setdefault(" ".join(_stable_classes(each)), len(number)) for each in attributes]
+        wholes = [number.setdefault(" ".join(stable_classes(each)), len(number)) for each in attributes]
         parts = [
             [number.setdefault(part, len(number)) for part in whole.split(" ")] for whole in list(number)
         ]
@@ -133,12 +129,5 @@ class _Classes:
         self.first_part = np.cumsum(self.part_count) - self.part_count
 
 
-def _hashes(names: list[str]) -> Array:
+def name_hashes(names: list[str]) -> Array:
     return np.array([xxh3_64_intdigest(name.encode()) for name in names], np.uint64)
-
-
-@lru_cache(maxsize=4096)
-def _stable_classes(attribute: str | None) -> tuple[str, ...]:
-    """The classes without ids and states: `post-41 odd is-sale` is `post-`."""
-    names = (_DIGITS.sub("", name) for name in (attribute or "").split())
-    return tuple(dict.fromkeys(name for name in names if name and not _STATE.search(name.lower())))

@@ -13,7 +13,7 @@ from suchlike.extraction.html.batch import Batch, Names
 from suchlike.extraction.html.characters import Spans
 from suchlike.extraction.html.columns import NONE, Grouping, pick
 from suchlike.extraction.html.names import COLONS, read_names
-from suchlike.extraction.html.raw_lists import Items, Kind, Lists, RawLists, below
+from suchlike.extraction.html.raw_lists import Items, ListKind, Lists, RawLists, below
 from suchlike.extraction.html.written_runs import AND, written_runs
 
 SHORTEST_RUN = len("北京、上海、广州")
@@ -50,7 +50,7 @@ def run_lists(batch: Batch, texts: Spans, places: Lists) -> tuple[RawLists, Arra
     lists = places[by_text.owner[line]]
     lists.path, lists.kind[:], lists.trust[:], lists.fewest[:] = (
         below(lists.path, "run"),
-        Kind.INLINE,
+        ListKind.INLINE,
         _RUN_TRUST,
         _FEWEST,
     )
@@ -140,7 +140,7 @@ def line_lists(batch: Batch, texts: Spans, places: Lists) -> tuple[RawLists, Arr
     found = RawLists(places, Items.of(names, by_text.owner)).only(is_list)
     found.lists.path, found.lists.kind[:], found.lists.trust[:] = (
         below(found.lists.path, "lines"),
-        Kind.INLINE,
+        ListKind.INLINE,
         _LINE_TRUST,
     )
     return found, np.flatnonzero(is_list)

@@ -7,11 +7,12 @@ import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.html.batch import Batch
-from suchlike.extraction.html.boilerplate import Frame, Zone
+from suchlike.extraction.html.boilerplate import Frame
+from suchlike.extraction.html.class_names import Zone
 from suchlike.extraction.html.characters import BLANK, BREAK, LETTER, Spans
 from suchlike.extraction.html.columns import NONE, Columns, Grouping, mask_of, pick
 from suchlike.extraction.html.groups import Groups, Tree
-from suchlike.extraction.html.raw_lists import Kind, Lists
+from suchlike.extraction.html.raw_lists import ListKind, Lists
 
 CONTAINERS = ("html", "ul", "ol", "dl", "select", "table", "tbody", "thead", "tfoot", "tr")
 """They have no text of their own."""
@@ -90,7 +91,7 @@ class Layout:
         found: Array = self.batch.named(*tags)[self.nodes]
         return found
 
-    def places(self, members: Array, kind: Kind, trust: float, **more: Any) -> Lists:
+    def places(self, members: Array, kind: ListKind, trust: float, **more: Any) -> Lists:
         """A list at each member, under the label of the cell that it lies in."""
         label = pick(self._starts.label, self._start[members], "")
         return Lists.at(self.nodes[members], self.groups.path[members], kind, trust, column=label, **more)

@@ -3,68 +3,25 @@
 from functools import lru_cache
 
 import numpy as np
-import pyarrow.compute as pc
 from xxhash import xxh3_64_intdigest
 
 from suchlike.expansion.graphs.adjacency import Array, stable_order
 from suchlike.expansion.graphs.id_sets import starts_run
 from suchlike.extraction.arrays import factorize, latest, mix
-from suchlike.extraction.html.boilerplate import Zone
-from suchlike.extraction.html.boilerplate import _named_zone as named_zone
-from suchlike.extraction.html.elements import Elements
-from suchlike.extraction.html.groups import _stable_classes as stable_classes
+from suchlike.extraction.html.class_names import Zone, named_zone, names_navbox, stable_classes
+from suchlike.extraction.html.columns import NONE, Marks
+from suchlike.extraction.html.elements import Elements, tag_list
+from suchlike.extraction.html.groups import name_hashes
 
-NONE = -1
 LONGEST_LABEL = 60
 
-_INLINE = [
-    "a",
-    "abbr",
-    "acronym",
-    "b",
-    "bdi",
-    "bdo",
-    "big",
-    "cite",
-    "code",
-    "data",
-    "del",
-    "dfn",
-    "em",
-    "font",
-    "i",
-    "img",
-    "ins",
-    "kbd",
-    "label",
-    "mark",
-    "nobr",
-    "picture",
-    "q",
-    "rb",
-    "rp",
-    "rt",
-    "ruby",
-    "s",
-    "samp",
-    "small",
-    "source",
-    "span",
-    "strike",
-    "strong",
-    "sub",
-    "sup",
-    "svg",
-    "time",
-    "tt",
-    "u",
-    "var",
-    "wbr",
-]
+_INLINE = tag_list(
+    "a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr picture q"
+    " rb rp rt ruby s samp small source span strike strong sub sup svg time tt u var wbr"
+)
 _LEVELS = ("title", "h1", "h2", "h3", "h4", "h5", "h6")
 _GROUPS = ("ul", "ol", "dl", "table", "select")
 _ITEMS = ("li", "dt", "dd", "td", "th", "option")
-_NAVBOXES = frozenset({"navbox", "vertical-navbox"})
 _SMALLEST_BOX = 60
 _MOST_FIELD_LINES = 4
 _WIDE_COLON = "：".encode()
@@ -73,9 +30,9 @@ _WIDE_COLON = "：".encode()
 class Lines:
     """A line is the text between two edges of blocks. A page's first line is its title."""
 
-    def __init__(self, elements: Elements, classes: tuple[Array, Array]) -> None:
+    def __init__(self, elements: Elements) -> None:
         self.elements, self.text = elements, elements.text
-        self.kinds, is_menu, is_navbox = _kinds(elements, *classes)
+        self.kinds, is_menu, is_navbox = _kinds(elements)
         """For each element, a hash of its tag and classes."""
         self.is_inline = elements.named(_INLINE)
         self.is_inline |= (
@@ -93,7 +50,7 @@ class Lines:
         self.page, self.is_title = elements.page[self.block], is_title[self.block]
         self.after_tag = np.append(np.where(kept, np.cumsum(kept) - 1, NONE), NONE)[np.cumsum(is_edge) - 1]
         """For each tag, the line that it stands in, or `NONE`."""
-        self._first_lines = np.searchsorted(self.start, elements.start)
+        self._first_lines = Marks(self.start, len(self.text)).before(elements.start)
         self.in_menu, self.in_navbox, self.is_code = map(
             self._within, (is_menu, is_navbox, elements.named(["pre"]))
         )
@@ -192,7 +149,7 @@ class Lines:
 
         # Rows and items are of one kind whatever their classes say.
         tags, tag = elements.tags()
-        plain = np.array([xxh3_64_intdigest(name.encode()) for name in tags], np.uint64)[tag]
+        plain = name_hashes(tags)[tag]
         shapes = np.where(is_item | elements.named(["tr"]), plain, kinds)
         depth = elements.sums_from_root(np.ones(len(elements), np.int32))
         depth -= depth[starts_run(elements.page)][elements.page]
@@ -283,15 +240,10 @@ def _headings_in_force(
     return changes, higher
 
 
-def _kinds(elements: Elements, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
+def _kinds(elements: Elements) -> tuple[Array, Array, Array]:
     """For each element: a hash of its tag and classes, and whether it is a menu or the like, or a navbox."""
-    classed = np.flatnonzero(ends > starts)
-    written = pc.dictionary_encode(elements.values(starts[classed], ends[classed]))
-    attributes = ["", *written.dictionary.to_pylist()]
-    classes = np.zeros(len(elements), np.int64)
-    classes[classed] = written.indices.to_numpy() + 1
+    classes, attributes = elements.distinct_values("class")
     tags, tag = elements.tags()
-    tag_hashes = np.array([xxh3_64_intdigest(name.encode()) for name in tags], np.uint64)
     class_hashes, menus, navboxes = np.array(list(map(_read_classes, attributes)), np.uint64).T
     is_menu = menus[classes] > 0
     is_menu |= elements.named(["nav", "footer", "aside"])
@@ -301,7 +253,7 @@ def _kinds(elements: Elements, starts: Array, ends: Array) -> tuple[Array, Array
         2 * sizes < sizes[np.searchsorted(elements.page, np.arange(elements.page[-1] + 1))][elements.page]
     )
     return (
-        mix(tag_hashes[tag], class_hashes[classes]),
+        mix(name_hashes(tags)[tag], class_hashes[classes]),
         is_menu & ~elements.named(_INLINE),
         navboxes[classes] > 0,
     )
@@ -310,5 +262,5 @@ def _kinds(elements: Elements, starts: Array, ends: Array) -> tuple[Array, Array
 @lru_cache(maxsize=4096)
 def _read_classes(attribute: str) -> tuple[int, bool, bool]:
     lasting = " ".join(sorted(stable_classes(attribute)))
-    is_menu, is_navbox = named_zone((attribute,)) == Zone.MENU, not _NAVBOXES.isdisjoint(attribute.split())
+    is_menu, is_navbox = named_zone(attribute) == Zone.MENU, names_navbox(attribute)
     return xxh3_64_intdigest(lasting.encode()), is_menu, is_navbox

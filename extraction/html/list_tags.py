@@ -6,14 +6,14 @@ import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array, stable_order
 from suchlike.extraction.html.batch import LISTS, Batch
-from suchlike.extraction.html.boilerplate import Zone
 from suchlike.extraction.html.characters import BREAK
+from suchlike.extraction.html.class_names import Zone
 from suchlike.extraction.html.columns import NONE, Grouping, Marks
 from suchlike.extraction.html.compound_items import other_links
 from suchlike.extraction.html.inline_lists import may_hold_run, run_lists
 from suchlike.extraction.html.layout import Layout
 from suchlike.extraction.html.names import drop_counts, read_names, whole_names
-from suchlike.extraction.html.raw_lists import Items, Kind, RawLists
+from suchlike.extraction.html.raw_lists import Items, ListKind, RawLists
 
 _MANY_LISTS = 6
 _TRUST, _JOINED_TRUST = 0.9, 0.5
@@ -71,7 +71,7 @@ class ListTags:
         is_part = self._is_plain & (member != NONE)
         if not is_part.any():
             return
-        places = layout.places(member, Kind.LIST, _TRUST, fewest=2)
+        places = layout.places(member, ListKind.LIST, _TRUST, fewest=2)
         found = RawLists(places, Items.of(self._names, self._by_list.owner)).only(is_part)
         own = is_part[self._by_list.owner]
         member, texts, by_list = member[is_part], self._texts[own], found.by_list
@@ -104,6 +104,6 @@ def select_lists(batch: Batch, layout: Layout) -> Iterator[RawLists]:
     is_choice = (select != NONE) & (batch.attribute_length("value", options) != 0)
     order = stable_order(select[is_choice])
     names = whole_names(batch, batch.spans(options[is_choice][order]))
-    lists = layout.places(layout.member(selects), Kind.SELECT, 1.0, fewest=2, zone=Zone.CHOICES)
+    lists = layout.places(layout.member(selects), ListKind.SELECT, 1.0, fewest=2, zone=Zone.CHOICES)
     lists.column[:] = batch.attribute("name", selects).to_pylist()
     yield RawLists(lists, Items.of(names, select[is_choice][order]))

@@ -6,17 +6,19 @@ The second test keeps out "next article" links, which would join unrelated lists
 
 import re
 from collections import Counter
+from itertools import compress
 from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from suchlike.extraction.web_address import normalise
 
-_LINKS = 'a[href]:not([href^="#"]), link[rel~=next][href]'
+_LINKS = "a[href], link[rel~=next][href]"
 # A page's address has a query or a number that is not a year. Most links fail this and cost nothing more.
 _MAY_PAGE = re.compile(
     r"[?0-9](?:(?<=[?])|(?<=page[-/].)|(?<![0-9%].)(?<!%..)(?:[0-9]{0,2}|[0-9]{4})(?![0-9]))"
 ).search
+_NO_SIGN_OF_PAGING = bytes(set(range(256)) - set(b"\0?0123456789"))
 
 # What a link says.
 _NEXT_WORDS = (
@@ -53,7 +55,7 @@ _PAGING_ADDRESS = re.compile(
 ).search
 _PAGE_IN_ADDRESS = re.compile(r"[?&;/]page[=/]([0-9]{1,9})(?![0-9])", re.IGNORECASE).search
 _ADDED_NUMBER = re.compile(r"\W+(?:[a-z_]{1,12}\W?)?[1-9]\d{0,2}(?:/|\.\w+)?", re.IGNORECASE).fullmatch
-_HOST = re.compile(r"^(?:https?:)?//[^/?]*")
+_HOST = re.compile(r"^(?:https?:)?//[^/?]*").match
 _FILE_ENDING = re.compile(r"(?:/index)?\.[a-z]{3,5}$|/$")
 _NUMBERS = re.compile(r"([0-9]{1,18})")
 _WHOLE_NUMBERS = re.compile(r"(?<![A-Z0-9])[0-9]+").findall
@@ -68,9 +70,12 @@ def find_next_page(tree: LexborHTMLParser, url: str, encoding: str = "utf-8") ->
     votes: Counter[str] = Counter()
     numbered: list[tuple[int, str, LexborNode]] = []
     declared = None
-    for node in tree.css(_LINKS):
-        href = node.attrs.get("href") or ""
-        if not _MAY_PAGE(href) or not _MAY_PAGE(_HOST.sub("", href)):
+    nodes = tree.css(_LINKS)
+    hrefs = [node.attrs["href"] or "" for node in nodes]
+    # Most addresses have no figure at all, which one pass over them shows.
+    signs = "\0".join(hrefs).encode(errors="replace").translate(None, _NO_SIGN_OF_PAGING).split(b"\0")
+    for node, href in compress(zip(nodes, hrefs, strict=True), signs):
+        if href[0] == "#" or not _MAY_PAGE(href, host.end() if (host := _HOST(href)) else 0):
             continue
         if node.tag == "link":
             declared = href

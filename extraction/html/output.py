@@ -12,11 +12,11 @@ from suchlike.extraction.html.batch import Batch
 from suchlike.extraction.html.characters import Spans
 from suchlike.extraction.html.columns import NONE, Grouping
 from suchlike.extraction.html.finishing import Finished
-from suchlike.extraction.html.raw_lists import Kind, Sheets
+from suchlike.extraction.html.raw_lists import ListKind, Sheets
 from suchlike.extraction.html.safe_columns import safe_texts
 from suchlike.extraction.list_table import LISTS, OTHER_NAMES, from_table, to_table
 
-_KINDS = pa.array([kind.name.lower() for kind in Kind])
+_KINDS = pa.array([kind.name.lower() for kind in ListKind])
 
 
 def to_rows(batch: Batch, found: Finished, headings: Array, sheets: Sheets) -> tuple[pa.Table, list[bytes]]:

@@ -15,7 +15,7 @@ def find_rows(pages: Sequence[ParsedPage]) -> list[PageRows]:
     """Several pages at once cost far less than each alone."""
     if not pages:
         return []
-    elements = Elements([page.markup.html for page in pages])
+    elements = Elements.of([page.markup for page in pages])
     lists, fields = find_lists(pages, elements)
     snippets, prose = find_snippets({number: page.markup for number, page in enumerate(pages)}, elements)
     by_page = (_by_page(pa.table(rows), len(pages)) for rows in (lists, snippets, prose))

@@ -15,7 +15,7 @@ from suchlike.extraction.html.characters import Spans
 from suchlike.extraction.html.columns import NONE, Columns, Grouping
 
 
-class Kind(IntEnum):
+class ListKind(IntEnum):
     LIST = 0
     TABLE = 1
     RECORDS = 2
@@ -54,7 +54,7 @@ class Lists(Columns):
         cls,
         node: Array,
         path: Array,
-        kind: Array | Kind,
+        kind: Array | ListKind,
         trust: Array | float,
         *,
         extent: ArrayLike = 0,

@@ -9,13 +9,13 @@ from suchlike.extraction.html.boilerplate import Frame
 from suchlike.extraction.html.characters import Spans
 from suchlike.extraction.html.columns import NONE, Grouping
 from suchlike.extraction.html.elements import Elements
-from suchlike.extraction.html.finishing import Entries, Finished, resolve_links
+from suchlike.extraction.html.finishing import Finished, ListEntries, resolve_links
 from suchlike.extraction.html.headings import headings_of
 from suchlike.extraction.html.layout import Layout, Starts, inside
 from suchlike.extraction.html.names import read_names, whole_names
 from suchlike.extraction.html.output import to_rows
-from suchlike.extraction.html.raw_lists import Kind, Lists, RawLists, Sheets, below, objects
-from suchlike.extraction.html.records.fields import Fields
+from suchlike.extraction.html.raw_lists import ListKind, Lists, RawLists, Sheets, below, objects
+from suchlike.extraction.html.records.fields import RecordFields
 from suchlike.extraction.html.records.finder import record_lists
 from suchlike.extraction.html.vocabulary import read_distinct
 from suchlike.extraction.inputs import ReadError, ReadOptions
@@ -76,7 +76,7 @@ class Selection:
         return mark
 
     def lists(self, page: ParsedPage) -> list[ExtractedList]:
-        batch, sheets = Batch(Elements([page.markup.html])), Sheets()
+        batch, sheets = Batch(Elements.of([page.markup])), Sheets()
         marked = np.flatnonzero(batch.attribute_length(_MARK, np.arange(len(batch))) > 0)
         node_of = np.full(self._count + 1, NONE)
         node_of[list(map(int, batch.attribute(_MARK, marked).to_pylist()))] = marked
@@ -100,12 +100,12 @@ class Selection:
         links, addresses = resolve_links(
             batch, np.where(names.link == NONE, near, names.link)[rows], owner, [page]
         )
-        lists = Lists.at(items[:1], self._path, Kind.SELECTED, 1.0)
+        lists = Lists.at(items[:1], self._path, ListKind.SELECTED, 1.0)
         if fields:
             is_own = (fields.items.start == names.start[rows[0]]) & (fields.items.row == rows[0])
             lists.sheet = fields.lists.sheet[:1]
             lists.column[:] = next(iter(fields.lists.column[fields.items.owner[is_own]]), "")
-        entries = Entries(owner, ids[rows], links, rows)
+        entries = ListEntries(owner, ids[rows], links, rows)
         found = Finished(lists, lists.trust, owner[:1], distinct, entries, addresses, entries[owner[:0]])
         table, (written,) = to_rows(
             batch, found, objects([headings_of(batch, items[:1])[0] or page.document.title]), sheets
@@ -120,7 +120,7 @@ def _fields(batch: Batch, items: Array, sheets: Sheets) -> RawLists | None:
     count = len(items)
     starts = Starts(items, np.ones(count, np.uint64), np.zeros(count, int), np.full(count, "", object))
     layout = Layout(batch, Frame(batch), is_read, starts, as_siblings=True)
-    parts = list(record_lists(Fields(layout, layout.nodes > 0), sheets))
+    parts = list(record_lists(RecordFields(layout, layout.nodes > 0), sheets))
     if not parts:
         return None
     found = RawLists.concat(parts)

@@ -4,20 +4,20 @@ A snippet is a line, the value after a label that opens a line, one part of an e
 element such as a link. Whether it is a name, and of what set, only the rest of the site can tell.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array, stable_order
 from suchlike.expansion.graphs.id_sets import starts_run
-from suchlike.extraction.arrays import compact, holding, mix, replaced, substrings
+from suchlike.extraction.arrays import compact, mix, substrings
+from suchlike.extraction.html.columns import NONE, Tally
 from suchlike.extraction.html.elements import Elements
-from suchlike.extraction.html.lines import LONGEST_LABEL, NONE, Lines
+from suchlike.extraction.html.lines import LONGEST_LABEL, Lines
 from suchlike.extraction.html.paragraphs import find_paragraphs, prose_lines
-from suchlike.extraction.html.safe_columns import safe_links, safe_texts
+from suchlike.extraction.html.safe_columns import safe_texts
 from suchlike.extraction.records import Markup
 from suchlike.extraction.snippet_table import SNIPPETS, Role
 
@@ -46,26 +46,25 @@ def find_snippets(
 
     `elements` are those of the same pages, if they have been read already.
     """
-    elements = elements or Elements([markup.html for markup in pages.values()])
-    classes, hrefs = elements.attributes("class", "href")
-    lines = Lines(elements, classes)
+    elements = elements or Elements.of(pages.values())
+    lines = Lines(elements)
     is_prose, numbers = prose_lines(lines), np.array(list(pages))
-    columns = _Reader(lines, hrefs).columns(is_prose, [markup.base for markup in pages.values()])
+    columns = _SnippetFinder(lines).columns(is_prose)
     columns["page"] = numbers[columns["page"]]
     return pa.record_batch(columns).cast(SNIPPETS), find_paragraphs(lines, is_prose, numbers)
 
 
-class _Reader:
-    def __init__(self, lines: Lines, hrefs: tuple[Array, Array]) -> None:
-        self._lines, self._elements, self._hrefs = lines, lines.elements, hrefs
+class _SnippetFinder:
+    def __init__(self, lines: Lines) -> None:
+        self._lines, self._elements = lines, lines.elements
         text = lines.text
-        self._letters = np.zeros(len(text) + 1, np.int32)
         # Leading bytes of UTF-8 count as letters, but for those of Latin-1's signs and general punctuation.
         is_letter = ((text | 32) - ord("a") < 26) | ((text > 0xC2) & (text != 0xE2))
-        np.cumsum(is_letter, out=self._letters[1:])
+        self._letters = Tally(is_letter)
         self._signs = np.flatnonzero(_IS_SIGN.take(text))
         self._sign_bytes = text[self._signs]
-        self._is_link = self._elements.named(["a"]) & (hrefs[1] > hrefs[0])
+        href_starts, href_ends = self._elements.attribute("href")
+        self._is_link = self._elements.named(["a"]) & (href_ends > href_starts)
         self._nearest_link = self._elements.nearest(self._is_link)
         self._opening, self._closing = self._find("(", "[", "（")[0], self._find(")", "]", "）")[0]
         self._drop_permalinks()
@@ -73,7 +72,7 @@ class _Reader:
         self._label_end, self._value_start = self._own_labels()
 
     def _has_letters(self, start: Array, end: Array) -> Array:
-        found: Array = self._letters[end] > self._letters[start]
+        found: Array = self._letters.before(end) > self._letters.before(start)
         return found
 
     def _find(self, *marks: str) -> tuple[Array, Array]:
@@ -170,9 +169,9 @@ class _Reader:
         line = np.sort(np.append(line, split))
         start, end = lines.trim(start, np.maximum(start, end))
         bracket = np.append(opening, len(lines.text))[np.searchsorted(opening, start + 1)]
-        blanks = np.flatnonzero(lines.text == ord(" "))
         stop = np.minimum(end, bracket)
-        words = np.searchsorted(blanks, stop - 1) - np.searchsorted(blanks, start)
+        blanks = Tally(lines.text == ord(" "))
+        words = blanks.before(stop - 1) - blanks.before(start)
         is_short = (words < 4) & (stop - start <= np.where(words > 0, _LONGEST_PART, _LONGEST_PART // 2))
         count = np.bincount(line, minlength=len(lines))
         kept = (3 * np.bincount(line, is_short, len(lines)) >= 2 * count)[line] & (
@@ -227,7 +226,7 @@ class _Reader:
             spans.end - spans.start <= _LONGEST, spans.end, self._lines.trim(spans.start, opening)[1]
         )
 
-    def _links(self, spans: _Spans, bases: Sequence[str | None]) -> pa.Array:
+    def _links(self, spans: _Spans) -> pa.Array:
         """Where the link leads that a snippet lies in, or that opens it."""
         lines, inline, elements = self._lines, self._inline, self._elements
         anchor = self._nearest_link[np.where(spans.element == NONE, lines.block[spans.line], spans.element)]
@@ -241,14 +240,7 @@ class _Reader:
             anchor = np.where(
                 opens & (spans.element == NONE), self._nearest_link[inline.element[first]], anchor
             )
-        anchors, anchor = compact(anchor, len(elements))
-        starts, ends = (bound[anchors] for bound in self._hrefs)
-        hrefs = elements.values(
-            *(np.where(ends, bound, np.maximum.accumulate(ends)) for bound in (starts, ends))
-        )
-        escaped = holding(hrefs, lambda data: data == ord("&"))
-        hrefs = replaced(hrefs, escaped, pc.replace_substring(hrefs.take(escaped), "&amp;", "&"))
-        return safe_links(hrefs, elements.page[anchors], bases).take(anchor)
+        return elements.addresses(anchor)
 
     def _phrases(self, ids: Array, start: Array, end: Array) -> pa.Array:
         """Labels or headings, each of which many snippets have."""
@@ -267,7 +259,7 @@ class _Reader:
         )
         return self._phrases(np.where(is_value, len(lines) + line, lines.label[line]), start, end)
 
-    def columns(self, is_prose: Array, bases: Sequence[str | None]) -> dict[str, Any]:
+    def columns(self, is_prose: Array) -> dict[str, Any]:
         lines, elements = self._lines, self._elements
         spans = self._spans()
         line = spans.line
@@ -285,7 +277,7 @@ class _Reader:
         return {
             "page": lines.page[line],
             "text": safe_texts(substrings(lines.text, spans.start, self._shortened(spans))),
-            "link": self._links(spans, bases),
+            "link": self._links(spans),
             "label": self._labels(line, is_value),
             "heading": self._phrases(heading, lines.start, lines.end),
             "role": role,

@@ -9,9 +9,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.html.batch import Batch
-from suchlike.extraction.html.boilerplate import Zone
+from suchlike.extraction.html.class_names import Zone
 from suchlike.extraction.html.columns import NONE, Grouping
-from suchlike.extraction.html.raw_lists import Items, Kind, Lists, RawLists, Sheets, below, objects
+from suchlike.extraction.html.raw_lists import Items, ListKind, Lists, RawLists, Sheets, below, objects
 from suchlike.extraction.records import Fields, StatedList
 from suchlike.extraction.text import tidy
 
@@ -28,7 +28,7 @@ def stated_lists(batch: Batch, by_page: Sequence[Sequence[StatedList]], sheets: 
     lists = Lists.at(
         batch.roots.repeat(list(map(len, by_page))),
         below(np.zeros(1, np.uint64), "ItemList"),
-        Kind.STRUCTURED,
+        ListKind.STRUCTURED,
         1.0,
         extent=extents,
         sheet=sheets.add([table.names for table in tables], by_list.size, cells),

@@ -14,7 +14,7 @@ _ASIDE_CLASSES = frozenset(
 _UNSEEN_OR_CUT_SHORT = ", ".join(
     [
         *(f".{name}" for name in sorted(_ASIDE_CLASSES)),
-        'sup, template, [hidden], [style*="none" i]',
+        'script, style, template, sup, [hidden], [style*="none" i]',
         '[title]:lexbor-contains(".."), [title]:lexbor-contains("…")',
     ]
 )
@@ -36,7 +36,7 @@ def remove_unseen(body: LexborNode, spared: Container[int] = ()) -> None:
 
 def _is_unseen(node: LexborNode) -> bool:
     tag = node.tag
-    if tag == "template":
+    if tag in ("script", "style", "template"):
         return True
     if tag == "sup" and (_FOOTNOTE.match(node.text()) or node.css_first("a") or _is_marker(node)):
         return True

@@ -10,7 +10,7 @@ from suchlike.extraction.html.characters import DIGIT, SIGN, Spans, Text
 from suchlike.extraction.html.cleaning import clean_names, may_lose_alone, may_lose_with_others
 from suchlike.extraction.html.columns import Grouping, mask_of
 from suchlike.extraction.html.names import without_seedings
-from suchlike.extraction.html.raw_lists import Kind, Lists
+from suchlike.extraction.html.raw_lists import ListKind, Lists
 from suchlike.extraction.html.safe_columns import safe_texts
 
 _ARROWS = " <>«»‹›←→."
@@ -28,10 +28,10 @@ def read_distinct(text: Text, texts: Spans) -> tuple[Array, pa.Array]:
     return own[ids], names
 
 
-class Vocabulary:
+class DistinctNames:
     """A name is given by its position among `names`."""
 
-    def __init__(self, names: pa.Array, known: "Vocabulary | None" = None) -> None:
+    def __init__(self, names: pa.Array, known: "DistinctNames | None" = None) -> None:
         """`known` is the vocabulary of the first of them."""
         self.names = names
         self.text, self.spans = Text.of(names)
@@ -50,9 +50,9 @@ class Vocabulary:
 
     def cleaned(
         self, ids: Array, by_list: Grouping, lists: Lists, are_linked: Array
-    ) -> tuple[Array, "Vocabulary"]:
+    ) -> tuple[Array, "DistinctNames"]:
         """The lists' names once cleaned, in a vocabulary that goes on from this one."""
-        are_cells = lists.kind == Kind.TABLE
+        are_cells = lists.kind == ListKind.TABLE
         is_open = self._may_change(ids, by_list, are_cells)
         members = np.flatnonzero(is_open[by_list.owner])
         printed, linked = self.text.strings(self.spans[ids[members]]), are_linked[members].tolist()
@@ -68,7 +68,7 @@ class Vocabulary:
         numbers, every = encode(pa.chunked_array([self.names, added]))
         ids = ids.copy()
         ids[members[changed]] = numbers[len(self.names) :]
-        return ids, Vocabulary(every, self)
+        return ids, DistinctNames(every, self)
 
     def _may_change(self, ids: Array, by_list: Grouping, are_cells: Array) -> Array:
         text, spans = self.text, self.spans

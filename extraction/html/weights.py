@@ -6,8 +6,8 @@ import pyarrow.compute as pc
 from suchlike.expansion.graphs.adjacency import Array, spans, stable_order
 from suchlike.extraction.arrays import mix
 from suchlike.extraction.html.columns import Grouping
-from suchlike.extraction.html.raw_lists import Kind, Lists
-from suchlike.extraction.html.vocabulary import Vocabulary
+from suchlike.extraction.html.raw_lists import ListKind, Lists
+from suchlike.extraction.html.vocabulary import DistinctNames
 
 _NEARLY_ALL = 0.9
 _WORDING_SAMPLE = 12
@@ -15,7 +15,7 @@ _WORDING_SAMPLE = 12
 
 def weigh(
     lists: Lists,
-    vocabulary: Vocabulary,
+    vocabulary: DistinctNames,
     ids: Array,
     by_list: Grouping,
     has_link: Array,
@@ -34,14 +34,14 @@ def weigh(
     longest_usual = np.where(unlinked, 70, 130)
     name_length = np.minimum(longest_usual * count / characters, 0.5 + characters / count / 10).clip(max=1)
     prominence = 0.55 + 0.45 * np.sqrt((np.maximum(lists.extent, characters) / (page_size + 1)).clip(max=1))
-    in_sample = (lists.kind == Kind.RECORDS)[by_list.owner] & (by_list.rank < _WORDING_SAMPLE)
+    in_sample = (lists.kind == ListKind.RECORDS)[by_list.owner] & (by_list.rank < _WORDING_SAMPLE)
     wording = _variety_of_words(vocabulary, ids[in_sample], by_list.only(in_sample))
     shape = size * distinct * linked * name_length * wording
     weight: Array = np.round(np.maximum(0.001, lists.trust * shape * prominence * lists.zone), 4)
     return weight
 
 
-def _variety_of_words(vocabulary: Vocabulary, ids: Array, by_list: Grouping) -> Array:
+def _variety_of_words(vocabulary: DistinctNames, ids: Array, by_list: Grouping) -> Array:
     """Fields such as "Sale price ..." say the same words in every record."""
     if not len(ids):
         return np.ones(by_list.count)
@@ -74,7 +74,9 @@ def near_copies(page: Array, kind: Array, ids: Array, by_list: Grouping, has_lin
     own = np.tile(owner[probes], 2)
     rival = owner[np.concatenate([holders.first[holders.owner[probes]], previous[probes]])]
     # A table without headers is also read as records, which miss the later lines of its cells.
-    may_be_cells = ((kind == Kind.RECORDS) & by_list.any(~has_link))[own] & (kind[rival] == Kind.TABLE)
+    may_be_cells = ((kind == ListKind.RECORDS) & by_list.any(~has_link))[own] & (
+        kind[rival] == ListKind.TABLE
+    )
     may_be_cells &= 2 * size[own] > size[rival]
     needed = _NEARLY_ALL * np.maximum(size[own], size[rival])
     needed = np.where(may_be_cells, np.minimum(needed, size[own]), needed)
@@ -89,7 +91,7 @@ def near_copies(page: Array, kind: Array, ids: Array, by_list: Grouping, has_lin
     is_copy = Grouping(own, by_list.count).any(shared >= needed)
 
     # Sites print one menu in several forms.
-    in_menus = np.flatnonzero(((kind == Kind.MENU) & ~is_copy)[owner])
+    in_menus = np.flatnonzero(((kind == ListKind.MENU) & ~is_copy)[owner])
     is_seen = Grouping.by(holders.owner[in_menus]).rank > 0
     found: Array = is_copy | (by_list.only(in_menus).mean(is_seen) > 0.8)
     return found

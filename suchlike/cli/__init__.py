@@ -61,11 +61,16 @@ def _suchlike(
     """
 
 
+_OBJECTS_PER_COLLECTION = 50_000
+
+
 def main() -> None:
     # Our matrices are small: more threads only spin, and double the CPU time of a query.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Python would look through every imported object for garbage as it ends, which a short command feels.
     atexit.register(gc.freeze)
+    # Reading makes millions of short-lived objects and hardly a cycle, so it need not look so often.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

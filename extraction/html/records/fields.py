@@ -13,17 +13,17 @@ from suchlike.extraction.html.elements import BLOCKS
 from suchlike.extraction.html.filters import is_code
 from suchlike.extraction.html.inline_lists import SHORTEST_RUN, line_lists, may_hold_run, run_lists
 from suchlike.extraction.html.layout import CONTAINERS, Layout
-from suchlike.extraction.html.raw_lists import Kind, RawLists
+from suchlike.extraction.html.raw_lists import ListKind, RawLists
 from suchlike.extraction.html.records.slots import Texts
 
-_NAMING_CLASS = re.compile(r"(?<!sub)(?<!sub[-_])title|(?<!user)name|headline|subject", re.IGNORECASE)
+_NAMING_CLASS = re.compile(r"title(?<!subtitle)(?<!sub[-_]title)|name(?<!username)|headline|subject")
 _LONGEST_FIELD = 2000
 _MOST_LINES = 4
 _FEWEST_PICTURES = 4
 _MOST_NESTED_TEXTS = 8
 
 
-class Fields:
+class RecordFields:
     """Its arrays have an entry for each member of the layout."""
 
     def __init__(self, layout: Layout, is_read: Array) -> None:
@@ -98,7 +98,9 @@ class Fields:
             spans[is_open],
             own_blocks[is_open],
         )
-        places = layout.places(members, Kind.INLINE, 0, fewest=np.where(layout.named("td")[members], 2, 3))
+        places = layout.places(
+            members, ListKind.INLINE, 0, fewest=np.where(layout.named("td")[members], 2, 3)
+        )
         has_run = may_hold_run(batch, spans) | (batch.links_in(spans)[1] >= 3)
         yield run_lists(batch, spans[has_run], places[has_run])[0]
         # A few lines in each of many elements are the fields of records.
@@ -110,7 +112,7 @@ class Fields:
     def _titles(self) -> Array:
         layout, batch, like = self.layout, self._batch, self.layout.like
         first = layout.nodes[like.first]
-        is_marked = np.array([bool(_NAMING_CLASS.search(name)) for name in layout.groups.class_names])
+        is_marked = np.array([bool(_NAMING_CLASS.search(name.lower())) for name in layout.groups.class_names])
         is_marked = is_marked[layout.groups.class_name[like.first]]
         for attribute, value in (("role", "heading"), ("itemprop", "name")):
             ids, values = batch.attribute_ids(attribute, first)

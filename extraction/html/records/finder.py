@@ -7,8 +7,8 @@ import numpy as np
 from suchlike.expansion.graphs.adjacency import Array, stable_order
 from suchlike.extraction.arrays import mix
 from suchlike.extraction.html.batch import Names
-from suchlike.extraction.html.boilerplate import Zone
 from suchlike.extraction.html.characters import DIGIT, Spans, Text
+from suchlike.extraction.html.class_names import Zone
 from suchlike.extraction.html.columns import NONE, Grouping
 from suchlike.extraction.html.names import (
     COLONS,
@@ -18,23 +18,23 @@ from suchlike.extraction.html.names import (
     read_names,
     whole_names,
 )
-from suchlike.extraction.html.raw_lists import Items, Kind, Lists, RawLists, Sheets, objects
+from suchlike.extraction.html.raw_lists import Items, ListKind, Lists, RawLists, Sheets, objects
 from suchlike.extraction.html.records.attributes import record_sheets
-from suchlike.extraction.html.records.fields import Fields
+from suchlike.extraction.html.records.fields import RecordFields
 from suchlike.extraction.html.records.slots import Fillings, Texts, find_slots
 
 _ITEM_TAGS = ("li", "dt", "dd")
 _LEAD_TAGS = ("dt", "b", "strong")
 
 
-def record_lists(fields: Fields, sheets: Sheets) -> Iterator[RawLists]:
+def record_lists(fields: RecordFields, sheets: Sheets) -> Iterator[RawLists]:
     texts = fields.texts()
     if len(texts):
         yield from _slot_lists(fields, texts, find_slots(fields.layout, texts, fields.is_title), sheets)
         yield from _like_cards(fields, texts)
 
 
-def _slot_lists(fields: Fields, texts: Texts, fillings: Fillings, sheets: Sheets) -> Iterator[RawLists]:
+def _slot_lists(fields: RecordFields, texts: Texts, fillings: Fillings, sheets: Sheets) -> Iterator[RawLists]:
     layout, text = fields.layout, fields.layout.batch.text
     # A picture's description names a record only where nothing else does, as in a grid of logos.
     is_picture = layout.named("img")[texts.member[fillings.text]]
@@ -64,7 +64,7 @@ def _slot_lists(fields: Fields, texts: Texts, fillings: Fillings, sheets: Sheets
     yield from _listicles(text, found, fields.is_title[member] | layout.named(*_LEAD_TAGS)[member])
 
 
-def _raw_lists(fields: Fields, texts: Texts, by_list: Grouping) -> RawLists:
+def _raw_lists(fields: RecordFields, texts: Texts, by_list: Grouping) -> RawLists:
     layout, batch = fields.layout, fields.layout.batch
     member = texts.member[by_list.start]
     is_item, is_title = layout.named(*_ITEM_TAGS)[member], fields.is_title[member]
@@ -79,7 +79,7 @@ def _raw_lists(fields: Fields, texts: Texts, by_list: Grouping) -> RawLists:
     lists = Lists.at(
         layout.nodes[member],
         layout.groups.path[member],
-        np.where(is_item, Kind.LIST, Kind.RECORDS),
+        np.where(is_item, ListKind.LIST, ListKind.RECORDS),
         _trust(fields, texts[by_list.start + by_list.size // 2]),
         fewest=np.where(layout.named("li", "dt")[member] | in_cell, 2, 3),
         are_titles=~is_item & (is_title | layout.named("a", "img", "i", "cite")[member]),
@@ -87,7 +87,7 @@ def _raw_lists(fields: Fields, texts: Texts, by_list: Grouping) -> RawLists:
     return RawLists(lists, Items.of(names, by_list.owner))
 
 
-def _trust(fields: Fields, samples: Texts) -> Array:
+def _trust(fields: RecordFields, samples: Texts) -> Array:
     layout, member = fields.layout, samples.member
     label = layout.batch.first_link(samples)
     is_link, is_title = label.length == samples.length, fields.is_title[member]
@@ -103,7 +103,7 @@ def _trust(fields: Fields, samples: Texts) -> Array:
     return np.select([holds for holds, _ in cases], [trust for _, trust in cases], 0.9)
 
 
-def _keys(fields: Fields, members: Array) -> Array:
+def _keys(fields: RecordFields, members: Array) -> Array:
     """What to call a field that the page gives no label."""
     layout = fields.layout
     classes = objects([name.rpartition(" ")[2].strip("-_") for name in layout.groups.class_names])
@@ -147,12 +147,12 @@ def _listicles(text: Text, found: RawLists, are_headings: Array) -> Iterator[Raw
         1.0,
     )
     # The text under each heading is about its entity, though it lies outside the record.
-    found.lists.kind[:], found.lists.trust[:], found.lists.fewest[:] = Kind.HEADINGS, 1.0, 2
+    found.lists.kind[:], found.lists.trust[:], found.lists.fewest[:] = ListKind.HEADINGS, 1.0, 2
     found.lists.extent *= 3
     yield found
 
 
-def _like_cards(fields: Fields, texts: Texts) -> Iterator[RawLists]:
+def _like_cards(fields: RecordFields, texts: Texts) -> Iterator[RawLists]:
     """The same card may stand in several sections, or now and then inside one more wrapper."""
     layout, groups = fields.layout, fields.layout.groups
     by_field = Grouping.of_sizes(np.bincount(texts.field))

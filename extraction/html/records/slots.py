@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.extraction.html.boilerplate import Zone
 from suchlike.extraction.html.characters import DIGIT, Spans, Text
+from suchlike.extraction.html.class_names import Zone
 from suchlike.extraction.html.columns import NONE, Columns, Grouping, pick
 from suchlike.extraction.html.layout import Layout
 

@@ -15,7 +15,7 @@ from suchlike.extraction.html.headings import without_controls
 from suchlike.extraction.html.inline_lists import SHORTEST_RUN, line_lists, may_hold_run, run_lists
 from suchlike.extraction.html.layout import Starts
 from suchlike.extraction.html.names import read_names
-from suchlike.extraction.html.raw_lists import Items, Kind, Lists, RawLists, Sheets
+from suchlike.extraction.html.raw_lists import Items, ListKind, Lists, RawLists, Sheets
 from suchlike.extraction.html.tables.grid import Grids
 from suchlike.extraction.html.tables.headers import DataTables
 from suchlike.extraction.html.tables.lists import are_transposed, column_lists, row_lists
@@ -159,7 +159,7 @@ class TableFinder:
         texts, table, (label, label_hash) = grids.texts[cells], self._table[cells], self._labels(cells)
         path = mix(tables.path[table], grids.column[cells], label_hash)
         places = Lists.at(
-            grids.cells[cells], path, Kind.LIST, 0.9, column=label, fewest=np.where(has_list, 2, 3)
+            grids.cells[cells], path, ListKind.LIST, 0.9, column=label, fewest=np.where(has_list, 2, 3)
         )
 
         by_cell, lines = text.split(texts[has_list])

@@ -12,7 +12,7 @@ from suchlike.extraction.html.columns import NONE, Grouping, mask_of
 from suchlike.extraction.html.compound_items import compound_cells
 from suchlike.extraction.html.filters import could_be_names, each_could_be_name
 from suchlike.extraction.html.names import read_names
-from suchlike.extraction.html.raw_lists import Items, Kind, Lists, RawLists, Sheets, below, objects
+from suchlike.extraction.html.raw_lists import Items, ListKind, Lists, RawLists, Sheets, below, objects
 from suchlike.extraction.html.records.slots import are_alike
 from suchlike.extraction.html.tables.headers import DataTables
 
@@ -35,7 +35,7 @@ def column_lists(tables: DataTables, trust: Array, sheets: Sheets) -> Iterator[R
     lists = Lists.at(
         grids.tables[table],
         mix(tables.path[table], number),
-        Kind.TABLE,
+        ListKind.TABLE,
         trust[table] * later,
         extent=tables.extent[table],
         column=tables.headers[columns],
@@ -224,7 +224,7 @@ def row_lists(tables: DataTables, is_transposed: Array, sheets: Sheets) -> Itera
     lists = Lists.at(
         grids.tables[table],
         mix(below(tables.path[table], "across"), tables.hashes[grids.at(rows[is_list], 0)]),
-        Kind.TABLE,
+        ListKind.TABLE,
         np.where(by_table.only(is_list).rank, 0.7, trust[table]),
         extent=tables.extent[table],
         column=objects(sides)[is_list],

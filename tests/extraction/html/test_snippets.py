@@ -57,7 +57,7 @@ def test_the_columns_are_the_tree_that_lexbor_built(html):
     nodes = [node for node in body.traverse() if node.tag not in ("script", "-comment")]
     elements = Elements([serialise(body, "Title")])
     names, tag = elements.tags()
-    classes = elements.values(*elements.attributes("class")[0]).to_pylist()
+    classes = elements.values(*elements.attribute("class")).to_pylist()
     # The root and the title come first.
     assert len(elements) == len(nodes) + 2
     numbers = {node.mem_id: number for number, node in enumerate(nodes, 2)}
