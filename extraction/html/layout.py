@@ -8,8 +8,8 @@ import numpy as np
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.html.batch import Batch
 from suchlike.extraction.html.boilerplate import Frame
-from suchlike.extraction.html.class_names import Zone
 from suchlike.extraction.html.characters import BLANK, BREAK, LETTER, Spans
+from suchlike.extraction.html.class_names import Zone
 from suchlike.extraction.html.columns import NONE, Columns, Grouping, mask_of, pick
 from suchlike.extraction.html.groups import Groups, Tree
 from suchlike.extraction.html.raw_lists import ListKind, Lists

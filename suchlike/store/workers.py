@@ -1,5 +1,6 @@
 """Runs tasks in this process, on every core, or on a Dask cluster."""
 
+import gc
 import logging
 import os
 import signal
@@ -90,7 +91,7 @@ def _pool(workers: int) -> Iterator[Any]:
 
     # Windows tells a process nothing of its parent's death, but on every system a pipe then closes.
     lifeline, held = Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(lifeline,))
+    pool = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(lifeline, gc.get_threshold()))
     try:
         yield pool
     except BrokenExecutor as error:
@@ -102,14 +103,15 @@ def _pool(workers: int) -> Iterator[Any]:
             pool.shutdown(kill_workers=True)
 
 
-def _follow_parent(lifeline: Any) -> None:
-    """Leave Ctrl-C to the parent, and end when it is killed."""
+def _follow_parent(lifeline: Any, thresholds: tuple[int, int, int]) -> None:
+    """Leave Ctrl-C to the parent, collect garbage as seldom as it does, and end when it is killed."""
 
     def watch() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv_bytes()
         os._exit(1)
 
+    gc.set_threshold(*thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 
