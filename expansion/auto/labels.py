@@ -189,7 +189,7 @@ def _runs_on(graph: ListGraph, number: int) -> bool:
 
 
 def _of_scope(traits: np.void, scope: str, label: str) -> Offer:
-    kind = traits["kind"]
+    kind = Kind(traits["kind"])
     if kind in (Kind.VALUE, Kind.WORD):
         # What nearly every page has, or several values give alike, is not what the members are.
         is_telling = traits["support"] <= 2 and 2 * traits["pages"] <= max(traits["site_pages"], 2)
