@@ -14,7 +14,7 @@ import openai
 from platformdirs import user_cache_path
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from suchlike.language_model.prompt import Batch, Reply
+from suchlike.language_model.prompt import Prompt, Reply
 from suchlike.language_model.settings import KEY_VARIABLE, LanguageModel, ModelError
 from suchlike.plain_text import printable
 from suchlike.reports import ModelReport
@@ -86,7 +86,7 @@ class ChatClient:
     def close(self) -> None:
         self._api.close()
 
-    def ask(self, batch: Batch) -> Reply:
+    def ask(self, batch: Prompt) -> Reply:
         request = json.dumps([self._model.url, self._model.name, batch.messages()])
         path = self._cache.expanduser() / f"{sha256(request.encode()).hexdigest()}.json"
         with suppress(OSError, ValidationError):
@@ -103,7 +103,7 @@ class ChatClient:
         self._keep(path, reply)
         return reply
 
-    def _send(self, batch: Batch) -> _Completion:
+    def _send(self, batch: Prompt) -> _Completion:
         while True:
             try:
                 response = self._api.chat.completions.with_raw_response.create(**self._arguments(batch))
@@ -120,7 +120,7 @@ class ChatClient:
                     f"{self._model.url} does not answer like the OpenAI chat API. Most addresses end in /v1."
                 ) from None
 
-    def _arguments(self, batch: Batch) -> dict[str, Any]:
+    def _arguments(self, batch: Prompt) -> dict[str, Any]:
         form, is_greedy = self._dialects[0]
         response_format: dict[str, Any] = {"type": form}
         if form == "json_schema":
@@ -132,7 +132,7 @@ class ChatClient:
             "response_format": response_format if form else openai.omit,
         }
 
-    def _read(self, batch: Batch, choice: _Choice) -> Reply:
+    def _read(self, batch: Prompt, choice: _Choice) -> Reply:
         name, text = self._model.name, self._hidden(choice.message.content or "")
         if reply := batch.read(text[-_LONGEST_REPLY:]):
             return reply

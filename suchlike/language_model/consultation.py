@@ -14,7 +14,7 @@ from suchlike.expansion.linking.seeds import find_entities
 from suchlike.expansion.ranker import Entity, Insight, Query, Ranker, Ranking, Reading, Sources
 from suchlike.language_model.client import ChatClient, UnusableReplyError
 from suchlike.language_model.pool import Pool
-from suchlike.language_model.prompt import Batch, Question, Reply
+from suchlike.language_model.prompt import Prompt, Question, Reply
 from suchlike.language_model.questions import (
     HIGH_ANCHORS,
     LOW_ANCHORS,
@@ -22,7 +22,7 @@ from suchlike.language_model.questions import (
     choose_names,
     choose_sets,
 )
-from suchlike.language_model.reliability import DECOYS, Controls, Errors, Tally, agrees
+from suchlike.language_model.reliability import DECOYS, Controls, Errors, Votes, agrees
 from suchlike.language_model.settings import LONGEST_DESCRIPTION, LanguageModel, ModelError
 from suchlike.language_model.weighing import SetVote, weigh
 from suchlike.reports import ModelReport, OnProgress, Progress
@@ -90,7 +90,7 @@ class Consultation:
         self._pending: list[int | Array | tuple[str, bool]] = []
         """What each question of the last batch is about: a place, a set's places, or a control."""
 
-    def next_batch(self) -> Batch | None:
+    def next_batch(self) -> Prompt | None:
         """None if more questions would be of no use."""
         if self._replies >= _TRIAL and not self._is_trusted():
             return None
@@ -112,7 +112,7 @@ class Consultation:
         # The order must not give away what we expect.
         order = self._random.sample(range(len(questions)), len(questions))
         self._pending = [subjects[place] for place in order]
-        return Batch(
+        return Prompt(
             self._members[:_EXAMPLES],
             self._rejected[:_EXAMPLES],
             self._about,
@@ -236,13 +236,13 @@ class Consultation:
     def _weigh(self) -> None:
         self._estimate = weigh(self._pool, self._tally(), self._set_votes, self._estimate.errors)
 
-    def _tally(self) -> Tally:
+    def _tally(self) -> Votes:
         places, verdicts = np.array(self._votes, np.int64).reshape(-1, 2).T
         yes, no = (np.bincount(places[verdicts == verdict], minlength=len(self._pool)) for verdict in (1, 0))
         first = np.zeros(len(self._pool), bool)
         asked, earliest = np.unique(places, return_index=True)
         first[asked] = verdicts[earliest]
-        return Tally(yes, no, first)
+        return Votes(yes, no, first)
 
     def _names(self, entities: Sequence[Entity]) -> list[str]:
         return self._sources.names(np.array(entities, np.int64).reshape(-1, len(Entity._fields)))

@@ -55,7 +55,7 @@ class Reply:
 
 
 @dataclass
-class Batch:
+class Prompt:
     """One request."""
 
     examples: Sequence[str]

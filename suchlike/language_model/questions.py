@@ -7,7 +7,7 @@ import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.language_model.pool import Pool
-from suchlike.language_model.reliability import Tally
+from suchlike.language_model.reliability import Votes
 from suchlike.language_model.weighing import Estimate
 
 LOW_ANCHORS, HIGH_ANCHORS = 4, 2
@@ -19,7 +19,7 @@ _LEAST_GAIN = 1e-4
 _LEAST_SET, _LEAST_SET_DOUBT = 8, 0.5
 
 
-def choose_names(estimate: Estimate, tally: Tally, count: int) -> Array:
+def choose_names(estimate: Estimate, tally: Votes, count: int) -> Array:
     """Those whose answers should remove most doubt, about themselves and about the names that share sets."""
     chances, errors, (yes, no, _) = estimate.chances, estimate.errors, tally
     now = errors.likelihoods(yes, no)
@@ -46,7 +46,7 @@ def choose_names(estimate: Estimate, tally: Tally, count: int) -> Array:
     return open_to[chosen]
 
 
-def choose_anchors(estimate: Estimate, tally: Tally, taken: Array, chance: Random) -> list[int]:
+def choose_anchors(estimate: Estimate, tally: Votes, taken: Array, chance: Random) -> list[int]:
     """A few names that we are sure of. They show how often the model errs, or that we did."""
     is_open = tally.yes + tally.no == 0
     is_open[taken] = False

@@ -40,7 +40,7 @@ _LOWEST = 0.3
 _BAYES_FACTOR, _STANDARD_ERRORS = 10, 3.0
 
 
-class Tally(NamedTuple):
+class Votes(NamedTuple):
     """The votes on each name."""
 
     yes: Array
@@ -71,7 +71,7 @@ class Errors:
         return ratio
 
 
-def estimate_errors(priors: Array, tally: Tally) -> Errors:
+def estimate_errors(priors: Array, tally: Votes) -> Errors:
     """The names that are all but settled by `priors`, which owe nothing to their own votes, serve as truth.
 
     Fitting the rates to all names would fail: stray yeses look just like members that are thinly spread.
@@ -107,7 +107,7 @@ class Controls:
     def record(self, name: str, truth: bool, answer: bool) -> None:
         self._answers[name, truth].append(answer)
 
-    def passed(self, scores: Array, tally: Tally, errors: Errors) -> bool:
+    def passed(self, scores: Array, tally: Votes, errors: Errors) -> bool:
         """Whether a mostly right model explains the answers far better than a coin of any bias does.
 
         Names with hardly any chance by their `scores` count as decoys too.
@@ -136,7 +136,7 @@ def _log_marginal(counts: Array, yes: float, no: float) -> float:
     return float(betaln(counts[0] + yes, counts[1] + no) - betaln(yes, no))
 
 
-def agrees(scores: Array, tally: Tally) -> bool:
+def agrees(scores: Array, tally: Votes) -> bool:
     """Whether the votes rise with scores that owe nothing to them, by more than chance would make them."""
     asked = tally.yes + tally.no > 0
     votes, scores = tally.first[asked].astype(float), scores[asked]

@@ -15,7 +15,7 @@ from scipy.special import expit
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.language_model.pool import Pool
-from suchlike.language_model.reliability import Errors, Tally, estimate_errors
+from suchlike.language_model.reliability import Errors, Votes, estimate_errors
 
 # Before any vote: the weights of the two scores, and how far these, the offset and a set's may move.
 _FIRST_WEIGHT, _LATEST_WEIGHT = 0.25, 0.55
@@ -40,7 +40,7 @@ class Estimate:
     errors: Errors
 
 
-def weigh(pool: Pool, tally: Tally, set_votes: Sequence[SetVote], errors: Errors) -> Estimate:
+def weigh(pool: Pool, tally: Votes, set_votes: Sequence[SetVote], errors: Errors) -> Estimate:
     """`errors` is where their estimate starts."""
     yes, no, _ = tally
     offsets, features = _design(pool)
@@ -57,7 +57,7 @@ def weigh(pool: Pool, tally: Tally, set_votes: Sequence[SetVote], errors: Errors
         evidence = errors.log_ratio(*votes)
         weights = _most_probable(rows, starts, evidence, weights)
         odds, root = _left_out(rows, starts + rows @ weights, evidence)
-        errors = estimate_errors(expit(odds[: len(asked)]), Tally(*(part[asked] for part in tally)))
+        errors = estimate_errors(expit(odds[: len(asked)]), Votes(*(part[asked] for part in tally)))
     loadings = solve_triangular(root, features.T, lower=True).T
     every = offsets + features @ weights
     every[asked] = odds[: len(asked)]

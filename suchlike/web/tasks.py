@@ -34,7 +34,7 @@ class Ending(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Question:
+class TaskQuestion:
     text: str
     choices: dict[str, str]
     """For each answer, the id that starts its task."""
@@ -53,7 +53,7 @@ class Task:
     """At the end: what was done and skipped, or what went wrong."""
     problems: tuple[str, ...] = ()
     """Those of the lines that tell of a failure."""
-    questions: tuple[Question, ...] = ()
+    questions: tuple[TaskQuestion, ...] = ()
     id: str = field(default_factory=lambda: token_hex(8))
 
 
@@ -120,9 +120,9 @@ class Tasks:
             questions=tuple(self._question(offer, task.title, on_stop) for offer in ending.offers),
         )
 
-    def _question(self, offer: Offer, title: str, on_stop: str) -> Question:
+    def _question(self, offer: Offer, title: str, on_stop: str) -> TaskQuestion:
         ids = {answer: token_hex(8) for answer in offer.choices}
         self._choices.update((ids[answer], (title, work, on_stop)) for answer, work in offer.choices.items())
         while len(self._choices) > _OPEN_CHOICES:
             self._choices.popitem(last=False)
-        return Question(self._reword(offer.text), ids)
+        return TaskQuestion(self._reword(offer.text), ids)

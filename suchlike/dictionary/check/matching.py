@@ -19,7 +19,7 @@ _PLAIN = {"’": "'", "‐": "-", "‑": "-", "ς": "σ", "İ": "i"}
 _WORD_START, _WORD_END, _SEPARATOR = "\x01", "\x02", "\n"
 
 
-class Text:
+class SearchText:
     """Passages as one array of characters, with a line break before and after each."""
 
     def __init__(self, passages: Sequence[str]) -> None:
@@ -56,14 +56,14 @@ class Text:
 
 def search_keys(names: Sequence[str]) -> list[str]:
     """Names that the search cannot tell apart have the same key."""
-    return Text(names).with_boundaries()[0].split(_SEPARATOR)[1:-1]
+    return SearchText(names).with_boundaries()[0].split(_SEPARATOR)[1:-1]
 
 
 class NameFinder:
     def __init__(self, keys: Sequence[str]) -> None:
         self._automaton = AhoCorasick(keys, MatchKind.LeftmostLongest, store_patterns=False)
 
-    def find(self, text: Text) -> tuple[Array, Array, Array]:
+    def find(self, text: SearchText) -> tuple[Array, Array, Array]:
         """For each match in order, the number of its key, its start and its end."""
         marked, marks = text.with_boundaries()
         found = self._automaton.find_matches_as_indexes(marked)

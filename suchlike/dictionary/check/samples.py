@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from xxhash import xxh32_intdigest
 
-from suchlike.dictionary.check.matching import Text
+from suchlike.dictionary.check.matching import SearchText
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction.arrays import mix
 from suchlike.extraction.prose.sentences import split_sentences
@@ -49,7 +49,7 @@ class Samples:
 
     def offer(
         self,
-        text: Text,
+        text: SearchText,
         keys: Array,
         starts: Array,
         ends: Array,

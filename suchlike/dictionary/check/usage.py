@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.dictionary.check.matching import NameFinder, Text
+from suchlike.dictionary.check.matching import NameFinder, SearchText
 from suchlike.dictionary.check.passages import Passages
 from suchlike.dictionary.check.samples import Samples
 from suchlike.expansion.graphs.adjacency import Array
@@ -41,7 +41,7 @@ class MentionCounts:
     def add_segment(self, batches: Iterable[Passages], first_page: int) -> None:
         by_page: dict[str, list[tuple[Array, Array]]] = {"prose": [], "markup": [], "line": []}
         for kind, texts, pages in batches:
-            text = Text(texts)
+            text = SearchText(texts)
             keys, starts, ends = self._finder.find(text)
             found = _Matches(keys, starts, ends, np.searchsorted(text.starts, starts, "right") - 1)
             by_page[kind].append(np.unique(pages[found.passages] << 32 | keys, return_counts=True))
@@ -58,7 +58,7 @@ class MentionCounts:
         # Markup within markup gives a mention twice.
         np.add.at(self.marked_up, both & 0xFFFFFFFF, np.minimum(mentions[first], spans[second]))
 
-    def _count_signs(self, text: Text, found: _Matches) -> None:
+    def _count_signs(self, text: SearchText, found: _Matches) -> None:
         keys, starts, ends, _ = found
         before, after = text.points[starts - 1], text.points[ends]
         is_quoted = np.isin(before, _OPENING) & np.isin(after, _CLOSING)
@@ -72,7 +72,7 @@ class MentionCounts:
         np.add.at(self.cased, keys[~only_opens], 1)
         np.add.at(self.capitalised, keys[~only_opens & (text.is_capital[starts] | has_inner_capital)], 1)
 
-    def _count_company(self, text: Text, found: _Matches) -> None:
+    def _count_company(self, text: SearchText, found: _Matches) -> None:
         lengths = np.minimum(np.log2(np.diff(text.starts)).astype(np.int64), _LENGTHS - 1)
         pairs = np.unique(found.passages << 32 | found.keys)
         passages, keys = pairs >> 32, pairs & 0xFFFFFFFF

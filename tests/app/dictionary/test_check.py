@@ -7,7 +7,7 @@ import pytest
 
 from suchlike import Dictionary, Library, SuchlikeError
 from suchlike.dictionary.check import passages
-from suchlike.dictionary.check.matching import NameFinder, Text, search_keys
+from suchlike.dictionary.check.matching import NameFinder, SearchText, search_keys
 from tests.extraction.readers.documents.producers import drawn, paragraph, report_docx
 from tests.samples import run, write_warc
 
@@ -40,7 +40,7 @@ def flagged(findings):
 
 
 def matches(names, text):
-    _, starts, ends = NameFinder(search_keys(names)).find(whole := Text([text]))
+    _, starts, ends = NameFinder(search_keys(names)).find(whole := SearchText([text]))
     return [whole.string[start:end] for start, end in zip(starts, ends, strict=True)]
 
 

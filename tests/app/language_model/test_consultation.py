@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.stand_in import StandIn, completion
 from suchlike import Library, SuchlikeError
-from suchlike.language_model.reliability import Errors, Tally, estimate_errors
+from suchlike.language_model.reliability import Errors, Votes, estimate_errors
 from tests.app.dictionary.shop import page
 from tests.app.language_model.market import FISH, ORDER, RARE_FISH, SPICES, fishmonger, members
 
@@ -130,7 +130,7 @@ def test_error_rates_are_recovered(stubborn):
     chance, truths = Random(0), np.arange(4000) % 2 == 0
     votes = np.array([[chance.random() < (0.8 if truth else 0.05) for _ in range(2)] for truth in truths])
     yes = 2 * votes[:, 0] if stubborn else votes.sum(axis=1)
-    found = estimate_errors(np.where(truths, 0.999, 0.001), Tally(yes, 2 - yes, votes[:, 0]))
+    found = estimate_errors(np.where(truths, 0.999, 0.001), Votes(yes, 2 - yes, votes[:, 0]))
     assert (found.misses, found.false_alarms) == pytest.approx((0.2, 0.05), abs=0.025)
     assert found.stubbornness == pytest.approx(float(stubborn), abs=0.1)
 
