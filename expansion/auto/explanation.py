@@ -31,6 +31,8 @@ _RELATED_SETS, _NESTED = 16, 0.8
 # A class this like a branch has the name of its top, whatever the branches above are called.
 _SAME_AS_A_BRANCH = 0.95
 _EXAMPLES = 3
+# Nobody can vouch for more names from a dozen of them, and naming them all would hold up the next question.
+_LARGEST_ASKED = 1_000
 
 
 class Explanation:
@@ -103,8 +105,12 @@ class Explanation:
 
     def _set_questions(self) -> tuple[SetQuestion, ...]:
         chosen = choose_sets(self._holds, softmax(self._belief.meant), self._chances, self._are_whole)
+        keys, sizes = self._incidence.keys, self._incidence.sizes
         return tuple(
-            SetQuestion(key_text(self._incidence.keys[row]), not place and gain > self._questions.gain)
+            SetQuestion(
+                key_text(keys[row]),
+                not place and gain > self._questions.gain and int(sizes[row]) <= _LARGEST_ASKED,
+            )
             for place, (row, gain) in enumerate(chosen)
         )
 

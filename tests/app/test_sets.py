@@ -176,3 +176,11 @@ def test_the_language_of_names_changes_without_adding_again(tmp_path):
 def test_a_set_without_a_name_is_asked_about_by_what_holds_it_together(tmp_path):
     offered = Dictionary.new(tmp_path / "a.dict", ["Ohio", "Texas"], library=Library.demo()).review()
     assert offered.set_question.title.startswith("links into en.wikipedia.org/wiki/")
+
+
+def test_a_huge_set_is_on_offer_but_not_asked_about(tmp_path, monkeypatch):
+    made = Dictionary.new(tmp_path / "a.dict", ["Ohio", "Texas"], library=Library.demo())
+    asked = made.review().set_question
+    monkeypatch.setattr("suchlike.expansion.auto.explanation._LARGEST_ASKED", len(asked.members) - 1)
+    offered = Dictionary(made.path, Library.demo()).review()
+    assert offered.set_question is None and asked.key in offered.set_keys
