@@ -211,7 +211,7 @@ def test_expand_takes_every_option_of_a_crawl(site):
 
 def test_a_crawl_says_when_its_prose_is_not_searched(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr("suchlike.store.text.MOST_WEB_PROSE", 1000)
+    monkeypatch.setattr("suchlike.store.text_plan.MOST_WEB_PROSE", 1000)
     with serving({"/": write_prose(tmp_path / "a.html").read_text("utf-8")}) as served:
         arguments = ["crawl", served.url, "--delay", "0", "--library", str(tmp_path / "library")]
         assert "suchlike add --text" in CliRunner().invoke(app, arguments).stderr
