@@ -3,6 +3,7 @@
 import doctest
 import re
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 import typer
@@ -15,6 +16,7 @@ PAGES = {
     path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
     for path in (ROOT / "README.md", ROOT / "training/README.md", *sorted(ROOT.glob("docs/*.md")))
 }
+GIT_MANUAL = "/usr/share/doc/git-doc"
 MANUAL = "".join(PAGES.values())
 
 
@@ -29,6 +31,8 @@ def test_python_examples(name):
     "name", [name for name, text in PAGES.items() if "\n$ suchlike" in text and name != "docs/guide.md"]
 )
 def test_sessions_print_what_is_shown(name, tmp_path):
+    if GIT_MANUAL in PAGES[name] and not Path(GIT_MANUAL, "githooks.html").exists():
+        pytest.skip("needs Debian's git-doc")
     run_sessions(PAGES[name], tmp_path)
 
 
