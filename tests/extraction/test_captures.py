@@ -118,6 +118,8 @@ def test_segments_of_format_1_show_no_secret_and_all_their_posted_pages(tmp_path
         pq.write_table(pa.Table.from_pylist(json.loads(text), table.schema), path)
     manifest = json.loads((library.path / "suchlike.json").read_bytes())
     manifest["index"]["version"] = 2
+    for segment in manifest["sources"][0]["segments"]:
+        del segment["snippets"]
     (library.path / "suchlike.json").write_text(json.dumps(manifest))
     assert all(answering(library))
     assert SECRET not in repr(list(library.documents()))

@@ -144,7 +144,9 @@ def test_a_reading_and_what_is_ruled_out_are_there_on_reopening(page, folder, is
         settle(page)
         visit(page, api)
         page.locator("#start a.choice", has_not_text="asteroids").click()
-        expect(page.locator("#candidates .row:not(.outside)", has_text="Juno")).to_be_visible()
+        # Either may be the name that was skipped.
+        goddess = re.compile("Juno|Minerva")
+        expect(page.locator("#candidates .row:not(.outside)", has_text=goddess).first).to_be_visible()
         members = page.locator("#candidates .row:not(.outside) bdi").all_inner_texts()
         assert not {"Earth", "Ceres"} & set(members)
         page.get_by_role("tab", name="Rejected").click()
