@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from unicodedata import category, name
+from unicodedata import category, name, normalize
 
 import numpy as np
 
@@ -109,7 +109,7 @@ def _classify(points: Array) -> tuple[Array, Array]:
 @cache
 def _character(point: int) -> tuple[int, int]:
     character = chr(point)
-    group, plain = category(character), name_key(character) or " "
+    group, plain = category(character), name_key(character) or normalize("NFKC", character)
     if character.isspace():
         kind = BREAK if character == "\n" else SPACE
     elif group[0] == "L":
