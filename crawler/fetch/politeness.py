@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from math import inf
 from time import monotonic, time
@@ -33,13 +33,16 @@ class _Pace:
     longest_wait: float
     last_request: float = -inf
     held_until: float = -inf
+    queue: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def take_turn(self) -> None:
-        while (wait := max(self.last_request + self.delay, self.held_until) - monotonic()) > 0:
-            if wait > self.longest_wait:
-                raise PausedError(_LONG_PAUSE)
-            await asyncio.sleep(wait)
-        self.last_request = monotonic()
+        # Timers that end together fire in any order, so a later request could pass an earlier one.
+        async with self.queue:
+            while (wait := max(self.last_request + self.delay, self.held_until) - monotonic()) > 0:
+                if wait > self.longest_wait:
+                    raise PausedError(_LONG_PAUSE)
+                await asyncio.sleep(wait)
+            self.last_request = monotonic()
 
     def hold(self, seconds: float) -> None:
         self.held_until = max(self.held_until, monotonic() + seconds)

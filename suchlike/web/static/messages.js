@@ -40,14 +40,19 @@ export class Cancelled extends Error {}
 /** Resolves to the value of the chosen one of the `choices`, each `[label, value]`. */
 export async function ask(title, text, choices) {
   const dialog = byId("question");
+  const wasBusy = document.body.ariaBusy;
+  // The event `close` comes a moment later, and the page must not seem idle until then.
+  const choose = (place) => {
+    document.body.ariaBusy = wasBusy;
+    dialog.close(place);
+  };
   const buttons = choices.map(([label], place) =>
-    h("button", { class: "choice", autofocus: place === 0, onclick: singleClick(() => dialog.close(place)) }, label),
+    h("button", { class: "choice", autofocus: place === 0, onclick: singleClick(() => choose(place)) }, label),
   );
   fill(byId("question-title"), title);
   fill(byId("question-body"), text, h("div", { class: "choices" }, buttons));
   dialog.returnValue = "";
   // It is the user who is waited for now.
-  const wasBusy = document.body.ariaBusy;
   document.body.ariaBusy = null;
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
