@@ -70,6 +70,7 @@ function queryOf(address) {
 let queue = Promise.resolve();
 let waiting = 0;
 let failures = 0;
+let isOverviewStale = true;
 
 /** Actions run one after another, so that the page never shows an older answer over a newer one. */
 function enqueue(action) {
@@ -96,7 +97,9 @@ export function inTurn(action) {
 
 async function load(wanted = null) {
   try {
-    state.overview ??= await api("GET", "overview");
+    // The old one stays until then, as evidence may still be arriving and is drawn with it.
+    if (isOverviewStale) state.overview = await api("GET", "overview");
+    isOverviewStale = false;
     [state.view] = isStarting() ? [null] : await Promise.all([api("POST", "expand", state.query), loadEntries()]);
     state.failure = null;
   } catch (error) {
@@ -125,14 +128,15 @@ function amend(changes, method = "replaceState") {
 
 export const followAddress = () =>
   enqueue(() => {
-    const fresh = { tab: "suggested", words: "", ownChanges: [], undoing: null, overview: null };
+    const fresh = { tab: "suggested", words: "", ownChanges: [], undoing: null };
+    isOverviewStale = true;
     Object.assign(state, fresh, { query: queryOf(location.hash) });
     return load();
   });
 
 export const reload = () =>
   enqueue(() => {
-    state.overview = null;
+    isOverviewStale = true;
     return load(state.selected);
   });
 
