@@ -17,7 +17,7 @@ from suchlike.store.files import read_file, replace_file
 
 FORMAT = 2
 # The index is derived, so a library whose index has another version is simply indexed again.
-INDEX_VERSION = 9
+INDEX_VERSION = 10
 MANIFEST = "suchlike.json"
 SPARE_MANIFEST = "suchlike.spare.json"
 SEGMENTS = "segments"

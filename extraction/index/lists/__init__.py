@@ -56,7 +56,7 @@ def build_list_layer(
         realms = arrays["page.realm"] * arrays["page.gathered"]
         sites = regroup(work, scratch, snippet_table, realm_batches(pages, realms))
 
-        about = pages.select(["origin", "url", "title", "realm", "address", "page.origin"])
+        about = pages.select(["origin", "url", "title", "realm", "address", "page.path"])
         about = about.append_column("next", pa.array(_next_pages(links, len(pages))))
         # Sites take longest, so they start first. As senders they are numbered last.
         senders = [*enumerate(sites, len(printed)), *enumerate(printed)]
@@ -82,6 +82,9 @@ def _read_pages(segments: Sequence[Path], sources: Sequence[str]) -> tuple[pa.Ta
     items, snippets = map(np.concatenate, zip(*map(page_sizes, segments, counts), strict=True))
     columns = {name: pages[name].cast(pa.large_string()) for name in ("origin", "url", "title")}
     columns |= {"realm": realms, "address": addresses, "items": items, "snippets": snippets}
+    # Ties go by this, so that a site gives the same answers at any host and in any folder.
+    paths = pa.array([address.removeprefix(realm) for realm, address in places], pa.large_string())
+    columns["page.path"] = hash_strings(paths)
     columns |= page_arrays(pages, np.repeat(segment_hashes(segment.name for segment in segments), counts))
     return pa.table(columns | {"page.realm": hash_strings(realms) * (snippets > 0)}), counts
 

@@ -85,7 +85,7 @@ class ListReader:
         if len(starts := np.flatnonzero(following != MISSING)):
             turns = np.column_stack((starts, np.searchsorted(batch.pages, following[starts])))
             rows, became, names.members = join_listings(
-                lists, names.members, names.contents(), turns, pages["page.origin"].to_numpy()
+                lists, names.members, names.contents(), turns, pages["page.path"].to_numpy()
             )
             lists, aliases = lists.take(rows), aliases.set_column(2, "row", pa.array(became[aliases["row"]]))
         texts = {"page.address": pc.coalesce(pages["url"], pages["origin"]), "page.title": pages["title"]}

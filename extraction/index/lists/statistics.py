@@ -100,8 +100,8 @@ def _weigh_lists(scratch: Scratch, folders: Sequence[Path], partition: int) -> t
     share[kind == texts.find(["navbox"])[0]] = 0
     weight = weight * (1 - (1 - _SITE_WIDE_WEIGHT) * share)
 
-    place = texts.hashes[Column(layers, "page.address")[page]] + texts.hashes[heading]
-    tiebreaks = place, Column(layers, "page.origin")[page]
+    path, origin = (Column(layers, f"page.{name}")[page] for name in ("path", "origin"))
+    tiebreaks = path, texts.hashes[heading], texts.hashes[Column(layers, "page.address")[page]], origin
     best = _best_per_group(group, weight * np.where(is_printed, _PRINTED_ADVANTAGE, 1), *tiebreaks)
     count, chosen, copies = len(own.ids), own.places(lists[best]), np.bincount(group, is_printed)
     arrays = {

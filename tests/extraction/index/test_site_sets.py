@@ -1,4 +1,5 @@
 import json
+import random
 import zipfile
 from collections import defaultdict
 from itertools import product
@@ -10,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from suchlike import Library
+from suchlike.data import SAMPLES
 from suchlike.expansion.graphs.site_sets import Form, Kind
 from suchlike.extraction.html.page import extract_page
 from suchlike.extraction.html.snippets import find_snippets
@@ -347,3 +349,18 @@ def test_any_pages_give_sets_of_distinct_names(pages):
     for members in sets_of({f"{number}.html": f"<body>{html}" for number, html in enumerate(pages)}):
         assert len(members) >= 3
         assert all(any(map(str.isalpha, name)) for name in members)
+
+
+def test_a_site_gives_the_same_answer_at_any_host_and_in_any_order(tmp_path):
+    pages = {path.name: path.read_text("utf-8") for path in sorted(SAMPLES[0].glob("*.html"))}
+    # The home page has two addresses, so each of its lists is a tie.
+    pages[""] = pages["index.html"]
+    answers = set()
+    for port in range(8000, 8006):
+        host, names = f"http://almanac.test:{port}/", random.Random(port).sample(list(pages), len(pages))
+        write_warc(tmp_path / f"{port}.warc", [(host + name, "2024-01-01", pages[name]) for name in names])
+        library = Library(tmp_path / str(port))
+        library.add(tmp_path / f"{port}.warc")
+        found = library.expand(["Spain", "Italy", "Norway"])
+        answers.add(tuple((one.name, one.score, one.evidence[0].text.replace(host, "")) for one in found))
+    assert len(answers) == 1
