@@ -361,6 +361,6 @@ def test_a_site_gives_the_same_answer_at_any_host_and_in_any_order(tmp_path):
         write_warc(tmp_path / f"{port}.warc", [(host + name, "2024-01-01", pages[name]) for name in names])
         library = Library(tmp_path / str(port))
         library.add(tmp_path / f"{port}.warc")
-        found = library.expand(["Spain", "Italy", "Norway"])
+        found = library.expand(["Spain", "Italy", "Norway"]).ranking
         answers.add(tuple((one.name, one.score, one.evidence[0].text.replace(host, "")) for one in found))
     assert len(answers) == 1
