@@ -1,7 +1,7 @@
 """The default method. Whatever a source offers is a set that might be the one meant.
 
 `proposers` find sets, which become the rows of one `incidence` matrix. `measuring` turns that into the
-`features` from which a `network` gives each candidate its probability. The cut (`model`), the `readings`
+`features` from which a `network` gives each candidate its probability. The `cut`, the `readings`
 and the `explanation` follow from those.
 
     library.expand(["Ohio", "Texas", "Oregon"])

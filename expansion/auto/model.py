@@ -10,6 +10,7 @@ import numpy as np
 
 from suchlike.expansion.auto.corrections import in_order_of_merit, leaning
 from suchlike.expansion.auto.crowds import find_crowds
+from suchlike.expansion.auto.cut import LEAST_CHANCE, best_cut
 from suchlike.expansion.auto.features import CANDIDATE_INPUTS, SET_INPUTS
 from suchlike.expansion.auto.incidence import Incidence
 from suchlike.expansion.auto.measuring import Measures
@@ -19,7 +20,6 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.selection import falling_order, softmax
 
 INPUTS = {"sets": SET_INPUTS, "candidates": CANDIDATE_INPUTS}
-_LEAST_CHANCE = 0.1
 # A candidate is unlikely if it gets less than this share of the sets' votes, and is not among the best.
 _FAINT_VOTE, _ALWAYS_JUDGED, _FLATNESS = 0.05, 150, 3
 _DOUBTED_BELOW = 0.2
@@ -74,17 +74,8 @@ class Belief:
 
     @cached_property
     def cut(self) -> tuple[int, float]:
-        """How many of the best candidates to keep for the highest expected F1, and that F1.
-
-        The accepted names count as found, so that a class that is used up is not filled with guesses.
-        """
-        given, chances = self.measures.incidence.given, self.chances[self.order]
-        accepted = given.accepted_count
-        found = accepted + np.concatenate([[0], chances]).cumsum()
-        f1 = 2 * found / (accepted + np.arange(len(found)) + found[-1] + 1e-9)
-        lowest = max(chances[f1.argmax() - 1], _LEAST_CHANCE) if f1.argmax() else np.inf
-        kept = int(np.count_nonzero(chances >= lowest))
-        return kept, float(f1[kept])
+        """How many of the best candidates to keep, and their expected F1."""
+        return best_cut(self.chances[self.order], self.measures.incidence.given.accepted_count)
 
     @cached_property
     def left_out(self) -> int:
@@ -117,10 +108,10 @@ def infer(weights: Weights, incidence: Incidence, chosen: int | None = None, in_
         if chosen is None:
             belief = _widened(weights, inputs, belief)
         is_sampled = unlikely & measures.crowds.is_sampled()
-        if belief.chances.max(where=is_sampled, initial=0) < _LEAST_CHANCE:
+        if belief.chances.max(where=is_sampled, initial=0) < LEAST_CHANCE:
             return belief
         # Whatever might be above the cut is judged by itself.
-        unlikely &= belief.chances < _LEAST_CHANCE / 4
+        unlikely &= belief.chances < LEAST_CHANCE / 4
 
 
 def _widened(weights: Weights, inputs: Inputs, belief: Belief) -> Belief:
