@@ -9,8 +9,8 @@ from w3lib.encoding import html_body_declared_encoding, http_content_type_encodi
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16")
 # Labels that a browser knows and that name no real encoding.
 _NOT_ENCODINGS = ("replacement", "x-user-defined")
-# The first two would rewrite plain ASCII, and the third is for Esperanto, but looks like Norwegian.
-_NEVER_MEANT = ("utf-7", "hz", "iso-8859-3")
+# The first two would rewrite plain ASCII. The others were hardly ever used, but look like cp1252.
+_NEVER_MEANT = ("utf-7", "hz", "iso-8859-3", "iso-8859-16")
 
 
 def decode_text(data: bytes) -> str:
