@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 
 from suchlike.extraction.readers.documents.pdf.blocks import LEADER, MARKER, Block, Cell
 from suchlike.extraction.readers.documents.pdf.lines import Line, Phrase, are_all
@@ -13,6 +14,8 @@ _WIDEST_LINE_GAP = 1.45
 _NARROWEST_GUTTER = 0.35
 _LARGER = 1.15
 _FEWEST_CELLS = 6
+# In lines.
+_NEAR = 3
 
 _Span = tuple[float, float]
 
@@ -45,15 +48,28 @@ def _aligned(lines: list[Line], start: int) -> tuple[int, list[_Span]]:
     for place in range(start + 1, len(lines)):
         line, above = lines[place], lines[place - 1]
         gap = (line.y - above.y) / line.size
-        if gap > _WIDEST_ROW_GAP or line.size > _LARGER * above.size or _bridges(line, spans):
+        if gap > _WIDEST_ROW_GAP or line.size > _LARGER * above.size:
             break
         is_wrapped = end == place and gap < _WIDEST_LINE_GAP
-        if _has_cells(line) or line.left > spans[0][1] or is_wrapped:
+        if _bridges(line, spans):
+            if not _is_pushed_aside(lines, start, place, spans):
+                break
+            end = place + 1
+        elif _has_cells(line) or line.left > spans[0][1] or is_wrapped:
             end = place + 1
             spans = _merged(spans, line)
-        elif end < place - 1:
+        elif end < place - 1 and gap > _WIDEST_LINE_GAP:
             break
     return end, spans if len(spans) > 1 else []
+
+
+def _is_pushed_aside(lines: list[Line], start: int, place: int, spans: list[_Span]) -> bool:
+    """Whether a line that fills a gutter is a row with a long cell: it is cut and spaced as those near it."""
+    width, near = len(lines[start].phrases), lines[max(start, place - _NEAR) : place + _NEAR + 1]
+    rows = [line for line in near if len(line.phrases) == width and not _bridges(line, spans)]
+    gaps = [below.y - line.y for line, below in pairwise(near)]
+    is_spaced = lines[place].y - lines[place - 1].y <= _LARGER * median(gaps)
+    return len(lines[place].phrases) == width and len(rows) >= _NEAR and is_spaced
 
 
 def _bridges(line: Line, spans: list[_Span]) -> bool:
@@ -77,12 +93,9 @@ def _rows(lines: list[Line], spans: list[_Span]) -> list[list[Cell]]:
     """Programs draw cell after cell, so a step back to the left ends a row however its cells wrap."""
     if not spans:
         return []
-    edges = [left for left, _ in spans[1:]]
-
-    def column(phrase: Phrase) -> int:
-        return bisect_right(edges, phrase.left)
-
-    across = [phrase for line in lines for phrase in line.phrases]
+    columns = _by_order(lines, spans) or _by_place(lines, spans)
+    column, width = columns.__getitem__, max(columns.values()) + 1
+    across = list(columns)
     drawn = sorted(across, key=lambda phrase: phrase.words[0].order)
     if all(column(first) <= column(second) for first, second in pairwise(drawn)):
         drawn = across
@@ -90,9 +103,39 @@ def _rows(lines: list[Line], spans: list[_Span]) -> list[list[Cell]]:
     for before, phrase in zip([None, *drawn], drawn, strict=False):
         is_below = before and phrase.y - before.y > _WIDEST_LINE_GAP * phrase.size
         if not before or column(phrase) < column(before) or (is_below and not column(phrase)):
-            rows.append([[] for _ in spans])
+            rows.append([[] for _ in range(width)])
         rows[-1][column(phrase)] += phrase.words
     return _under_headers(rows)
+
+
+def _by_place(lines: list[Line], spans: list[_Span]) -> dict[Phrase, int]:
+    edges = [left for left, _ in spans[1:]]
+    return {phrase: bisect_right(edges, phrase.left) for line in lines for phrase in line.phrases}
+
+
+def _by_order(lines: list[Line], spans: list[_Span]) -> dict[Phrase, int] | None:
+    """Where cells stray from their columns, a line with all its cells still has them in order."""
+    width = len(lines[0].phrases)
+    full = [line.phrases for line in lines if len(line.phrases) == width]
+    is_grid = len(full) == len(lines) and width > 2
+    if any(len(line.phrases) > width for line in lines) or not (
+        is_grid or any(_bridges(line, spans) for line in lines)
+    ):
+        return None
+    usual = [
+        (median(cell.left for cell in cells), median(cell.right for cell in cells))
+        for cells in zip(*full, strict=True)
+    ]
+
+    def nearest(phrase: Phrase) -> int:
+        distances = [min(abs(phrase.left - left), abs(phrase.right - right)) for left, right in usual]
+        return distances.index(min(distances))
+
+    return {
+        phrase: place if len(line.phrases) == width else nearest(phrase)
+        for line in lines
+        for place, phrase in enumerate(line.phrases)
+    }
 
 
 def _under_headers(rows: list[list[Cell]]) -> list[list[Cell]]:

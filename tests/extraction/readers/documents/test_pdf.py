@@ -94,6 +94,39 @@ def test_a_list_in_two_columns_is_no_table(texts):
     assert texts(drawn(lines_at(60, names[:6]) + lines_at(310, names[6:])), "li") == names
 
 
+HARVEST = [
+    ["Variety", "Origin", "Tonnes"],
+    *([f"Pear {letter}", "France", "12"] for letter in "ABC"),
+    ["Red Bartlett of the western valleys", "United States of America", "81"],
+    *([f"Pear {letter}", "Chile", "7"] for letter in "DEF"),
+]
+
+
+def _tabbed(rows):
+    """Each cell at the next tab stop, so that a long one pushes the others aside."""
+    for number, row in enumerate(rows):
+        x = 60
+        for cell in row:
+            yield x, 750 - 14 * number, cell
+            x += 72 * (1 + (pdfmetrics.stringWidth(cell, "Helvetica", 10) + 12) // 72)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: drawn(list(_tabbed(HARVEST))),
+        lambda: typeset([Table(HARVEST, style=[("ALIGN", (0, 1), (-1, -1), "RIGHT")])]),
+        lambda: typeset(
+            [Table([[Paragraph(cell, STYLES["Normal"]) for cell in row] for row in HARVEST], [70, 140, 60])]
+        ),
+    ],
+    ids=["tab stops", "cells to the right of their headers", "cells at the foot of a tall one"],
+)
+def test_cells_that_do_not_line_up_make_one_table(texts, make):
+    assert len(texts(make(), "table")) == 1
+    assert texts(make(), "td") == [cell for row in HARVEST for cell in row]
+
+
 def test_a_hyphen_stays_only_where_it_belongs(texts):
     lines = [
         "The cooperative is a well-known buyer, and the members of this old coop-",
