@@ -20,6 +20,7 @@ from suchlike.extraction.inputs import Page
 from suchlike.extraction.limits import MARKDOWN_BYTES
 from suchlike.extraction.readers.documents import plain_text
 from suchlike.extraction.readers.documents.converted import as_page, tables_of
+from suchlike.extraction.readers.documents.pandoc_tables import pandoc_table
 from suchlike.extraction.readers.documents.typed_lists import titled_runs
 from suchlike.extraction.readers.source import InputFile
 from suchlike.extraction.readers.tabular.columns import UserTable, are_names
@@ -74,6 +75,7 @@ _MARKDOWN = (
     .use(footnote_plugin)
     .use(admon_plugin)
 )
+_MARKDOWN.block.ruler.before("code", "pandoc_table", pandoc_table)
 _MARKDOWN.inline.ruler.before("link", "wiki_link", _wiki_link)
 _MARKDOWN.core.ruler.after("block", "as_meant", _as_meant)
 
