@@ -11,11 +11,12 @@ _ASIDE_CLASSES = frozenset(
     {"sr-only", "visually-hidden", "screen-reader-text", "sortkey", "references", "footnotes"}
 )
 # One selector for both, since a pass over the tree costs as much as several more tests of each element.
+# Lexbor tests from left to right, so most elements never meet the tests in `:is`.
 _UNSEEN_OR_CUT_SHORT = ", ".join(
     [
-        *(f".{name}" for name in sorted(_ASIDE_CLASSES)),
+        f"[class]:is(.{', .'.join(sorted(_ASIDE_CLASSES))})",
         'script, style, template, sup, [hidden], [style*="none" i]',
-        '[title]:lexbor-contains(".."), [title]:lexbor-contains("…")',
+        '[title]:is(:lexbor-contains(".."), :lexbor-contains("…"))',
     ]
 )
 _FOLDING_TAGS = frozenset({"body", "main", "section", "div", "ul", "ol", "table", "tbody", "tr"})

@@ -10,7 +10,7 @@ from suchlike.expansion.graphs.adjacency import Array, Layer
 from suchlike.expansion.graphs.id_sets import starts_run
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary, hash_texts
 from suchlike.expansion.names import name_keys
-from suchlike.extraction.arrays import to_bytes
+from suchlike.extraction.arrays import matches, replaced, to_bytes
 
 _BATCH = 1 << 16
 # The key of any other name is that name in lower case.
@@ -54,9 +54,9 @@ def key_strings(names: pa.Array | pa.ChunkedArray) -> pa.Array:
     for chunk in names.chunks if isinstance(names, pa.ChunkedArray) else [names]:
         for start in range(0, len(chunk), _BATCH):
             batch = chunk.slice(start, _BATCH).cast(pa.large_string())
-            is_odd = pc.match_substring_regex(batch, _MORE_THAN_CASE)
-            odd = pa.array(name_keys(batch.filter(is_odd).to_pylist()), pa.large_string())
-            keys.append(pc.replace_with_mask(pc.ascii_lower(batch), is_odd, odd))
+            odd = np.flatnonzero(matches(batch, _MORE_THAN_CASE))
+            folded = pa.array(name_keys(batch.take(odd).to_pylist()), batch.type)
+            keys.append(replaced(pc.ascii_lower(batch), odd, folded))
     return pa.concat_arrays(keys)
 
 
