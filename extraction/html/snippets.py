@@ -215,15 +215,15 @@ class _SnippetFinder:
         spans = _Spans(*map(np.concatenate, zip(*pieces, strict=True)))
         return _pick(spans, stable_order(spans.line))
 
-    def _shortened(self, spans: _Spans) -> Array:
-        """Where each text ends. A long one keeps its opening words if a mark ends them, else nothing."""
+    def _shortened(self, spans: _Spans) -> tuple[Array, Array]:
+        """Where each text lies. A long one keeps its opening words if a mark ends them, else nothing."""
         marks = np.append(
             self._find("(", " [", ": ", " - ", " – ", " — ", "（", "：")[0], len(self._lines.text)
         )
         mark = marks[np.searchsorted(marks, spans.start)]
         opening = np.where(mark - spans.start <= _OPENING, mark, spans.start)
-        return np.where(
-            spans.end - spans.start <= _LONGEST, spans.end, self._lines.trim(spans.start, opening)[1]
+        return self._lines.trim(
+            spans.start, np.where(spans.end - spans.start <= _LONGEST, spans.end, opening)
         )
 
     def _links(self, spans: _Spans) -> pa.Array:
@@ -245,7 +245,7 @@ class _SnippetFinder:
     def _phrases(self, ids: Array, start: Array, end: Array) -> pa.Array:
         """Labels or headings, each of which many snippets have."""
         used, place = compact(ids, len(start))
-        start, end = start[used], end[used]
+        start, end = self._lines.trim(start[used], end[used])
         return safe_texts(
             substrings(self._lines.text, start, np.where(end - start <= _LONGEST, end, start))
         ).take(place)
@@ -276,7 +276,7 @@ class _SnippetFinder:
         role |= (lines.in_item & lines.opens_item)[line] * Role.ITEM | is_prose[line] * Role.PROSE
         return {
             "page": lines.page[line],
-            "text": safe_texts(substrings(lines.text, spans.start, self._shortened(spans))),
+            "text": safe_texts(substrings(lines.text, *self._shortened(spans))),
             "link": self._links(spans),
             "label": self._labels(line, is_value),
             "heading": self._phrases(heading, lines.start, lines.end),

@@ -92,6 +92,7 @@ def test_a_page_gives_the_same_alone_as_among_others(pages):
     "html",
     [
         "<p>Capital: Oslo",
+        "<p>Capital : Oslo",
         "<p><b>Capital</b> Oslo",
         "<dl><dt>Capital<dd>Oslo</dl>",
         "<table><tr><th>Capital<td>Oslo<tr><th>Money<td>Krone</table>",
@@ -107,6 +108,10 @@ def test_a_value_has_its_label(html):
 def test_an_enumeration_is_split_outside_brackets_and_a_sentence_is_not():
     html = "<p>Spoken: Sami (north, south), Kven; Romani<p>When the rain came down, we all went back inside."
     assert texts(html, Role.PART) == ["Sami (north, south)", "Kven", "Romani"]
+
+
+def test_blanks_inside_brackets_are_no_part_of_a_text():
+    assert texts("<p>Lyon ( France )", Role.ASIDE) == ["France"]
 
 
 def test_a_heading_loses_its_permalink_and_ends_with_its_box():
