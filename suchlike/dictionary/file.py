@@ -8,15 +8,21 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from secrets import token_hex
 from threading import RLock, Timer
 
 from filelock import FileLock, Timeout
 from xxhash import xxh3_64
 
-from suchlike.dictionary.changes import Change, Contents
+from suchlike.dictionary import git
+from suchlike.dictionary.changes import Change, Contents, listing
 from suchlike.dictionary.entries import ConflictError, DictionaryError, ExistsError
-from suchlike.dictionary.lines import MARK, Parsed, parse, update_line, whole_text
+from suchlike.dictionary.index import in_order
+from suchlike.dictionary.lineage import TAG_DIGITS, Lineage, Version
+from suchlike.dictionary.lines import HEADER, MARK, entry_fields, header_fields, update_line, whole_text
+from suchlike.dictionary.parsing import Parsed, parse
 from suchlike.dictionary.undo_log import UndoLog
+from suchlike.plain_text import printable
 from suchlike.store.files import read_file, replace_file, sync
 
 MOST_BYTES = 256 << 20
@@ -38,10 +44,10 @@ class DictionaryFile:
         """`complete` adds what is derived from all the entries, before the whole file is written."""
         self.path, self._complete, self._undo = path, complete, UndoLog(path)
         self._lock_path = path.with_name(f".{path.name}.lock")
-        self._known = Parsed(Contents("", ""), "\n", can_grow=False, has_updates=False)
+        self._known = Parsed(Contents("", ""), {}, "\n", can_grow=False, has_updates=False)
         self._stamp: tuple[int, ...] = ()
         self._hash = xxh3_64()
-        self._is_history_in_file = False
+        self._is_history_in_file = self._is_git_asked = False
         # A thread that saw another's write half noted would parse the file again.
         self._guard = RLock()
 
@@ -62,7 +68,8 @@ class DictionaryFile:
         with self._locked():
             if self.path.exists():
                 raise ExistsError(f"{self.path} exists already. Choose another name, or go on with it.")
-            self._write(self._complete(contents))
+            self._known = self._known._replace(lineages={})
+            self._rewrite(contents, {})
 
     @contextmanager
     def editing(self) -> Iterator[Contents]:
@@ -77,16 +84,18 @@ class DictionaryFile:
         with self._guard:
             if not (is_undo or self._is_history_in_file):
                 self._undo.add(contents, change)
-            if self._known.can_grow and len(contents.index) > SMALL and len(change.ids) <= SMALL:
-                self._append(contents, change)
+            lineages = self._lineages_after(change)
+            is_slight = len(change.ids) <= SMALL < len(contents.index) and HEADER not in lineages
+            if is_slight and self._known.can_grow:
+                self._append(contents, change, lineages)
             else:
-                self._rewrite(contents)
+                self._rewrite(contents, lineages)
             if is_undo:
                 self._undo.mark_undone(change)
 
     def tidy(self) -> None:
         with self.editing() as contents, self._guard:
-            self._rewrite(contents)
+            self._rewrite(contents, {})
 
     def settled(self) -> Contents:
         """The contents, once any appended lines are sorted in. They count as they are if that fails."""
@@ -133,7 +142,27 @@ class DictionaryFile:
         self._is_history_in_file = bool(parsed.contents.history)
         history = parsed.contents.history or self._undo.history(parsed.contents)
         self._known = parsed._replace(contents=replace(parsed.contents, history=history))
-        self._stamp, self._hash = stamp, xxh3_64(content)
+        self._stamp, self._hash, self._is_git_asked = stamp, xxh3_64(content), False
+        revived = set(git.revived_ids(self.path)) if git.is_in_repository(self.path) else set()
+        if entries := in_order(filter(None, map(parsed.contents.index.get, revived))):
+            _log.warning(
+                "One git branch had deleted %s from %s by hand, and a merge has undone that. Use "
+                "`suchlike dict remove`, which merges respect.",
+                listing(entries),
+                printable(self.path.name),
+            )
+
+    def _lineages_after(self, change: Change) -> dict[str, Lineage]:
+        """Of the lines that the change touches. Outside git there are no branches, and none are begun."""
+        old, lineages, tag = self._known.contents, self._known.lineages, token_hex(TAG_DIGITS // 2)
+        is_in_git, keys = git.is_in_repository(self.path), [*change.ids, *[HEADER] * bool(change.settings)]
+
+        def version(key: str) -> Version:
+            entry = old.index.get(key)
+            fields = header_fields(old) if key == HEADER else entry and entry_fields(entry)
+            return Version(fields, lineages.get(key, ()))
+
+        return {key: version(key).succeeded(tag) for key in keys if is_in_git or key in lineages}
 
     def _require_unchanged(self, thorough: bool) -> None:
         """Text editors and version control take no lock."""
@@ -148,22 +177,20 @@ class DictionaryFile:
                 "among several dictionaries."
             )
 
-    def _rewrite(self, contents: Contents) -> None:
+    def _rewrite(self, contents: Contents, lineages: dict[str, Lineage]) -> None:
         if self._is_history_in_file:
             self._undo.rewrite(contents)
-        self._write(self._complete(contents))
-
-    def _write(self, contents: Contents) -> None:
-        content = whole_text(contents, self._known.newline)
+        contents = self._complete(contents)
+        content = whole_text(contents, self._known.lineages | lineages, self._known.newline)
         self._require_room(len(content))
         if self.path.exists():
             self._require_unchanged(thorough=True)
         replace_file(self.path, content)
         self._hash, self._is_history_in_file = xxh3_64(content), False
-        self._note(contents, len(content), has_updates=False)
+        self._note(contents, lineages, len(content), has_updates=False)
 
-    def _append(self, contents: Contents, change: Change) -> None:
-        line = (update_line(contents, change) + self._known.newline).encode()
+    def _append(self, contents: Contents, change: Change, lineages: dict[str, Lineage]) -> None:
+        line = (update_line(contents, change, lineages) + self._known.newline).encode()
         self._require_unchanged(thorough=False)
         size = self._stamp[0]
         self._require_room(size + len(line))
@@ -176,9 +203,10 @@ class DictionaryFile:
             os.truncate(self.path, size)
             raise
         self._hash.update(line)
-        self._note(contents, size + len(line), has_updates=True)
+        self._note(contents, lineages, size + len(line), has_updates=True)
 
-    def _note(self, contents: Contents, size: int, has_updates: bool) -> None:
+    def _note(self, contents: Contents, lineages: dict[str, Lineage], size: int, has_updates: bool) -> None:
+        self._known.lineages.update(lineages)
         self._known = self._known._replace(contents=contents, can_grow=True, has_updates=has_updates)
         self._stamp = (size, *self._take_stamp()[1:])
         if waiting := _untidy.pop(self.path, None):
@@ -188,6 +216,9 @@ class DictionaryFile:
             timer.daemon = True
             timer.start()
         _log.debug("Saved %d entries in %s.", len(contents.index), self.path)
+        if not self._is_git_asked and git.is_in_repository(self.path):
+            self._is_git_asked = True
+            git.ask_for_union_merges(self.path, whole_folder=_is_among_its_like(self.path))
 
     def _settle(self) -> None:
         with suppress(DictionaryError):
@@ -213,6 +244,14 @@ class DictionaryFile:
 def _settle_all() -> None:
     for timer in list(_untidy.values()):
         timer.function()
+
+
+def _is_among_its_like(path: Path) -> bool:
+    """Whether it is a `.dict` file, and no other program's lie beside it."""
+    try:
+        return path.suffix == ".dict" and all(map(is_dictionary, path.parent.glob("*.dict")))
+    except OSError:
+        return False
 
 
 def is_dictionary(path: Path) -> bool:

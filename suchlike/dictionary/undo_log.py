@@ -83,4 +83,4 @@ def _record(contents: Contents, change: Change) -> str:
 
 
 def _digest(contents: Contents, change: Change) -> str:
-    return xxh3_64_hexdigest(f"{contents.id}{update_line(contents, change)}".encode())
+    return xxh3_64_hexdigest(f"{contents.id}{update_line(contents, change, {})}".encode())
