@@ -104,6 +104,19 @@ def test_decided_names_are_counted_in_and_out(first, added, removed):
     assert decided.holds(hash_texts([b"a", b"b"])).tolist() == ["a" in left, "b" in left]
 
 
+def test_a_long_review_goes_on_in_a_class_with_many_subclasses(tmp_path):
+    cities, lines = [f"City_{number}" for number in range(1_200)], []
+    for number, city in enumerate(cities):
+        lines += [f":{city} a :Kind_{number} .", f":Kind_{number} rdfs:subClassOf :City ."]
+        lines.append(f":{city} :in :Land_{number // 150} .")
+    prefixes = "@prefix : <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> ."
+    (tmp_path / "cities.ttl").write_text("\n".join([prefixes, *lines]))
+    library, known = Library(tmp_path / "library"), [city.replace("_", " ") for city in cities]
+    library.add(tmp_path / "cities.ttl", workers=1)
+    offered = names(library.expand(known[:3], accepted=known[3:150], top=50).ranking)
+    assert len(offered) == 50 and set(offered) <= set(known[150:])
+
+
 def test_two_even_readings_are_not_blended():
     result = Library.demo().expand(["Mercury", "Venus", "Mars"])
     assert set(names(result.members)) == {"Earth", "Jupiter", "Saturn", "Uranus", "Neptune"}

@@ -20,6 +20,7 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.hierarchy import is_term
 from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.graphs.memory import remembered
 from suchlike.expansion.graphs.selection import likelihood, strongest, within_budget
 from suchlike.expansion.graphs.vocabulary import MISSING
 
@@ -33,6 +34,8 @@ _FILTERS = 28
 _REJECTION_FILTERS = 10
 _FACT_BUDGET = 32_000
 _LARGEST_SET = 200_000
+_MOST_SEEDS = 0.8
+_REMEMBERED_CLASSES = 8
 # For each round: how many sets are narrowed, and how many of the results are kept.
 _ROUNDS = ((16, 30), (8, 12))
 _LEAST_NARROWING = 0.9
@@ -90,6 +93,28 @@ def list_best(
         best = np.append(best, rest[strongest(merit, keys[rows[rest]], min(room, _LISTED_SETS - len(best)))])
     best = best[within_budget(extents.costs[best], _FACT_BUDGET)]
     return rows[best], extents.breadths[best], *extents.members(best)
+
+
+def list_own_class(graph: KnowledgeGraph, found: Shared, seed_count: int) -> tuple[Array, Array, Array]:
+    """The row of the class that fits the seeds best, even beyond the budget; its breadth; and its members.
+
+    A long review uses up the small sets, and then a class that only narrows them has no name to offer.
+    """
+    rows = np.flatnonzero((found.conditions[:, FIRST] == IS_A) & (found.hits >= _MOST_SEEDS * seed_count))
+    classes, hits = (tuple(column[rows].tolist()) for column in (found.conditions[:, END], found.hits))
+    best, breadth, members = _best_class(graph, classes, hits, seed_count)
+    return rows[best], breadth, members
+
+
+@remembered(_REMEMBERED_CLASSES)
+def _best_class(
+    graph: KnowledgeGraph, classes: tuple[int, ...], hits: tuple[int, ...], seed_count: int
+) -> tuple[Array, Array, Array]:
+    ends = np.array(classes, np.int64)
+    extents = Extents(graph, np.column_stack(np.broadcast_arrays(IS_A, NO_STEP, ends)), _LARGEST_SET)
+    best = strongest(likelihood(np.array(hits), extents.costs, 0, seed_count), graph.tiebreak(ends), 1)
+    best = best[extents.costs[best] <= _LARGEST_SET]
+    return best, extents.breadths[best], extents.members(best)[1]
 
 
 def rough_priors(conditions: Array, salience: Array) -> Array:

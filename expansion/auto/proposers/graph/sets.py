@@ -20,6 +20,7 @@ from suchlike.expansion.auto.proposers.graph.search import (
     conditions_near,
     intersect,
     list_best,
+    list_own_class,
     near_twins,
     proposers,
     rough_priors,
@@ -35,6 +36,7 @@ from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.ranker import Query
 
 _CANDIDATES = 700
+_LONG_REVIEW = 100
 _NEARNESS_VOTE = 0.004
 # Stands for the size of a set that is too large to count.
 _UNCOUNTED = 50_000
@@ -51,6 +53,12 @@ class GraphSets:
         )
         keys = condition_keys(graph, found.conditions)
         listed, breadths, owners, members = list_best(graph, found, keys, len(asked))
+        if query.accepted >= _LONG_REVIEW:
+            own, breadth, instances = list_own_class(graph, found, len(asked))
+            if not np.isin(own, listed).all():
+                owners = np.append(owners, np.full(len(instances), len(listed)))
+                listed, members = np.append(listed, own), np.append(members, instances)
+                breadths = np.append(breadths, breadth)
         if meant and meant.rows[0] not in listed:
             owners = np.append(owners, np.full(len(meant.listed), len(listed)))
             listed, members = np.append(listed, meant.rows[0]), np.append(members, meant.listed)
