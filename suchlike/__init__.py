@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from suchlike.candidates import Candidate
-    from suchlike.dictionary.editing import Dictionary
+    from suchlike.dictionary.api import Dictionary
     from suchlike.expansion.errors import SuchlikeError
     from suchlike.expansion.options import Options
     from suchlike.extract import read_lists
@@ -36,7 +36,7 @@ __all__ = [
 
 _HOMES = {
     "Candidate": "candidates",
-    "Dictionary": "dictionary.editing",
+    "Dictionary": "dictionary.api",
     "LanguageModel": "language_model.settings",
     "Library": "library",
     "Options": "expansion.options",

@@ -158,9 +158,8 @@ class DictionaryFile:
         is_in_git, keys = git.is_in_repository(self.path), [*change.ids, *[HEADER] * bool(change.settings)]
 
         def version(key: str) -> Version:
-            entry = old.index.get(key)
-            fields = header_fields(old) if key == HEADER else entry and entry_fields(entry)
-            return Version(fields, lineages.get(key, ()))
+            fields = entry_fields(entry) if (entry := old.index.get(key)) else None
+            return Version(header_fields(old) if key == HEADER else fields, lineages.get(key, ()))
 
         return {key: version(key).succeeded(tag) for key in keys if is_in_git or key in lineages}
 

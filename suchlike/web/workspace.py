@@ -13,9 +13,9 @@ from typing import Annotated, Any
 from fastapi import Depends, HTTPException, Request
 
 from suchlike.candidates import Candidate, WholeSet
+from suchlike.dictionary.api import Dictionary
 from suchlike.dictionary.changes import Contents
 from suchlike.dictionary.check.findings import Findings
-from suchlike.dictionary.editing import Dictionary
 from suchlike.dictionary.entries import ConflictError, DictionaryError, Entry, ExistsError, clean_name
 from suchlike.dictionary.lookup import Lookup
 from suchlike.dictionary.resolution import entries_of, with_iri
