@@ -1,6 +1,5 @@
 """Crawls into a library: the pages go to a folder of the crawl's own, which is then added as a source."""
 
-from concurrent.futures import as_completed
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from suchlike.store.crawl_folders import crawl_folder
 from suchlike.store.manifest import read_manifest
 from suchlike.store.text_plan import TextPlan
 from suchlike.store.transaction import disk_errors
-from suchlike.store.workers import cluster_executor
+from suchlike.store.workers import Workers
 
 
 def crawl_into(
@@ -63,11 +62,25 @@ def _crawl_on(
     cluster: str, jobs: list[CrawlJob], folders: list[Path], progress: OnProgress
 ) -> list[CrawlReport]:
     """One worker crawls each site, so its delay holds. Another takes over the frontier if that one dies."""
-    with cluster_executor(cluster) as executor:
-        crawls = [executor.submit(run_crawl, *task) for task in zip(jobs, folders, strict=True)]
-        for done, _ in enumerate(as_completed(crawls), 1):
-            progress(Progress("Crawling", done, len(crawls), "sites"))
-        return [crawl.result() for crawl in crawls]
+    endings: dict[int, CrawlReport | Exception] = {}
+    with Workers(cluster=cluster) as workers:
+        for number, ending in workers.run(_try_crawl, list(zip(jobs, folders, strict=True)), work_bytes=0):
+            endings[number] = ending
+            progress(Progress("Crawling", len(endings), len(jobs), "sites"))
+    reports = []
+    for _, ending in sorted(endings.items()):
+        if isinstance(ending, Exception):
+            raise ending
+        reports.append(ending)
+    return reports
+
+
+def _try_crawl(job: CrawlJob, folder: Path) -> CrawlReport | Exception:
+    """A failure comes back with its log, and is raised only once no other site's crawl is still writing."""
+    try:
+        return run_crawl(job, folder)
+    except Exception as error:
+        return error
 
 
 def _take_in_all(

@@ -77,12 +77,14 @@ def test_a_library_built_while_a_worker_dies_answers_as_a_local_one(
     assert len(list(remote.path.glob("index/*"))) == len(list(local.path.glob("index/*")))
 
 
-def test_a_crawl_is_split_by_site(cluster, tmp_path):
+def test_a_crawl_is_split_by_site(cluster, tmp_path, caplog):
+    caplog.set_level("DEBUG", "suchlike")
     library = Library(tmp_path / "library")
     with serving({"/": listing(*FRUIT)}) as grocer, serving({"/": listing(*VEHICLES)}) as garage:
         urls = [f"{grocer.url}/", f"{garage.url}/"]
         report = library.crawl(urls, cluster=cluster[0], delay=0, headers={"X-Key": "secret"})
     assert (report.fetched, report.lists) == (2, 2)
+    assert [caplog.messages.count(f"Fetched {url}: HTTP 200") for url in urls] == [1, 1]
     assert {source.name for source in library.info().sources} == set(urls)
     assert set(names(library.expand(["Tram"]).ranking)) == set(VEHICLES) - {"Tram"}
     assert [{seen.headers["X-Key"] for seen in site.log} for site in (grocer, garage)] == [{"secret"}, {None}]
