@@ -33,10 +33,17 @@ T = TypeVar("T")
 _NEEDED = ("script", "stylesheet", "xhr", "fetch")
 _OURS_TO_SET = ("host", "cookie", "user-agent", "accept-encoding", "content-length", "connection")
 _TABS = 4
-_QUIET_SECONDS = 0.5
+# Looks are counted, and not seconds, so that a browser on a busy machine has longer to act.
+_QUIET_LOOKS = 5
+_SECONDS_BETWEEN_LOOKS = 0.1
 _SETTLE_SECONDS = 20
 _CACHED_FILES = 200
-_SCROLL = "scrollTo(0, document.documentElement.scrollHeight), document.querySelectorAll('*').length"
+# A page hears of the scrolling only when its next frame is drawn, which a slow stylesheet can put off.
+_SCROLL = """async () => {
+  scrollTo(0, document.documentElement.scrollHeight);
+  await new Promise((goOn) => { requestAnimationFrame(goOn); setTimeout(goOn, 1000); });
+  return document.querySelectorAll("*").length;
+}"""
 # A script that moves on to another page leaves a link instead, to be followed under the crawl's rules.
 _STAY = """navigation.addEventListener("navigate", (event) => {
   if (event.destination.sameDocument) return;
@@ -126,7 +133,7 @@ class _Tab:
         self._browser, self._trusted = browser, trusted
         self._html: str | None = decode_page(response.body, header(response, "Content-Type"))
         self._opened: tuple[asyncio.AbstractEventLoop, Page] | None = None
-        self._under_way = 0
+        self._under_way = self._requests = 0
 
     async def prepare(self, page: Page, _: Request) -> None:
         self._opened = asyncio.get_running_loop(), page
@@ -136,12 +143,11 @@ class _Tab:
 
     async def settle(self, page: Page) -> None:
         """Scroll to the end, which loads an endless list, until requests and changes have ceased."""
-        deadline, quiet_since, elements = monotonic() + _SETTLE_SECONDS, monotonic(), 0
-        while monotonic() < min(deadline, quiet_since + _QUIET_SECONDS):
-            await asyncio.sleep(_QUIET_SECONDS / 5)
-            before, elements = elements, await page.evaluate(_SCROLL)
-            if self._under_way or elements != before:
-                quiet_since = monotonic()
+        deadline, quiet_looks, seen = monotonic() + _SETTLE_SECONDS, 0, (0, 0)
+        while quiet_looks < _QUIET_LOOKS and monotonic() < deadline:
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            before, seen = seen, (await page.evaluate(_SCROLL), self._requests)
+            quiet_looks = 0 if self._under_way or seen != before else quiet_looks + 1
 
     async def close(self) -> None:
         """A page whose script never ends is still open."""
@@ -151,6 +157,7 @@ class _Tab:
 
     async def _route(self, route: Route) -> None:
         self._under_way += 1
+        self._requests += 1
         # The page may close while its requests are under way.
         with suppress(Error):
             if route.request.resource_type != "document":
