@@ -63,14 +63,16 @@ byId("ask-model").addEventListener("click", () => {
   field.select();
 });
 
+const showButton = () => (byId("ask-model").hidden = !model || Boolean(state.view?.problem));
+
 on("view", () => {
-  byId("ask-model").hidden = !model || Boolean(state.view?.problem);
+  showButton();
   if (!state.view && box.dataset.state !== "running") box.hidden = true;
 });
 
 /** A review goes on when the page is closed, and is followed again when it is opened. */
 export async function findModel() {
   model = await api("GET", "model").catch(() => null);
-  byId("ask-model").hidden = !model;
+  showButton();
   if (model?.task?.state === "running") follow(() => model.task);
 }

@@ -113,9 +113,12 @@ export function run(title, start, prepare = () => null) {
 
 /** A task goes on when the page is closed. It is followed again, and reported if it has ended meanwhile. */
 export async function rejoinTask() {
+  if (waiting.length > 0) return;
+  const before = turn;
   const task = await api("GET", "task").catch(() => null);
   const isAwaited = task?.state === "running" || task?.id === sessionStorage.getItem(AWAITED);
-  if (isAwaited && waiting.length === 0) run(task.title, () => task);
+  // A late answer may tell of a task that this page has since followed to its end.
+  if (isAwaited && turn === before) run(task.title, () => task);
 }
 
 // What has not reached the server yet would be lost with the page.
