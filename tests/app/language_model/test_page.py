@@ -1,6 +1,6 @@
 from suchlike import Dictionary
 from tests.app.language_model.market import FISH, fishmonger
-from tests.app.web.browsing import expect, press, settle, visit
+from tests.app.web.browsing import expect, open_tab, press, visit
 from tests.app.web.conftest import browser, folder, page  # noqa: F401
 from tests.app.web.servers import serving
 
@@ -16,8 +16,7 @@ def test_the_model_reviews_and_is_reviewed(page, folder, market, model_of, sent)
         expect(page.locator("#model-task")).to_contain_text("monger accepted 11 names")
         expect(page.locator("#model-task")).to_contain_text("tokens in")
         assert "fish and seafood" in str(sent)
-        page.get_by_role("tab", name="By the model").click()
-        settle(page)
+        open_tab(page, "By the model")
         expect(page.locator("#decided li", has_text="cumin")).to_contain_text("rejected by monger")
         press(page, "Accept salmon")
         press(page, "Take them all back")

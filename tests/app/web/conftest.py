@@ -39,8 +39,12 @@ def browser():
 
 
 def _page_without_errors(browser, **screen):
+    from tests.app.web.browsing import PATIENCE_MS, WATCH
+
     errors = []
     with browser.new_context(**screen) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(WATCH)
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(error))
         yield page

@@ -20,7 +20,9 @@ TOKEN = "0123456789abcdef+/="
 def serving(library, folder, token=None, model=None):
     """Gives a client whose `base_url` is the API."""
     workspace = Workspace(library, folder, demo=False, model=model)
-    server = uvicorn.Server(uvicorn.Config(make_app(workspace, token), log_config=None, lifespan="off"))
+    # By default, the server closes an idle connection at the very moment when httpx would last use it.
+    settings = {"log_config": None, "lifespan": "off", "timeout_keep_alive": 600}
+    server = uvicorn.Server(uvicorn.Config(make_app(workspace, token), **settings))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = Thread(target=server.run, args=([listener],))
         thread.start()
@@ -35,13 +37,20 @@ def serving(library, folder, token=None, model=None):
 
 
 class _QuietFiles(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.server.gate:
+            self.server.gate.wait(60)
+        super().do_GET()
+
     def log_message(self, *arguments):
         pass
 
 
 @contextmanager
-def site_of(folder):
+def site_of(folder, gate=None):
+    """With an event as its `gate`, the site answers only while that is set."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietFiles, directory=folder)) as server:
+        server.gate = gate
         Thread(target=server.serve_forever, args=(0.05,)).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"

@@ -5,7 +5,7 @@ import re
 from suchlike import Dictionary, Library
 from tests.app.dictionary import shop
 from tests.app.dictionary.shop import BRANDS, SEEDS, THING, names
-from tests.app.web.browsing import choose, expect, give, key, press, settle, visit
+from tests.app.web.browsing import choose, click, expect, give, key, open_tab, press, reload, visit
 from tests.app.web.servers import TOKEN, serving, site_of
 
 MARKUP = '<img src=x onerror="document.title=1">'
@@ -19,7 +19,7 @@ def test_a_crawl_that_would_lose_much_asks_first(page, folder, tmp_path):
             path.unlink()
         with serving(library, folder) as api:
             visit(page, api)
-            page.locator("#open-library").click()
+            click(page.locator("#open-library"))
             page.get_by_label("Address").fill(site)
             press(page, "Crawl")
             expect(page.locator("#task")).to_contain_text("would lose 5 of its 6 pages")
@@ -36,7 +36,6 @@ def test_from_an_empty_library_to_an_export(page, folder, tmp_path):
         press(page, "Add sources")
         page.get_by_label("Address").fill(site)
         press(page, "Crawl")
-        expect(page.get_by_role("progressbar")).to_be_visible()
         expect(page.locator("#task")).to_contain_text("Crawled 6 pages")
         (tmp_path / "graph.ttl").write_text(shop.GRAPH)
         page.get_by_label("Choose files").set_input_files(tmp_path / "graph.ttl")
@@ -44,7 +43,7 @@ def test_from_an_empty_library_to_an_export(page, folder, tmp_path):
         key(page, "Escape")
 
         page.get_by_role("combobox").fill("Bosch, mak")
-        page.get_by_role("option", name="Makita").click()
+        click(page.get_by_role("option", name="Makita"))
         give(page, "DeWallt")
         press(page, "DeWalt")
         expect(page.locator("#candidates .row:not(.outside)")).to_have_count(len(BRANDS))
@@ -61,11 +60,11 @@ def test_from_an_empty_library_to_an_export(page, folder, tmp_path):
         press(page, "Reject Ryobi")
         assert dictionary.read().index.find("Ryobi").status == "rejected"
         key(page, "u")
-        page.reload()
+        reload(page)
         press(page, f"Accept {len(BRANDS) - 1} above the cut")
         press(page, "Export")
         with page.expect_download() as download:
-            page.get_by_role("button", name="spaCy").click()
+            click(page.get_by_role("button", name="spaCy"))
         assert download.value.path().read_text() == dictionary.export("spacy")
         assert set(names(dictionary.members)) == {*SEEDS, *BRANDS}
 
@@ -74,8 +73,8 @@ def test_entries_are_edited_by_hand(page, api, folder):
     tools = Dictionary.new(folder / "tools.dict", SEEDS)
     Dictionary.new(folder / "garden.dict", ["Ryobi"])
     visit(page, api)
-    page.get_by_role("link", name="tools").click()
-    page.get_by_role("tab", name="Accepted").click()
+    click(page.get_by_role("link", name="tools"))
+    open_tab(page, "Accepted")
     page.get_by_label("Add a name by hand").fill("De Walt")
     press(page, "Add")
     press(page, "Keep it as typed")
@@ -90,7 +89,8 @@ def test_entries_are_edited_by_hand(page, api, folder):
     page.get_by_label("Aliases").fill("Makita\nマキタ\n")
     press(page, "Save")
     press(page, "Rename the dictionary")
-    page.keyboard.type("Brand\n")
+    page.keyboard.type("Brand")
+    key(page, "Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("Brand")
     assert [one.names for one in tools.members] == [
         ("Bosch",),
@@ -98,9 +98,9 @@ def test_entries_are_edited_by_hand(page, api, folder):
         ("Makita Corp", "Makita", "マキタ"),
     ]
 
-    page.get_by_role("tab", name="Rejected").click()
-    page.get_by_label("garden").click()
-    page.get_by_role("tab", name="Suggested").click()
+    open_tab(page, "Rejected")
+    click(page.get_by_label("garden"))
+    open_tab(page, "Suggested")
     expect(page.locator("#candidates")).to_be_visible()
     expect(page.locator("#candidates")).not_to_contain_text("Ryobi")
 
@@ -109,8 +109,7 @@ def test_a_sense_is_chosen_and_kept(page, api, folder):
     visit(page, api)
     give(page, "Bosch, Makita, Milwaukee")
     press(page, "Milwaukee")
-    page.get_by_role("button", name="City").click()
-    settle(page)
+    click(page.get_by_role("button", name="City"))
     key(page, "Escape")
     press(page, "Skip")
     seeds = Dictionary(next(folder.glob("*.dict"))).members
@@ -147,7 +146,7 @@ def test_crawled_text_is_never_markup_and_only_http_is_a_link(page, api, library
     visit(page, api, "dictionary=tools")
     choose(page, "Odd")
     expect(page.locator("#panel h4")).to_have_text(MARKUP)
-    page.get_by_role("tab", name="Accepted").click()
+    open_tab(page, "Accepted")
     expect(page.locator("#decided")).to_contain_text("javascript:alert(1)")
     assert page.locator("main img, main a:not([href^='http'], [href^='#'])").count() == 0
 

@@ -7,7 +7,18 @@ import pytest
 from suchlike import Dictionary, Library
 from tests.app.dictionary import shop
 from tests.app.dictionary.shop import BRANDS, SEEDS, THING, names
-from tests.app.web.browsing import expect, give, open_editor, press, settle, visit
+from tests.app.web.browsing import (
+    click,
+    expect,
+    give,
+    hold,
+    open_editor,
+    open_tab,
+    press,
+    reload,
+    settle,
+    visit,
+)
 from tests.app.web.servers import serving
 
 
@@ -39,8 +50,7 @@ def test_edits_that_clash_are_a_conflict(page, tools, method, button):
 
 
 def test_a_row_whose_entry_is_gone_makes_no_entry(page, tools):
-    page.get_by_role("tab", name="Accepted").click()
-    settle(page)
+    open_tab(page, "Accepted")
     tools.remove("Makita")
     press(page, "Reject Makita")
     assert names(tools.entries) == ["Bosch", "DeWalt"]
@@ -77,7 +87,7 @@ def test_a_seeds_sense_changes_in_one_step_that_keeps_its_aliases(page, tools):
     tools.decide("Milwaukee", "seed")
     tools.alias("Milwaukee", "MKE")
     before = tools.entry("MKE")
-    page.reload()
+    reload(page)
     for choice, iri in (("City", f"{THING}MilwaukeeCity"), ("None of these", None)):
         press(page, "Milwaukee")
         press(page, re.compile(choice))
@@ -91,7 +101,7 @@ def test_none_of_these_is_kept_from_before_the_first_answer(page, api, folder):
     give(page, "Bosch, Makita, Milwaukee")
     press(page, "Milwaukee")
     press(page, re.compile("None of these"))
-    page.reload()
+    reload(page)
     press(page, "Skip")
     seed = Dictionary(next(folder.glob("*.dict"))).entry("Milwaukee")
     assert (seed.iri, seed.no_iri) == (None, True)
@@ -115,15 +125,13 @@ def test_an_undo_that_failed_is_tried_again_on_the_same_answer(page, tools, arri
     for name in ("Hilti", "Metabo"):
         press(page, f"Accept {name}")
     if not is_own:
-        page.reload()
-
-    def fail(route):
-        if arrives:
-            route.fetch()
-        route.abort()
-
-    page.route("**/undo", fail, times=1)
-    press(page, "Undo")
+        reload(page)
+    held = hold(page, "**/undo")
+    page.get_by_role("button", name="Undo", exact=True).click()
+    if arrives:
+        held().fetch()
+    held().abort()
+    settle(page)
     expect(page.locator("#toast")).to_contain_text("does not answer")
     press(page, "Undo")
     assert set(names(tools.members)) == {*SEEDS, "Hilti"}
@@ -139,15 +147,14 @@ def test_a_reading_and_what_is_ruled_out_are_there_on_reopening(page, folder, is
         if is_answered_first:
             press(page, "Skip")
         press(page, re.compile("^Roman gods"))
-        page.get_by_role("tab", name="Rejected").click()
-        page.get_by_label("asteroids").click()
-        settle(page)
+        open_tab(page, "Rejected")
+        click(page.get_by_label("asteroids"))
         visit(page, api)
-        page.locator("#start a.choice", has_not_text="asteroids").click()
+        click(page.locator("#start a.choice", has_not_text="asteroids"))
         # Either may be the name that was skipped.
         goddess = re.compile("Juno|Minerva")
         expect(page.locator("#candidates .row:not(.outside)", has_text=goddess).first).to_be_visible()
         members = page.locator("#candidates .row:not(.outside) bdi").all_inner_texts()
         assert not {"Earth", "Ceres"} & set(members)
-        page.get_by_role("tab", name="Rejected").click()
+        open_tab(page, "Rejected")
         expect(page.get_by_label("asteroids")).to_be_checked()

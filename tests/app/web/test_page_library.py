@@ -1,12 +1,13 @@
 """Filling the library from the page."""
 
 import socket
+from threading import Event
 
 import pytest
 
 from suchlike import Dictionary
 from tests.app.dictionary import shop
-from tests.app.web.browsing import expect, give, key, press, visit
+from tests.app.web.browsing import click, expect, give, hold, key, press, visit
 from tests.app.web.servers import site_of
 
 RIVERS = "Rhine\nDanube\nElbe\nLoire\nVolga\n"
@@ -20,7 +21,7 @@ DROP = """(text) => {
 @pytest.fixture(autouse=True)
 def _in_the_library(page, api):
     visit(page, api)
-    page.locator("#open-library").click()
+    click(page.locator("#open-library"))
 
 
 def choose_files(page, files):
@@ -32,8 +33,10 @@ def choose_files(page, files):
 
 def test_files_are_named_in_order_and_a_correction_replaces(page, library, folder):
     files = {"rivers.txt": RIVERS + "Thamse", "seas.txt": "B1\nB2\nB3"}
+    held = hold(page, "**/uploads")
     choose_files(page, files)
     choose_files(page, {"alps.txt": "A1\nA2\nA3"})
+    held().continue_()
     expect(page.locator("#task .done")).to_have_count(2)
     choose_files(page, {"rivers.txt": RIVERS + "Thames"})
     expect(page.locator("#task")).to_contain_text("replaced the earlier rivers.txt")
@@ -68,21 +71,22 @@ def test_a_failure_among_successes_is_seen(page, is_closed):
 
 
 def test_a_file_dropped_during_a_crawl_waits_and_a_reload_warns(page, tmp_path):
-    warnings = []
+    warnings, gate = [], Event()
     page.on("dialog", lambda dialog: (warnings.append(dialog.type), dialog.dismiss()))
-    with site_of(shop.write_pages(tmp_path / "site")) as site:
+    with site_of(shop.write_pages(tmp_path / "site"), gate) as site:
         page.get_by_label("Address").fill(site)
         page.get_by_label("Pages at most").fill("3")
         press(page, "Crawl")
         expect(page.get_by_role("progressbar")).to_be_visible()
         page.evaluate(DROP, RIVERS)
         expect(page.locator("#task")).to_contain_text("Next: Adding rivers.txt")
-        page.evaluate("location.reload()")
+        with page.expect_event("dialog"):
+            page.evaluate("location.reload()")
+        gate.set()
         expect(page.locator("#sources")).to_contain_text("rivers.txt")
         expect(page.locator("#task")).to_contain_text("Crawled 3 pages")
         expect(page.locator("#task")).not_to_contain_text("--")
         press(page, "Go on, up to 15")
-        expect(page.get_by_role("progressbar")).to_be_visible()
         expect(page.locator("#task")).to_contain_text("Crawled 6 pages")
     assert warnings == ["beforeunload"]
 
@@ -92,7 +96,7 @@ def test_a_second_tab_shows_what_the_first_added(page, api):
     visit(other, api)
     choose_files(page, {"rivers.txt": RIVERS})
     expect(page.locator("#sources")).to_contain_text("rivers.txt")
-    other.locator("#open-library").click()
+    click(other.locator("#open-library"))
     expect(other.locator("#sources")).to_contain_text("rivers.txt")
 
 
@@ -115,7 +119,7 @@ def test_a_csv_export_is_marked_as_utf8_for_spreadsheets(page):
     give(page, "Bosch, Makita")
     press(page, "Export")
     with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
+        click(page.get_by_role("button", name="CSV"))
     assert download.value.path().read_bytes().startswith(b"\xef\xbb\xbfname,")
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from suchlike import Dictionary, Library
 from tests.app.test_chosen_sets import WORDS
-from tests.app.web.browsing import expect, give, key, press, settle, visit
+from tests.app.web.browsing import click, expect, give, key, press, visit
 from tests.samples import FRUIT, VEHICLES, names, write_pages
 
 SHARED = ["Mars", "Venus", "Saturn"]
@@ -26,10 +26,9 @@ def test_a_set_on_the_start_page_becomes_a_dictionary(page, api, folder):
     expect(page.locator("#sets")).to_contain_text("No set has such a name")
     page.get_by_label("Find a set by its name").fill("fruit")
     expect(page.locator("#sets .choice")).to_have_count(1)
-    page.locator("#sets .choice").click()
+    click(page.locator("#sets .choice"))
     expect(page.locator("#candidates .row:not(.outside)")).to_have_count(len(FRUIT))
     expect(page.locator("#title")).to_have_text("Fruits")
-    settle(page)
     press(page, "Reject Plum")
     press(page, "Accept Pear")
     expect(page.locator("#candidates .row:not(.outside)")).to_have_count(len(FRUIT) - 2)
@@ -40,13 +39,12 @@ def test_a_set_on_the_start_page_becomes_a_dictionary(page, api, folder):
 def test_a_reading_is_answered_as_it_was_shown_and_undone_at_once(page, api, folder, library):
     sky = Dictionary.new(folder / "sky.dict", SHARED, library=library)
     visit(page, api, "dictionary=sky")
-    page.locator(".reading", has_text="Planets").get_by_text("All…").click()
+    click(page.locator(".reading", has_text="Planets").get_by_text("All…"))
     expect(page.locator("#sheet li")).to_have_count(7)
     expect(page.locator("#sheet")).to_contain_text("<b>Sedna</b>")
     sky.reject("Ceres")
-    page.locator("#sheet").get_by_role("button", name="Accept all 7").click()
+    click(page.locator("#sheet").get_by_role("button", name="Accept all 7"))
     expect(page.locator("#toast")).to_contain_text("1 had been decided meanwhile")
-    settle(page)
     assert set(names(sky.members)) == set(PLANETS) - {"Ceres"}
     key(page, "u")
     assert set(names(sky.entries)) == {*SHARED, "Ceres"}

@@ -7,7 +7,19 @@ import pytest
 from suchlike import Dictionary, Library
 from tests.app.dictionary.shop import BRANDS, SEEDS, THING, names
 from tests.app.test_chosen_sets import WORDS
-from tests.app.web.browsing import expect, give, key, open_editor, press, settle, visit
+from tests.app.web.browsing import (
+    click,
+    expect,
+    give,
+    hold,
+    key,
+    open_editor,
+    open_tab,
+    press,
+    reload,
+    settle,
+    visit,
+)
 from tests.app.web.servers import serving
 from tests.samples import write_pages
 
@@ -28,24 +40,16 @@ def words(library, tmp_path):
     return WORDS[:100]
 
 
-def hold(page, pattern):
-    held = []
-    page.route(pattern, lambda route: held.append(route), times=1)
-    return held
-
-
 @pytest.mark.parametrize("is_saved", [True, False])
 def test_keys_pressed_during_a_save_wait_for_it(page, tools, is_saved):
     rows = page.locator("#candidates bdi").all_inner_texts()
     question = page.locator("#panel h2").inner_text()
     start = next(place for place in range(len(rows)) if question not in rows[place : place + 4])
-    page.locator("#candidates .name").nth(start).click()
+    click(page.locator("#candidates .name").nth(start))
     held = hold(page, "**/decisions")
     for name in "ynjy":
         page.keyboard.press(name)
-    while not held:
-        page.wait_for_timeout(10)
-    held[0].continue_() if is_saved else held[0].abort()
+    held().continue_() if is_saved else held().abort()
     settle(page)
     decided = {one.name: one.status for one in tools.entries if one.status != "seed"}
     assert sorted(decided.values()) == (["accepted", "accepted", "rejected"] if is_saved else [])
@@ -71,6 +75,7 @@ def test_on_a_phone_nothing_covers_the_button_and_examples_fold(phone, api, word
     expect(phone.get_by_role("option", name="Bosch").first).to_be_attached()
     assert phone.get_by_role("button", name="Find the rest").evaluate(IS_UNCOVERED)
     phone.get_by_role("button", name="Find the rest").tap()
+    settle(phone)
     expect(phone.locator(".chip")).to_have_count(5)
     expect(phone.locator(".chip.missing")).to_have_text("Bosc")
     expect(phone.locator("#title")).to_be_in_viewport()
@@ -91,8 +96,9 @@ def test_pasted_and_typed_names_are_split_alike(page, api, folder):
     visit(page, api)
     page.get_by_role("combobox").fill("Bosch,")
     page.get_by_role("combobox").evaluate(PASTE, "Makita,\r\nDeWalt,")
+    settle(page)
     expect(page.locator(".chip")).to_have_text(SEEDS)
-    page.get_by_role("tab", name="Accepted").click()
+    open_tab(page, "Accepted")
     page.get_by_label("Add a name by hand").fill('Hilti, Ryobi, "Stanley, Works"')
     press(page, "Add")
     page.get_by_label("Add a name by hand").evaluate(PASTE, "Metabo;\nFestool;")
@@ -109,8 +115,7 @@ def test_a_misspelt_example_is_asked_about_before_it_is_saved(page, api, folder,
     visit(page, api)
     give(page, "Bosch, Makita, DeWallt")
     press(page, "Accept Hilti")
-    page.locator("#question").get_by_role("button", name=answer).click()
-    settle(page)
+    click(page.locator("#question").get_by_role("button", name=answer))
     saved = [set(names(Dictionary(file).members)) for file in folder.glob("*.dict")]
     assert saved == ([] if kept is None else [{"Bosch", "Makita", "Hilti", *kept}])
 
@@ -118,15 +123,14 @@ def test_a_misspelt_example_is_asked_about_before_it_is_saved(page, api, folder,
 def test_so_is_one_given_to_a_dictionary(page, tools):
     page.get_by_role("combobox").fill("Hiltti")
     key(page, "Enter")
-    page.locator("#question").get_by_role("button", name="Hilti").first.click()
-    settle(page)
+    click(page.locator("#question").get_by_role("button", name="Hilti").first)
     assert set(names(tools.members)) == {*SEEDS, "Hilti"}
 
 
 @pytest.mark.parametrize("have_iris", [False, True])
 def test_a_rename_to_anothers_name_offers_a_merge(page, tools, have_iris):
     tools.set_iri("Makita", f"{THING}Makita" if have_iris else None)
-    page.reload()
+    reload(page)
     open_editor(page, "Makita")
     page.get_by_label("Preferred name").fill("bosch")
     press(page, "Save")
@@ -173,8 +177,8 @@ def test_a_repeated_query_offers_its_dictionary_which_can_be_deleted(page, api, 
 
 def test_a_large_dictionary_is_searched_and_never_sent_whole(page, tools):
     tools.accept([f"Drill {number:04}" for number in range(2000)])
-    page.reload()
-    page.get_by_role("tab", name="Accepted").click()
+    reload(page)
+    open_tab(page, "Accepted")
     expect(page.locator("#entries li")).to_have_count(150)
     page.get_by_label("Find an entry").fill("ll 1999")
     expect(page.locator("#entries li")).to_have_count(1)
