@@ -6,6 +6,7 @@ import sqlite3
 import zlib
 from contextlib import closing
 from pathlib import Path
+from threading import Event
 
 import brotli
 import pytest
@@ -127,11 +128,18 @@ def test_an_answer_that_breaks_off_leaves_the_old_capture(site, library):
 
 
 def test_a_stopped_first_crawl_answers_and_goes_on(site, library):
+    def stop(_):
+        if "/c" in site.paths:
+            raise KeyboardInterrupt
+
+    stopped, page = Event(), site.pages["/c"]
+    site.pages["/c"] = lambda _: stopped.wait(100) and page
     with pytest.raises(KeyboardInterrupt):
-        library.crawl(site.url, delay=0.2, progress=stop_after(3))
+        library.crawl(site.url, progress=stop)
+    stopped.set()
     assert library.expand(["Acme a", "Bosch a"]).ranking[0].name == "Corvo a"
     assert "unfinished" in run("info", "-l", library.path).stdout
-    assert library.crawl(site.url, delay=0).resumed >= 3
+    assert library.crawl(site.url, delay=0).resumed == 3
     assert [(source.pages, source.unfinished) for source in library.info().sources] == [(13, False)]
 
 

@@ -7,6 +7,13 @@ from suchlike.crawler import process
 from tests.crawler import as_on_windows, guises
 from tests.crawler.sites import serving
 
+ONE_CONNECTION = """
+from suchlike.crawler import spider
+from suchlike.crawler.frontier import scheduler
+scheduler.CONNECTIONS_PER_HOST = 1
+spider.main()
+"""
+
 
 @pytest.fixture
 def serve(monkeypatch):
@@ -19,6 +26,12 @@ def serve(monkeypatch):
 def serve_public(serve, monkeypatch):
     monkeypatch.setattr(process, "CHILD", [sys.executable, "-P", guises.__file__])
     return lambda pages: serve(pages, host=guises.PUBLIC)
+
+
+@pytest.fixture
+def one_at_a_time(monkeypatch):
+    """The order of the default delay, without its pauses. Answers that overlap may come in any order."""
+    monkeypatch.setattr(process, "CHILD", [sys.executable, "-P", "-c", ONE_CONNECTION])
 
 
 @pytest.fixture(params=["posix", "windows"])

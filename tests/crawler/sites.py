@@ -1,5 +1,6 @@
 """Loopback web sites for tests, and a look into what a crawl archived."""
 
+import socket
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -93,6 +94,15 @@ def serving(pages, host="127.0.0.1", tls=None):
             yield server.site
         finally:
             server.shutdown()
+
+
+@contextmanager
+def reserved_port():
+    """A port for a server that is yet to start. It is bound meanwhile, so that no other test is given it."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
 
 
 def redirect(location, status=302):

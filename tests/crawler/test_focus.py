@@ -32,6 +32,7 @@ def shop():
     }
 
 
+@pytest.mark.usefixtures("one_at_a_time")
 def test_lists_of_the_seeds_kind_come_first_and_the_crawl_stops(serve, tmp_path):
     site = serve(shop())
     report = crawl(tmp_path, site.url, seeds=SEEDS)
@@ -40,6 +41,7 @@ def test_lists_of_the_seeds_kind_come_first_and_the_crawl_stops(serve, tmp_path)
     assert report.fetched < 100
 
 
+@pytest.mark.usefixtures("one_at_a_time")
 def test_a_resumed_crawl_has_not_forgotten_what_it_learned(serve, tmp_path):
     site = serve(shop())
     starts = f"{site.url}/about", f"{site.url}/index"
@@ -62,6 +64,7 @@ def test_a_listing_counts_as_one_list():
 
 
 @pytest.mark.parametrize("place", ["<h1>{}</h1><p>Power: mains", "<h1>A tool</h1><p>Maker: {}"])
+@pytest.mark.usefixtures("one_at_a_time")
 def test_once_the_seeds_are_titles_or_fields_the_pages_like_theirs_are_fetched(serve, tmp_path, place):
     """No page lists the seeds, and there are more pages like theirs than a crawl's patience."""
     makers = [*SEEDS, *(f"{word.title()}tec" for word in FILLER[:100])]

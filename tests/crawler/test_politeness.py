@@ -1,6 +1,5 @@
 import socket
 from email.utils import formatdate
-from itertools import pairwise
 from time import time
 
 import pytest
@@ -41,8 +40,8 @@ def test_unavailable_robots_allow_all_and_unreachable_ones_nothing(serve, tmp_pa
 def test_requests_keep_their_distance(serve, tmp_path, delay, rules):
     site = serve({"/robots.txt": text(rules), "/": links("/a", "/b", "/c"), "*": "<p>x"})
     assert crawl(tmp_path, site.url, delay=delay, sitemaps=False).fetched == 4
-    # A loaded machine can hold up one request and so shorten the next gap, but not the whole run.
-    assert sum(after.time - before.time for before, after in pairwise(site.log)) > 0.7
+    # A request that is held up shortens the next gap. But no link is sent before its page was asked for.
+    assert site.log[-1].time - site.log[site.paths.index("/")].time >= 0.5
 
 
 def test_retry_after_is_waited_out_and_passing_faults_are_retried(serve, tmp_path):
@@ -79,12 +78,13 @@ def test_addresses_that_always_fail_do_not_hold_up_the_rest(serve, tmp_path, see
     assert skipped(report, "HTTP 503") == len(bad)
 
 
+@pytest.mark.usefixtures("one_at_a_time")
 def test_an_address_that_stops_a_run_goes_to_the_back_in_the_next(serve, tmp_path):
     others = [f"/{letter}" for letter in "abcdefgh"]
     busy = Reply(status=503, headers={"Retry-After": "86400"})
     site = serve({"/": links("/busy", *others), "/busy": busy, "*": links("/busy")})
-    assert crawl(tmp_path, site.url, delay=0.25).stopped == Stop.UNAVAILABLE
-    crawl(tmp_path, site.url, delay=0.25)
+    assert crawl(tmp_path, site.url).stopped == Stop.UNAVAILABLE
+    crawl(tmp_path, site.url)
     assert archived_paths(tmp_path) == ["/", *others]
 
 

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import time
-from threading import Event
+from threading import Event, Lock
 
 import pytest
 
@@ -43,13 +43,14 @@ def children(monkeypatch):
 
 def test_a_killed_crawl_ends_with_every_page_once(serve, tmp_path, children):
     def page(seen):
-        if kills and len(site.log) >= kills[0]:
-            del kills[0]
-            children[-1].kill()
+        with killing:
+            if kills and len(site.log) >= kills[0]:
+                del kills[0]
+                children[-1].kill()
         time.sleep(0.03)
         return tree_page(seen)
 
-    kills = sorted(random.Random(1).sample(range(5, PAGES, 20), 4))
+    kills, killing = sorted(random.Random(1).sample(range(5, PAGES, 20), 4)), Lock()
     site = serve({"*": page})
     while kills:
         with pytest.raises(CrawlError, match="run it again"):
@@ -77,12 +78,14 @@ def test_the_child_stops_with_its_parent_and_keeps_its_pages(serve, tmp_path, ho
 
 
 def test_a_full_disk_is_named_and_loses_nothing(serve, tmp_path, children):
-    def fill_disk(*_):
+    def fill_disk(seen):
         resource.prlimit(children[-1].pid, resource.RLIMIT_FSIZE, (100_000, 100_000))
+        return tree_page(seen)
 
-    site = serve({"*": tree_page})
+    site = serve({"/1": fill_disk, "*": tree_page})
     with pytest.raises(CrawlError, match="Cannot write"):
-        crawl(tmp_path, site.url, progress=fill_disk)
+        crawl(tmp_path, site.url)
+    del site.pages["/1"]
     crawl(tmp_path, site.url)
     assert archived_paths(tmp_path) == EVERY_PATH
 

@@ -106,6 +106,7 @@ def test_a_listing_is_followed_to_its_end_at_no_cost_in_depth(serve, tmp_path):
     assert (report.fetched, report.stopped) == (60, Stop.EXHAUSTED)
 
 
+@pytest.mark.usefixtures("one_at_a_time")
 def test_endless_series_stop_when_they_add_nothing(serve, tmp_path):
     def page(seen):
         number = int(re.findall(r"\d+", seen.path)[-1])
@@ -201,6 +202,7 @@ WORDS = [first + last for first in ("ba", "ko", "mi", "su", "te") for last in ("
         "/s/{token}/{word}",
     ],
 )
+@pytest.mark.usefixtures("one_at_a_time")
 def test_a_session_id_that_changes_does_not_use_up_the_budget(serve, tmp_path, address):
     def page(seen):
         word, number = next((word for word in WORDS if word in seen.path), "home"), next(visits)
@@ -210,12 +212,13 @@ def test_a_session_id_that_changes_does_not_use_up_the_budget(serve, tmp_path, a
 
     visits = count()
     site = serve({"*": page})
-    report = crawl(tmp_path, site.url, delay=0.1, max_pages=200)
+    report = crawl(tmp_path, site.url, max_pages=200)
     assert {word for word in WORDS for path in site.paths if word in path} == set(WORDS)
     assert report.fetched < 120
 
 
 @pytest.mark.parametrize(("opening", "joint"), [("?f=", "&f="), ("/", "/"), ("?with=", ",")])
+@pytest.mark.usefixtures("one_at_a_time")
 def test_facets_are_left_and_what_lies_beside_them_is_not(serve, tmp_path, opening, joint):
     def page(seen):
         if not seen.path.startswith("/shop"):

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from shutil import which
 
+from tests.crawler.sites import reserved_port
+
 HOME = Path("/usr/share/mediawiki")
 IS_INSTALLED = HOME.is_dir() and bool(which("php"))
 SETTINGS = """
@@ -20,9 +22,11 @@ $wgJobRunRate = 0;
 @contextmanager
 def mediawiki(folder, articles):
     """Yields the address of a wiki that holds `articles`, a mapping from title to wikitext."""
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        host = f"127.0.0.1:{free.getsockname()[1]}"
+    with reserved_port() as port:
+        yield from _serve(folder, articles, f"127.0.0.1:{port}")
+
+
+def _serve(folder, articles, host):
     settings = folder / "LocalSettings.php"
     environment = os.environ | {"MW_CONFIG_FILE": str(settings)}
 

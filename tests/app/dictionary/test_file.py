@@ -41,8 +41,10 @@ for life in range(int(sys.argv[2])):
     if (editor := os.fork()) == 0:
         dictionary = Dictionary(sys.argv[1])
         dictionary.read()
-        os.write(writer, b".")
         for number in range(3):
+            # Every tenth editor is sure to confirm something before its time begins.
+            if number == (1 if life % 10 == 0 else 0):
+                os.write(writer, b".")
             dictionary.accept(f"Name {life} {number}")
             os.write(1, f"Name {life} {number}\\n".encode())
         os._exit(0)

@@ -115,17 +115,23 @@ def test_two_writers_lose_nothing(tmp_path, fruit, vehicles):
 
 
 def test_queries_during_writes_see_one_state_or_the_other(library, fruit):
-    states, answers, finished = (FRUIT, ["Apple", "Fig", "Date"]), set(), threading.Event()
+    states, answers = (FRUIT, ["Apple", "Fig", "Date"]), set()
+    finished, answered = threading.Event(), threading.Event()
 
     def ask():
         while not finished.is_set():
             answers.add(frozenset(names(Library(library.path).expand(["Apple"]).ranking)))
+            answered.set()
 
     with ThreadPoolExecutor() as pool:
         reader = pool.submit(ask)
         try:
             for number in range(1, 9):
                 library.add(write_pages(fruit, fruit=states[number % 2]))
+                # The first answer may be to a query from before this write.
+                for _ in range(2):
+                    answered.clear()
+                    assert answered.wait(60), reader.exception(0)
         finally:
             finished.set()
         reader.result()
