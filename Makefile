@@ -11,6 +11,8 @@ NEWEST_PYTHON := 3.14
 EXTRAS := $(addprefix --extra ,cluster model render text zim)
 # Quick tests that between them add, crawl, expand, serve and export, and use every dependency.
 CORE := $(shell cat tests/core.txt)
+# Sets keep their order from run to run, so that a failure can be repeated.
+export PYTHONHASHSEED ?= 0
 
 .PHONY: demo check lint types test oldest newest
 

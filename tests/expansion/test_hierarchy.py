@@ -16,7 +16,7 @@ LINKS = st.sets(st.tuples(TERMS, TERMS).filter(lambda link: link[0] != link[1]),
 
 
 def hierarchy(links, *facts):
-    return graph_of([*((lower, "rdfs:subClassOf", upper) for lower, upper in links), *facts])
+    return graph_of([*((lower, "rdfs:subClassOf", upper) for lower, upper in sorted(links)), *facts])
 
 
 def branch(links, top):
