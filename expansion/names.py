@@ -68,6 +68,11 @@ def name_keys(names: Iterable[str]) -> list[str]:
     return list(map(name_key, names))
 
 
+def is_identifier(name: str) -> bool:
+    """Whether it may be a command, an option or the like: one word in ASCII, and no proper noun."""
+    return name.isascii() and " " not in name and not (name.isalpha() and name.istitle())
+
+
 def distinct_names(names: Iterable[str]) -> list[str]:
     """The first spelling of each name."""
     spellings: dict[str, str] = {}

@@ -15,6 +15,7 @@ from suchlike.expansion.auto.features import CANDIDATE_INPUTS, SET_INPUTS
 from suchlike.expansion.auto.incidence import Incidence
 from suchlike.expansion.auto.measuring import Measures
 from suchlike.expansion.auto.network import Inputs, Weights, forward, layer_sizes, sigmoid
+from suchlike.expansion.auto.restatements import restated
 from suchlike.expansion.auto.widening import LIFT, whole_of_a_blend, without_short_lists
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.selection import falling_order, softmax
@@ -26,6 +27,8 @@ _DOUBTED_BELOW = 0.2
 _MOSTLY_IN, _FAIR_SAMPLE, _MERGED = 0.7, 50, 0.15
 # The log-odds that choosing a reading adds to its members, and takes from all others.
 _READING_PULL = 2.0
+# What is left of a restatement's chance, and the log-odds that a set of nothing else would get.
+_RESTATED, _SET_OF_RESTATEMENTS = 0.09, -8.0
 
 
 def load_weights(stored: dict[str, Any]) -> Weights:
@@ -109,7 +112,7 @@ def infer(weights: Weights, incidence: Incidence, chosen: int | None = None, in_
             belief = _widened(weights, inputs, belief)
         is_sampled = unlikely & measures.crowds.is_sampled()
         if belief.chances.max(where=is_sampled, initial=0) < LEAST_CHANCE:
-            return belief
+            return _without_restatements(belief, chosen)
         # Whatever might be above the cut is judged by itself.
         unlikely &= belief.chances < LEAST_CHANCE / 4
 
@@ -125,6 +128,19 @@ def _widened(weights: Weights, inputs: Inputs, belief: Belief) -> Belief:
         odds = np.exp(LIFT * measures.open[whole].astype(np.float64)) * chances
         return replace(belief, chances=odds / (odds + 1 - chances))
     return belief
+
+
+def _without_restatements(belief: Belief, chosen: int | None) -> Belief:
+    """They sink, and so do the sets that are full of them. Those of a chosen reading are wanted."""
+    measures, chances = belief.measures, belief.chances.copy()
+    found = restated(measures.incidence, belief.order[: np.count_nonzero(chances >= LEAST_CHANCE)])
+    if chosen is not None:
+        found = found[measures.open[chosen, found] == 0]
+    if not len(found):
+        return belief
+    chances[found] *= _RESTATED
+    shares = measures.open[:, found].sum(axis=1) / measures.others
+    return replace(belief, chances=chances, meant=belief.meant + _SET_OF_RESTATEMENTS * shares**2)
 
 
 def _unlikely(incidence: Incidence, chosen: int | None) -> Array:
