@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from suchlike.expansion.auto.proposers import EntityColumns, Proposals
+from suchlike.expansion.auto.proposers.implied import ImpliedClass, implied_classes
 from suchlike.expansion.evidence import Evidence
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.hierarchy import Ancestry, Branches, chain, chain_evidence, is_term
@@ -32,10 +33,19 @@ _OTHER_CANDIDATES = 1_500
 class Cutting(NamedTuple):
     """A set cut from the hierarchy. A top is no member of it, unless the user gave it as one."""
 
-    kind: Literal["branch", "siblings", "union", "pruned"]
+    kind: Literal["branch", "siblings", "union", "pruned", "implied"]
     tops: tuple[int, ...]
     without: tuple[int, ...] = ()
     """The tops of branches that are cut out."""
+    implied: ImpliedClass | None = None
+    """For that kind. Its top is the term that the relation leads to."""
+
+    def key(self, graph: KnowledgeGraph) -> int:
+        """A whole branch has the key of its top."""
+        if self.implied:
+            return self.implied.key
+        hashes: list[int] = graph.tiebreak(np.array([*self.tops, *self.without])).tolist()
+        return (sum(hashes) + (self.kind != "branch") * len(self.kind)) % (1 << 64)
 
 
 def propose_branches(sources: Sources, query: Query, columns: EntityColumns) -> "BranchSets | None":
@@ -55,6 +65,10 @@ class BranchSets:
         self.cuttings = self._cut(query.reading)
 
         nodes = self._branches.nodes
+        lowest = nodes[self._branches.bits_of(nodes) & self._branches.bit(self._common[:1]) > 0]
+        if implied := implied_classes(graph, self._members, lowest, parse_key(query.reading)):
+            self.cuttings += [Cutting("implied", (one.filler,), implied=one) for one in implied]
+            nodes = distinct(np.concatenate([nodes, *(one.terms for one in implied)]))
         nodes = nodes[graph.has_name(nodes) & ~among(nodes, np.sort(self._given.ids))]
         nodes = nodes[~query.decided.holds(graph.tiebreak(nodes))] if query.decided else nodes
         holds, decided = self._holds(nodes), self._holds(self._given.ids)
@@ -115,7 +129,10 @@ class BranchSets:
         is_member = among(nodes, np.sort(self._given.members))
         tops = np.flatnonzero(among(nodes, np.sort(branches.tops)) & ~is_member)
         holds = np.zeros((len(self.cuttings), len(nodes)), bool)
-        for row, (kind, own_tops, without) in zip(holds, self.cuttings, strict=True):
+        for row, (kind, own_tops, without, implied) in zip(holds, self.cuttings, strict=True):
+            if implied:
+                row[:] = among(nodes, implied.terms)
+                continue
             if kind == "siblings":
                 row[:] = np.isin(nodes, self._graph.subclasses.row(own_tops[0], "node"))
                 continue
@@ -132,7 +149,7 @@ class BranchSets:
         """All of the lowest common branch and of a chosen reading, then the likeliest others."""
         members = self._given.member_count
         hits, rejections = decided[:, :members].sum(axis=1), decided[:, members:].sum(axis=1)
-        is_branch = np.array([cutting.kind == "branch" for cutting in self.cuttings])
+        is_branch = np.array([cutting.kind in ("branch", "implied") for cutting in self.cuttings])
         fit = np.log(len(self._graph) / self._sizes) * hits / max(hits.max() / 3, 1) - rejections
         whole = np.append(
             np.lexsort((self._sizes, -hits, ~is_branch))[0],
@@ -148,12 +165,7 @@ class BranchSets:
         return np.append(needed[np.argsort(self._graph.tiebreak(nodes[needed]))], others[best])
 
     def _keys(self) -> Array:
-        """A whole branch has the key of its top."""
-        keys = [
-            sum(self._graph.tiebreak(np.array([*tops, *without])).tolist()) + (kind != "branch") * len(kind)
-            for kind, tops, without in self.cuttings
-        ]
-        return np.array([key % (1 << 64) for key in keys], np.uint64)
+        return np.array([cutting.key(self._graph) for cutting in self.cuttings], np.uint64)
 
     def proposals(self) -> Proposals:
         graph, ids = self._graph, self._columns.ids["graph"]
@@ -189,31 +201,46 @@ class BranchSets:
         fit = sharpness * hits / max(members / 3, 1)
         fullest = self._sizes[hits == hits.max()].min()
         inner = np.count_nonzero(holds & has_children, axis=1) / np.maximum(holds.sum(axis=1), 1)
+        is_lowest, is_common = lookup(ancestry.tops, ancestry.is_lowest, tops), np.isin(tops, self._common)
+        distances, arms = lookup(ancestry.tops, ancestry.distances, tops), graph.subclasses.lengths(tops)
+        heights = self._branches.heights[(tops[:, None] == self._branches.tops).argmax(axis=1)]
+        is_stated = kinds != "implied"
+        # The network knows only branches, so an implied class is told of as one.
+        for row, cutting in enumerate(self.cuttings):
+            if implied := cutting.implied:
+                is_lowest[row] = is_common[row] = implied.is_lowest
+                distances[row] = implied.distance
+                heights[row] = 1 + np.ceil(implied.distance) + (inner[row] > 0)
+                arms[row] += graph.facts.fan_sizes(tops[row : row + 1], implied.step ^ 1)[0]
         return {
             "siblings": kinds == "siblings",
             "union": np.log([len(cutting.tops) for cutting in self.cuttings]),
             "pruned": kinds == "pruned",
-            "lowest": lookup(ancestry.tops, ancestry.is_lowest, tops) & is_one,
-            "lowest_common": np.isin(tops, self._common) & is_one,
+            "lowest": is_lowest & is_one,
+            "lowest_common": is_common & is_one,
             "growth": np.log(self._sizes / fullest),
             "sharpness": sharpness,
             "sharp_fit": np.log1p(fit.max() - fit),
-            "distance": np.log1p(lookup(ancestry.tops, ancestry.distances, tops)) * is_one,
-            "height": np.log(self._branches.heights[(tops[:, None] == self._branches.tops).argmax(axis=1)]),
-            "arms": np.log(graph.subclasses.lengths(tops)) * is_one,
-            "root": graph.superclasses.lengths(tops) == 0,
-            "given_top": np.isin(tops, self._given.members),
+            "distance": np.log1p(distances) * is_one,
+            "height": np.log(heights),
+            "arms": np.log(arms) * is_one,
+            "root": (graph.superclasses.lengths(tops) == 0) & is_stated,
+            "given_top": np.isin(tops, self._given.members) & is_stated,
             "inner": inner,
             "inner_members": (holds & has_children)[:, :members].sum(axis=1) / np.maximum(hits, 1),
         }
 
     def _label(self, row: int) -> str:
-        kind, tops, without = self.cuttings[row]
+        kind, tops, without, implied = self.cuttings[row]
+        if implied:
+            return implied.label(self._graph)
         name, cut_out = (" or ".join(map(self._graph.class_name, some)) for some in (tops, without))
         return {"siblings": f"directly under {name}", "pruned": f"{name}, without {cut_out}"}.get(kind, name)
 
     def _evidence(self, row: int, node: int, seeds: Array, share: float) -> Evidence:
         graph, tops = self._graph, list(self.cuttings[row].tops)
+        if implied := self.cuttings[row].implied:
+            return implied.evidence(graph, node, seeds, int(self._sizes[row]), share)
         way = chain(graph, node, tops)
         if len(way) < 2:
             # One of a union's tops is there for standing beside the others.
@@ -223,7 +250,9 @@ class BranchSets:
 
     def _rivals(self, row: int) -> list[int]:
         """The smallest branch above this set, and the other way to read its top."""
-        kind, (top, *_), _ = self.cuttings[row]
+        kind, (top, *_), _, implied = self.cuttings[row]
+        if implied:
+            return []
         parents = self._graph.superclasses.row(top, "node").tolist()
         by_size = {self.cuttings[other]: other for other in np.argsort(self._sizes, kind="stable").tolist()}
         above = [other for one, other in by_size.items() if one.kind == "branch" and one.tops[0] in parents]
