@@ -14,4 +14,6 @@ AMOUNT = r"[\d¼-¾⅓-⅞]{1,3}(?:[ ./,–-]?[\d¼-¾⅓-⅞])*?(?:%|[a-z]{1,2}
 """`1 1/2 cups`, `200g flour`"""
 OF = r"(?:(?:of|de|di|von) |d['’])"
 """What joins a unit to the thing measured."""
+QUOTED = r"^['‘`]([^ '‘’`][^'‘’`]*)['’`]$"
+"""Only as a pair, since an apostrophe may open or end a name: `'s-Hertogenbosch`."""
 SECTION_NUMBER = r"\d+(?:\.\d+)+\.? "

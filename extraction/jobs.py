@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 # Part of each source's fingerprint. Raise it when the same file would now give other lists or triples.
-EXTRACTOR_VERSION = 5
+EXTRACTOR_VERSION = 6
 
 
 Rows = tuple[int, int, int, int]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from suchlike.extraction.affixes import AMOUNT, EDGE_MARKS, OF, SECTION_NUMBER, TAG, UNSPACED
+from suchlike.extraction.affixes import AMOUNT, EDGE_MARKS, OF, QUOTED, SECTION_NUMBER, TAG, UNSPACED
 from suchlike.extraction.html.names import TALLY, is_worth_cutting, without_ranks
 from suchlike.extraction.text import is_figure
 
@@ -44,8 +44,10 @@ _TAG = re.compile(rf"^{TAG}(?:(?<=[ 】])(?=[^\W\d_])|(?={UNSPACED}))")
 _BULLET = re.compile(r"\n[^\w\x00-\xff]+ (?=[^\W\d_])")
 _EMPTY_ENDING = re.compile(r"(?<=\w)(?:\(\)|=| = \d.*)$")
 _GLUED_BRACKETS = re.compile(r"(?<=\w)(?:\([^()]*\))+$")
+_QUOTED = re.compile(QUOTED)
 # Quick looks, which spare most lists the patterns above.
 _NUMBER_FIRST = re.compile(r"\n[#\d¼-¾⅓-⅞]")
+_OPENING_QUOTE = re.compile("\n['‘`]")
 _MAY_BE_SIGNATURE = re.compile(r"\((?:(?<=\S\()|[ )]|.*(?:→|->))")
 _MAY_BE_TALLY = re.compile(r"[(（\[]\d")
 _MAY_BE_VALUE = re.compile(rf"[=→%$€£¥].*|\d ?(?:[a-z]|[A-Z][lL]?\b|{UNSPACED}).*")
@@ -65,7 +67,7 @@ _PREPARATION = re.compile(r"(?: \(|, |，).*")
 _SECTION_NUMBER = re.compile(SECTION_NUMBER)
 
 
-may_lose_alone = re.compile(r"[\[【]|[^\w\x00-\xff]+ |.*(?:=|\S\([^()]*\)$)").match
+may_lose_alone = re.compile(r"[\[【'‘`]|[^\w\x00-\xff]+ |.*(?:=|\S\([^()]*\)$)").match
 """Whether a name may be cut, whatever the others are."""
 may_lose_with_others = re.compile(
     "|".join(
@@ -117,6 +119,8 @@ def clean_names(
             _GLUED_BRACKETS.sub("", text) if text[-1:] == ")" and (not is_linked or "_" in text) else text
             for text, is_linked in pairs
         ]
+    if _OPENING_QUOTE.search(everything):
+        texts = [_QUOTED.sub(r"\1", text) for text in texts]
     return texts
 
 

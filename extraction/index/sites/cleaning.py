@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.id_sets import distinct
-from suchlike.extraction.affixes import AMOUNT, EDGE_MARKS, OF, TAG, UNSPACED
+from suchlike.extraction.affixes import AMOUNT, EDGE_MARKS, OF, QUOTED, TAG, UNSPACED
 from suchlike.extraction.arrays import (
     byte_lengths,
     compact,
@@ -87,7 +87,9 @@ class CleanNames:
 
 
 def trimmed(texts: pa.Array) -> pa.Array:
-    return pc.utf8_trim(texts, _EDGE_MARKS)
+    texts = pc.utf8_trim(texts, _EDGE_MARKS)
+    quoted = np.flatnonzero(matches(texts, QUOTED))
+    return replaced(texts, quoted, pc.utf8_slice_codeunits(texts.take(quoted), 1, -1))
 
 
 def without_numbering(texts: pa.Array) -> pa.Array:

@@ -364,3 +364,8 @@ def test_a_site_gives_the_same_answer_at_any_host_and_in_any_order(tmp_path):
         found = library.expand(["Spain", "Italy", "Norway"]).ranking
         answers.add(tuple((one.name, one.score, one.evidence[0].text.replace(host, "")) for one in found))
     assert len(answers) == 1
+
+
+def test_a_pair_of_single_quotes_is_no_part_of_a_name():
+    codes = ", ".join(f"<code>'{name}'</code>" for name in FRUIT)
+    assert set(FRUIT) in sets_of({"a.html": f"<p>The value that it gives is one of {codes} on most days."})
