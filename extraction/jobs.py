@@ -1,10 +1,10 @@
 """The unit of work of a process pool or a cluster: some parts of files in, one segment out."""
 
 import secrets
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import compress, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -67,6 +67,33 @@ def run_job(job: ReadJob, parent: Path) -> Outcome:
     while (outcome := _attempt(job, new_folder(parent), failures)) is None:
         pass
     return outcome
+
+
+def run_jobs(jobs: Sequence[ReadJob], parent: Path) -> list[Outcome]:
+    """As `run_job` for each. Files of one page are extracted together, which costs far less than apart."""
+    if len(jobs) == 1:
+        return [run_job(jobs[0], parent)]
+    from suchlike.extraction.html.page_rows import find_rows
+    from suchlike.extraction.segments import SegmentWriter
+
+    pages = {number: page for number, job in enumerate(jobs) if (page := _sole_page(job))}
+    outcomes = {}
+    for (number, page), rows in zip(pages.items(), find_rows(list(pages.values())), strict=True):
+        folder = new_folder(parent)
+        with closing(SegmentWriter(folder)) as writer:
+            writer.add_rows(page.document, rows)
+        outcomes[number] = Outcome(folder, writer.counts, rows={jobs[number].parts[0].path: (0, 1, 0, 0)})
+    return [outcomes.get(number) or run_job(job, parent) for number, job in enumerate(jobs)]
+
+
+def _sole_page(job: ReadJob) -> ParsedPage | None:
+    """None if there is more to read, or anything to report."""
+    skips = Skips()
+    with suppress(ReadError):
+        match list(islice(parse_part(job.parts[0], job.options, skips), 2)):
+            case [ParsedPage() as page] if len(job.parts) == 1 and not skips.counts:
+                return page
+    return None
 
 
 def new_folder(parent: Path) -> Path:

@@ -12,7 +12,7 @@ from typing import Any
 from xxhash import xxh3_64
 
 from suchlike.extraction.inputs import ReadError, ReadOptions, Skips
-from suchlike.extraction.jobs import Outcome, ReadJob, run_job, write_triples
+from suchlike.extraction.jobs import Outcome, ReadJob, run_jobs, write_triples
 from suchlike.extraction.readers import find_files
 from suchlike.extraction.web_address import without_secrets
 from suchlike.reports import AddReport, LossError, OnProgress, Problem, Progress, list_skips
@@ -25,7 +25,7 @@ from suchlike.store.manifest import (
     read_manifest,
     segment_errors,
 )
-from suchlike.store.planning import Ledger, ReadPlan, job_size
+from suchlike.store.planning import Ledger, ReadPlan, job_size, tasks_of
 from suchlike.store.replacement import check_loss
 from suchlike.store.source_table import SourceTable, locate
 from suchlike.store.text_plan import TextPlan, encoder_name
@@ -199,11 +199,12 @@ class Addition:
         logger.info("Reading %d bytes as %d jobs, with %d workers", total, len(work), workers)
         done = 0
         settings.progress(Progress("Reading", done, total))
-        jobs = [(job, self._root / SEGMENTS) for _, job in work]
-        for number, outcome in self._workers.run(run_job, jobs, total):
-            plan, job = work[number]
-            finished[plan.source.name].append((job, outcome))
-            done += sum(map(plan.size, job.parts))
+        tasks = list(tasks_of(work))
+        arguments = [([job for _, job in task], self._root / SEGMENTS) for task in tasks]
+        for number, outcomes in self._workers.run(run_jobs, arguments, total):
+            for (plan, job), outcome in zip(tasks[number], outcomes, strict=True):
+                finished[plan.source.name].append((job, outcome))
+                done += sum(map(plan.size, job.parts))
             settings.progress(Progress("Reading", done, total, job.parts[-1].path.name))
         return finished
 

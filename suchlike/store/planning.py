@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ _JOBS_PER_WORKER = 4
 # A graph, table or archive has a segment to itself, so that a changed page does not renew the graph.
 _MOST_FILES_ALONE = 500
 _BATCHED = frozenset({".html", ".htm", ".txt"})
+_ONE_PAGE = frozenset({".html", ".htm", ".md"})
 _KEPT = "What it gave before is kept until it can be read or is deleted."
 
 Stamps = dict[str, list[Any]]
@@ -190,3 +191,21 @@ class ReadPlan:
 
 def job_size(total: int, workers: int) -> int:
     return max(_SMALLEST_JOB, total // (workers * _JOBS_PER_WORKER))
+
+
+def tasks_of(work: Iterable[tuple[ReadPlan, ReadJob]]) -> Iterator[list[tuple[ReadPlan, ReadJob]]]:
+    """Each job is a task, but small pages that are sources of their own share one."""
+    shared: list[tuple[ReadPlan, ReadJob]] = []
+    held = 0
+    for plan, job in work:
+        part = job.parts[0]
+        if job.in_folder or part.path.suffix.lower() not in _ONE_PAGE or plan.size(part) >= _SMALLEST_JOB:
+            yield [(plan, job)]
+            continue
+        shared.append((plan, job))
+        held += plan.size(part)
+        if held >= _SMALLEST_JOB:
+            yield shared
+            shared, held = [], 0
+    if shared:
+        yield shared
