@@ -56,7 +56,8 @@ def key_strings(names: pa.Array | pa.ChunkedArray) -> pa.Array:
             batch = chunk.slice(start, _BATCH).cast(pa.large_string())
             odd = np.flatnonzero(matches(batch, _MORE_THAN_CASE))
             folded = pa.array(name_keys(batch.take(odd).to_pylist()), batch.type)
-            keys.append(replaced(pc.ascii_lower(batch), odd, folded))
+            # `ascii_lower` gives a corrupt array for a slice that has been cast.
+            keys.append(replaced(pc.utf8_lower(batch), odd, folded))
     return pa.concat_arrays(keys)
 
 

@@ -113,3 +113,8 @@ def test_layers_of_many_partitions_equal_a_rebuild_in_one(batches, drop_one):
 @given(st.lists(st.text() | st.text(st.characters(max_codepoint=127)) | st.text("aB -")))
 def test_the_keys_of_a_column_are_those_of_its_names(names):
     assert key_strings(pa.array(names, pa.string())).to_pylist() == name_keys(names)
+
+
+def test_a_column_of_several_batches_has_the_right_keys_throughout():
+    names = [f"{'ÉA'[number % 2]} {number}" for number in range(70_000)]
+    assert key_strings(pa.array(names, pa.string())).to_pylist() == name_keys(names)
