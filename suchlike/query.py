@@ -1,7 +1,7 @@
 """One query: resolve the seeds, run a ranker, and name what it found."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,11 +13,12 @@ from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import SOURCES, Source
 from suchlike.expansion.graphs.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.linking.prefixed_reading import is_prefixed_reading, with_prefixed_reading
 from suchlike.expansion.linking.seed_report import resolve
-from suchlike.expansion.linking.seeds import Found, find_entities
+from suchlike.expansion.linking.seeds import Found, find_entities, name_of
 from suchlike.expansion.linking.stated_aliases import stated_aliases
 from suchlike.expansion.options import Options
-from suchlike.expansion.ranker import Query, Ranker, Reading, Sources
+from suchlike.expansion.ranker import Insight, Query, Ranker, Ranking, Reading, Sources
 from suchlike.expansion.registry import find_method
 from suchlike.language_model.settings import LanguageModel
 from suchlike.reports import OnProgress, quiet
@@ -60,6 +61,17 @@ class Expander:
     def expand(self, request: Request) -> Result:
         _check(request)
         sources = self._narrow(request.method, request.source)
+        if isinstance(request.reading, int):
+            request = replace(request, reading=nth_reading(self._readings(request), request.reading).key)
+        key = request.reading if isinstance(request.reading, str) else None
+        amend: Callable[[Ranking], Insight] | None = None
+        if (
+            key
+            and sources.lists
+            and is_prefixed_reading(sources.lists, list(map(name_of, request.seeds)), key)
+        ):
+            # The set lacks the names as they were typed, so its own members stand in for them.
+            amend, request = partial(self._with_readings_of, request), replace(request, seeds=())
         stand_ins = _stand_ins(sources, request)
         count = len(stand_ins) + len(request.seeds) + len(request.accepted)
         texts = [*stand_ins, *request.seeds, *request.accepted, *request.exclude]
@@ -81,15 +93,13 @@ class Expander:
             rejected,
             request.options,
             request.top,
+            reading=key,
             accepted=len(seeds) - typed,
             stand_ins=len(distinct_entities(drawn)),
             is_seedless=not request.seeds,
             decided=request.decided,
         )
-        reading = request.reading
-        if isinstance(reading, int):
-            reading = nth_reading(ranker.rank(query).insight().readings, reading).key
-        query, report = replace(query, reading=reading), None
+        report = None
         if request.model:
             from suchlike.language_model.consultation import consult
 
@@ -97,6 +107,10 @@ class Expander:
         else:
             ranking = ranker.rank(query)
         listed = np.array([seed.listed for seed in seeds])
+        if request.method == "auto" and request.seeds and not request.accepted:
+            amend = partial(with_prefixed_reading, sources.lists, listed, ranker)
+        if amend:
+            ranking = replace(ranking, insight=partial(amend, ranking))
         stated = stated_aliases(sources.lists, listed, ranking.listed[: ranking.cut])
         if stated:
             ranking = ranking.without(stated.redundant)
@@ -112,6 +126,12 @@ class Expander:
         return Result(
             request.method, members, best, notes, ranking.paths, ranking.quality, named, whole, report
         )
+
+    def _readings(self, request: Request) -> tuple[Reading, ...]:
+        return self.expand(replace(request, reading=None, model=None, about="")).readings
+
+    def _with_readings_of(self, request: Request, ranking: Ranking) -> Insight:
+        return replace(ranking.insight(), readings=self._readings(request))
 
     def _ranker(self, request: Request, sources: Sources) -> Ranker:
         key = (request.method, request.source)

@@ -132,12 +132,13 @@ def _widened(weights: Weights, inputs: Inputs, belief: Belief) -> Belief:
 
 def _without_restatements(belief: Belief, chosen: int | None) -> Belief:
     """They sink, and so do the sets that are full of them. Those of a chosen reading are wanted."""
-    measures, chances = belief.measures, belief.chances.copy()
+    measures, chances = belief.measures, belief.chances
     found = restated(measures.incidence, belief.order[: np.count_nonzero(chances >= LEAST_CHANCE)])
     if chosen is not None:
         found = found[measures.open[chosen, found] == 0]
     if not len(found):
         return belief
+    chances = chances.copy()
     chances[found] *= _RESTATED
     shares = measures.open[:, found].sum(axis=1) / measures.others
     return replace(belief, chances=chances, meant=belief.meant + _SET_OF_RESTATEMENTS * shares**2)

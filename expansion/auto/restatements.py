@@ -27,8 +27,8 @@ _LONGEST_AFFIX, _SHORTEST_STEM = 4, 3
 def restated(incidence: Incidence, candidates: Array) -> Array:
     """Those of some candidates, likeliest first, that restate a known member or one another."""
     lists, given, ids = incidence.library.lists, incidence.given, incidence.columns.ids
-    seeds = ids["lists"][given.seeds]
-    if lists is None or MISSING in seeds or not all(map(is_identifier, lists.names(seeds))):
+    seeds = ids["lists"][given.seeds].tolist()
+    if lists is None or MISSING in seeds or not all(is_identifier(lists.name(seed)) for seed in seeds):
         return candidates[:0]
     columns = np.append(np.arange(given.member_count), given.decided + candidates)
     # A name with a node of its own is a thing of its own.

@@ -117,6 +117,9 @@ class ListGraph:
         entities[known[self.degrees[entities[known]] == 0]] = MISSING
         return entities
 
+    def name(self, entity: int) -> str:
+        return self.spellings[int(self.commonest_spellings[entity])]
+
     def names(self, entities: Array) -> list[str]:
         return self.spellings.texts(self.commonest_spellings[entities])
 

@@ -12,6 +12,7 @@ from suchlike.expansion.graphs.iris import is_iri
 from suchlike.expansion.graphs.node_names import ALIAS
 from suchlike.expansion.graphs.vocabulary import MISSING
 from suchlike.expansion.linking.identity import JudgedNames, identify
+from suchlike.expansion.linking.prefixes import with_implied_prefix
 from suchlike.expansion.linking.surroundings import Surroundings
 from suchlike.expansion.linking.terms import link_terms
 from suchlike.expansion.names import name_key, name_keys
@@ -48,10 +49,10 @@ class Found(NamedTuple):
 
     @property
     def name(self) -> str:
-        return _name_of(self.text)
+        return name_of(self.text)
 
 
-def _name_of(text: str) -> str:
+def name_of(text: str) -> str:
     return text.name if isinstance(text, Pinned) else text
 
 
@@ -92,9 +93,12 @@ def find_entities(
 def _in_lists_and_graph(
     sources: Sources, texts: Sequence[str], company: int
 ) -> tuple[list[Found], Surroundings | None]:
-    names = list(map(_name_of, texts))
+    names = list(map(name_of, texts))
     graph, keys = sources.graph, name_keys(names)
     listed = sources.lists.find(keys) if sources.lists else np.full(len(texts), MISSING)
+    are_typed = not any(isinstance(text, Pinned) for text in texts[:company])
+    if sources.lists and are_typed and (graph is None or MISSING in graph.keys.find(keys[:company])):
+        listed = with_implied_prefix(sources.lists, names, listed, company)
     if graph is None:
         plain = [Entity(entity) for entity in listed.tolist()]
         found = [Found(*pair, MISSING, listed[:0]) for pair in zip(texts, plain, strict=True)]
