@@ -11,6 +11,7 @@ _FULL = 0.75
 _SHORTEST_LINE = 20
 # In ems.
 _INDENT = 3
+_ROW_HEIGHT = 8
 
 
 def find_columns(phrases: list[Phrase]) -> list[list[Line]]:
@@ -58,9 +59,13 @@ def _as_drawn(phrases: list[Phrase]) -> Iterator[list[Phrase]]:
 
 
 def _opens_column(phrase: Phrase, column: list[Phrase]) -> bool:
-    """A tall cell of a table ends in the same way, but its lines do not start at the left edge."""
+    """A tall cell of a table ends in the same way, but it is under a row, or not at the left edge."""
     beside = list(takewhile(lambda other: other.y > phrase.y - phrase.size, reversed(column)))
     if len(beside) < _FEWEST_LINES or any(other.right > phrase.left for other in beside):
+        return False
+    top = min(other.y for other in beside) - _ROW_HEIGHT * phrase.size
+    above = list(takewhile(lambda other: other.y > top, reversed(column)))[len(beside) :]
+    if any(len(line.phrases) > 1 and line.right > phrase.left for line in find_lines(above)):
         return False
     edge = min(other.left for other in beside) + _INDENT * phrase.size
     return sum(other.left < edge for other in beside) >= max(_FEWEST_LINES, len(find_lines(beside)) / 2)

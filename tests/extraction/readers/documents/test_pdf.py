@@ -102,6 +102,11 @@ HARVEST = [
 ]
 
 
+def _wrapped(alignment):
+    cells = [[Paragraph(cell, STYLES["Normal"]) for cell in row] for row in HARVEST]
+    return typeset([Table(cells, [70, 140, 60], style=[("VALIGN", (0, 0), (-1, -1), alignment)])])
+
+
 def _tabbed(rows):
     """Each cell at the next tab stop, so that a long one pushes the others aside."""
     for number, row in enumerate(rows):
@@ -116,11 +121,10 @@ def _tabbed(rows):
     [
         lambda: drawn(list(_tabbed(HARVEST))),
         lambda: typeset([Table(HARVEST, style=[("ALIGN", (0, 1), (-1, -1), "RIGHT")])]),
-        lambda: typeset(
-            [Table([[Paragraph(cell, STYLES["Normal"]) for cell in row] for row in HARVEST], [70, 140, 60])]
-        ),
+        lambda: _wrapped("BOTTOM"),
+        lambda: _wrapped("TOP"),
     ],
-    ids=["tab stops", "cells to the right of their headers", "cells at the foot of a tall one"],
+    ids=["tab stops", "right of their headers", "at the foot of a tall cell", "at the top of a tall cell"],
 )
 def test_cells_that_do_not_line_up_make_one_table(texts, make):
     assert len(texts(make(), "table")) == 1
