@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.attrs import attrs_plugin
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
@@ -29,8 +30,10 @@ _WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|([^\[\]\n]+))?
 _HEADING_ID = re.compile(r" ?\{[:\s]{0,2}[#.][^{}]*\}$")
 # What a chat puts around a whole answer.
 _FENCED = re.compile(r"\s*(`{3,})(?:markdown|md)\s(.*)\1\s*", re.DOTALL)
-# Pictures, HTML, formulas, containers and the rules of tables.
-_NO_ITEM = re.compile(r"^\s*(?:!\[|<|\$\$|:::|[+|]|--)", re.MULTILINE)
+# The edge of a container in pandoc, VuePress or Docusaurus. CommonMark would run it into its content.
+_CONTAINER_FENCE = re.compile(r"^[ \t]*:{3,}(?:[ \t{\w][^\r\n]*)?(?=\r?$)", re.MULTILINE)
+# Pictures, HTML, formulas and the rules of tables.
+_NO_ITEM = re.compile(r"^\s*(?:!\[|<|\$\$|[+|]|--)", re.MULTILINE)
 _FEWEST_LINES, _LONGEST_LINE_BYTES = 3, 40
 
 
@@ -74,8 +77,9 @@ _MARKDOWN = (
     .use(deflist_plugin)
     .use(footnote_plugin)
     .use(admon_plugin)
+    .use(attrs_plugin, spans=True, allowed=())
 )
-_MARKDOWN.block.ruler.before("code", "pandoc_table", pandoc_table)
+_MARKDOWN.block.ruler.before("front_matter", "pandoc_table", pandoc_table)
 _MARKDOWN.inline.ruler.before("link", "wiki_link", _wiki_link)
 _MARKDOWN.core.ruler.after("block", "as_meant", _as_meant)
 
@@ -92,7 +96,7 @@ def tables(source: InputFile) -> list[UserTable]:
 
 def _text(source: InputFile) -> str:
     text = decode_text(source.read_whole(MARKDOWN_BYTES))
-    return fenced[2] if (fenced := _FENCED.fullmatch(text)) else text
+    return _CONTAINER_FENCE.sub("", fenced[2] if (fenced := _FENCED.fullmatch(text)) else text)
 
 
 def _render(text: str, file_name: str) -> str:

@@ -1,6 +1,8 @@
 """Pandoc's grid, simple and multiline tables, as a rule for markdown-it, which knows only pipe tables."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
@@ -41,8 +43,12 @@ def pandoc_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         _push(state, "<caption>", caption[1])
     for number, row in enumerate(table.rows):
         state.push("html_block", "", 0).content = "<tr>"
-        for cell in zip(*row, strict=True):
-            text = _NEW_BLOCK.sub("<br>", "\n".join(map(str.strip, cell)).strip()).removeprefix("<br>")
+        cells: dict[int, list[str]] = defaultdict(list)
+        for line in row:
+            for column, piece in enumerate(line):
+                cells[column].append(piece.strip())
+        for pieces in cells.values():
+            text = _NEW_BLOCK.sub("<br>", "\n".join(pieces).strip()).removeprefix("<br>")
             _push(state, "<th>" if table.has_header and not number else "<td>", text)
     state.push("html_block", "", 0).content = "</table>"
     return True
@@ -57,13 +63,13 @@ def _grid(lines: Iterator[str]) -> _Table | None:
     if not _BORDER.fullmatch(top := next(lines, "")):
         return None
     rest = list(takewhile(lambda line: line.lstrip().startswith(("+", "|")), lines))
-    corners = [place for place, mark in enumerate(top) if mark == "+"]
+    starts = [place for place, mark in enumerate(top[:-1]) if mark == "+"]
 
     def cells(line: str) -> list[str]:
         # People do not always line the bars up, and a cell may hold a bar or span several columns.
-        if line.count("|") == len(corners):
+        if line.count("|") == len(starts) + 1:
             return line.split("|")[1:-1]
-        return [cell.strip("|") for cell in _cut(line, corners[:-1])]
+        return [cell.strip("|") for cell in _cut(line, starts)]
 
     runs = groupby(rest, lambda line: bool(_INNER_BORDER.search(line)))
     rows = [list(map(cells, run)) for is_border, run in runs if not is_border]
@@ -88,7 +94,8 @@ def _dashed(lines: Iterator[str]) -> _Table | None:
     if len(starts) < 2:
         return None
     body, closing = _up_to_rule(lines, over_blanks=is_framed)
-    if not (body and body[0]) or (is_framed and not closing):
+    # A rule after a blank line more likely parts the text than closes a table that has no header.
+    if not (body and body[0] and (header or body[-1])) or (is_framed and not closing):
         return None
     if is_framed and (header or "" in body):
         rows = [list(run) for is_text, run in groupby(body, bool) if is_text]
@@ -112,11 +119,12 @@ def _up_to_rule(lines: Iterator[str], over_blanks: bool) -> tuple[list[str], str
 
 
 def _cut(line: str, starts: list[int]) -> list[str]:
-    """By places on a screen, where a Chinese character takes two."""
+    """By places on a screen, where a Chinese character takes two. A short line has fewer cells."""
     places: list[str] = []
     for character in line:
         if combining(character) and places:
             places[-1] += character
         else:
             places += (character, "") if east_asian_width(character) in "WF" else character
-    return ["".join(places[left:right]) for left, right in pairwise([0, *starts[1:], len(places)])]
+    cuts = [0, *starts[1 : bisect_left(starts, len(places))], len(places)]
+    return ["".join(places[left:right]) for left, right in pairwise(cuts)]

@@ -75,6 +75,18 @@ def test_a_table_keeps_its_cells(tmp_path, kind, margin):
     assert (texts(page, "caption"), texts(page, "p")) == (["Tools"], ["Before.", "After."])
 
 
+@pytest.mark.parametrize("kind", TABLES)
+def test_the_fences_of_a_container_are_no_part_of_its_table(tmp_path, kind):
+    page = page_of(tmp_path, f"::: {{.wide}}{textwrap.dedent(TABLES[kind])}:::\n\n[Awl]: awl.md")
+    assert [texts(row, "td") for row in page.css("tr:has(td)")] == ROWS
+    assert ":::" not in page.text()
+
+
+def test_a_table_that_opens_the_file_is_no_front_matter(tmp_path):
+    page = page_of(tmp_path, textwrap.dedent(TABLES["multiline"]).lstrip())
+    assert [texts(row, "td") for row in page.css("tr:has(td)")] == ROWS
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -82,6 +94,7 @@ def test_a_table_keeps_its_cells(tmp_path, kind, margin):
         "Tools\n\n-----\nAwl  Rasp\n\n-----\n",
         "Tools\n- - -\nAwl  Rasp\n",
         "--- ---\nAwl Rasp\n",
+        "Tools\n\n--- ---\nAwl Rasp\n\nSaw\n\n-------\n",
         "    Tool Kept\n    ---- ----\n    Awl  rack\n",
     ],
 )
