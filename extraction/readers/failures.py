@@ -18,6 +18,8 @@ logger = logging.getLogger(__name__)
 _Given = ParamSpec("_Given")
 _Result = TypeVar("_Result")
 
+ENCRYPTED = "It is an encrypted Office file; save a copy without the password."
+
 _DAMAGE = (*UNPACKING_ERRORS, BadZipFile, TarError, UnicodeDecodeError)
 _DETAIL_LENGTH = 160
 _LONG_NUMBER = re.compile(rb"[0-9](?<![0-9]{2})[0-9]{2000,}")
@@ -43,7 +45,11 @@ def explained(*also: type[Exception]) -> Iterator[None]:
             raise ReadError(
                 f"It cannot be read ({error.strerror}); check the path and its permissions."
             ) from error
-        raise ReadError(f"It is damaged ({detail(error)}); save or download it again.") from error
+        raise damaged(error) from error
+
+
+def damaged(error: BaseException) -> ReadError:
+    return ReadError(f"It is damaged ({detail(error)}); save or download it again.")
 
 
 def guarded(call: Callable[_Given, _Result], *arguments: _Given.args, **options: _Given.kwargs) -> _Result:

@@ -37,7 +37,7 @@ def find_files(path: Path, skips: Skips, url_map: Path | None = None) -> list[Pa
         raise ReadError("It is a pipe or device, which cannot be read twice; save its content to a file.")
     files = list(_walk(path, skips, set())) if is_folder else [path]
     if is_folder and not is_markdown_site(file.name for file in files):
-        files = list(_without_notes(files, skips))
+        files = [file for file in files if not _is_skipped(file, reason_to_ignore(file.name), skips)]
     if url_map:
         maps = [url_map]
     else:
@@ -72,12 +72,10 @@ def is_markdown_site(names: Iterable[str]) -> bool:
     return sum(pages) > max(1, len(pages) / 2)
 
 
-def _without_notes(files: list[Path], skips: Skips) -> Iterator[Path]:
-    for file in files:
-        if reason := reason_to_ignore(file.name):
-            skips.add(reason, without_surrogates(str(file)))
-        else:
-            yield file
+def _is_skipped(path: Path, reason: str | None, skips: Skips) -> bool:
+    if reason:
+        skips.add(reason, without_surrogates(str(path)))
+    return bool(reason)
 
 
 def reason_to_ignore(name: str, *, keep_readme: bool = False) -> str | None:
@@ -139,12 +137,8 @@ def _walk(folder: Path, skips: Skips, seen: set[Path]) -> Iterator[Path]:
         return
     for name in names:
         path = folder / name
-        if reason := reason_to_ignore(name, keep_readme=True) or _reason_to_pass(path):
-            skips.add(reason, without_surrogates(str(path)))
-        elif path.is_dir():
-            yield from _walk(path, skips, seen)
-        else:
-            yield path
+        if not _is_skipped(path, reason_to_ignore(name, keep_readme=True) or _reason_to_pass(path), skips):
+            yield from _walk(path, skips, seen) if path.is_dir() else [path]
 
 
 def _reason_to_pass(path: Path) -> str | None:

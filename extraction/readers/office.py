@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from suchlike.extraction.inputs import NotReadableError, ReadError
-from suchlike.extraction.readers.failures import explained, guarded
+from suchlike.extraction.readers.failures import ENCRYPTED, explained, guarded
 from suchlike.extraction.readers.source import InputFile, Item
 from suchlike.extraction.readers.tabular.columns import UserTable
 
@@ -63,7 +63,7 @@ def _compound_kind(path: Path) -> str:
 
     with explained(Exception), path.open("rb") as file, olefile.OleFileIO(file) as container:
         if container.exists("EncryptedPackage"):
-            raise ReadError("It is an encrypted Office file; save a copy without the password.")
+            raise ReadError(ENCRYPTED)
         if container.exists("WordDocument"):
             raise ReadError("It is in Word's old .doc format, which is not read; save it as .docx.")
         if container.exists("Workbook") or container.exists("Book"):

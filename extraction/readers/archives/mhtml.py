@@ -6,7 +6,6 @@ The `email` package holds the whole message, and loses it when Chrome writes a t
 import binascii
 import re
 from collections.abc import Iterator
-from datetime import UTC
 from email.utils import parsedate_to_datetime
 from typing import IO
 
@@ -17,6 +16,7 @@ from suchlike.extraction.readers.archives.responses import (
     UNDECODABLE,
     ArchivedResponse,
     read_headers,
+    seconds,
 )
 from suchlike.extraction.readers.source import InputFile
 from suchlike.extraction.readers.streams import stream_of
@@ -31,7 +31,7 @@ def read(source: InputFile) -> Iterator[Page]:
     top = read_headers(stream) or read_headers(stream)
     if not top or "content-type" not in top:
         raise ReadError("It has no MHTML header; save the page again.")
-    captured = _seconds(top.get("date", ""))
+    captured = seconds(top.get("date", ""), parsedate_to_datetime)
     headers: dict[str, str] | None = top
     delimiters: list[bytes] = []
     while headers is not None:
@@ -55,17 +55,13 @@ def read(source: InputFile) -> Iterator[Page]:
 
 def _body(stream: IO[bytes], delimiters: list[bytes], keep: bool) -> tuple[bytes, bytes]:
     """A part's body, and the line that ends it."""
-    body = bytearray()
+    body, endings = bytearray(), [*delimiters, *(last + b"--" for last in delimiters[-1:])]
     while line := stream.readline(HEADER_BYTES):
-        if line.startswith(b"--") and ((text := line.rstrip()) in delimiters or text == _closing(delimiters)):
+        if line.startswith(b"--") and (text := line.rstrip()) in endings:
             return bytes(body).removesuffix(b"\n").removesuffix(b"\r"), text
         if keep and len(body) <= _ENCODED_BYTES + HEADER_BYTES:
             body += line
     return bytes(body), b""
-
-
-def _closing(delimiters: list[bytes]) -> bytes | None:
-    return delimiters[-1] + b"--" if delimiters else None
 
 
 def _page(capture: ArchivedResponse, body: bytes, encoding: str) -> Iterator[Page]:
@@ -78,11 +74,3 @@ def _page(capture: ArchivedResponse, body: bytes, encoding: str) -> Iterator[Pag
         capture.skip(UNDECODABLE)
     else:
         yield from capture.page(body)
-
-
-def _seconds(date: str) -> float | None:
-    try:
-        moment = parsedate_to_datetime(date)
-    except (ValueError, OverflowError):
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

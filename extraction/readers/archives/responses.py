@@ -3,7 +3,7 @@
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -183,14 +183,14 @@ def is_document(url: str, content_type: str) -> bool:
     )
 
 
-def seconds(timestamp: str) -> float | None:
-    """An ISO 8601 time, which is in UTC unless it says otherwise."""
+def seconds(timestamp: str, parse: Callable[[str], datetime] = datetime.fromisoformat) -> float | None:
+    """A time is in UTC unless it says otherwise."""
     # WARC 1.1 allows a year or a month alone.
     if len(timestamp) in (len("2020"), len("2020-01")):
         timestamp = f"{timestamp}-01-01"[: len("2020-01-01")]
     try:
-        moment = datetime.fromisoformat(timestamp)
-    except ValueError:
+        moment = parse(timestamp)
+    except (ValueError, OverflowError):
         return None
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 

@@ -5,7 +5,6 @@ headers nor decoded bodies, and passes over a cut in silence. The tests compare 
 """
 
 import io
-import os
 import re
 import zlib
 from collections.abc import Iterator
@@ -95,7 +94,7 @@ def _is_posted(headers: dict[str, str], block: BoundedStream) -> bool:
 def boundaries(source: InputFile, size: int) -> Iterator[int]:
     with source.part.path.open("rb") as file, suppress(EOFError):
         if source.depth:
-            yield from _member_boundaries(file, size, _VERSION_LINE)
+            yield from _member_boundaries(file, size)
             return
         # A payload may itself be a WARC, so only a walk from header to header finds true boundaries.
         last = 0
@@ -165,35 +164,35 @@ def read_arc(source: InputFile) -> Iterator[Page]:
         source.skips.add(CUT_OFF, place)
 
 
-def _member_boundaries(file: IO[bytes], size: int, opening: re.Pattern[bytes]) -> Iterator[int]:
-    """The starts of members that unpack to something with this opening, about `size` bytes apart."""
+def _member_boundaries(file: IO[bytes], size: int) -> Iterator[int]:
+    """The starts of members that unpack to a record, about `size` bytes apart."""
     file.seek(0)
     if file.read(len(GZIP_MAGIC)) != GZIP_MAGIC:
         return
-    total = file.seek(0, os.SEEK_END)
+    total = file.seek(0, io.SEEK_END)
     target = size
     while target < total:
         file.seek(target)
         candidates = re.finditer(re.escape(GZIP_MAGIC), file.read(_SEARCH_BYTES))
         starts = [target + candidate.start() for candidate in candidates]
-        found = next((start for start in starts if _begins_run(file, start, total, opening)), None)
+        found = next((start for start in starts if _begins_run(file, start, total)), None)
         if found is not None:
             yield found
         target = target + max(size, _SEARCH_BYTES) if found is None else found + size
 
 
-def _begins_run(file: IO[bytes], start: int, total: int, opening: re.Pattern[bytes]) -> bool:
+def _begins_run(file: IO[bytes], start: int, total: int) -> bool:
     position: int | None = start
     while position is not None and position < min(start + _PROOF_BYTES, total):
-        position = _member_end(file, position, opening)
+        position = _member_end(file, position)
     return position is not None
 
 
-def _member_end(file: IO[bytes], start: int, opening: re.Pattern[bytes]) -> int | None:
+def _member_end(file: IO[bytes], start: int) -> int | None:
     file.seek(start)
     member = zlib.decompressobj(zlib.MAX_WBITS | 16)
     try:
-        if not opening.match(member.decompress(file.read(_STEP_BYTES))):
+        if not _VERSION_LINE.match(member.decompress(file.read(_STEP_BYTES))):
             return None
         while not member.eof and file.tell() < start + _SEARCH_BYTES and (data := file.read(_STEP_BYTES)):
             member.decompress(data)

@@ -85,7 +85,7 @@ def read_tar(source: InputFile) -> Iterator[Item]:
                 if posixpath.basename(member.name) == ADDRESS_MAP:
                     source.skips.add("address maps in a tar file, which work once it is unpacked", place)
                 elif member.isfile():
-                    yield from _read_member(source, member.name, partial(_open, archive, member))
+                    yield from _read_member(source, member.name, partial(archive.extractfile, member))
                 elif not member.isdir():
                     source.skips.add("links and devices in an archive", place)
             # And it takes a damaged or missing header for the end, which is really two blocks of zeros.
@@ -110,23 +110,18 @@ class _Header(tarfile.TarInfo):
         return super()._proc_member(archive)  # type: ignore[misc]
 
 
-def _open(archive: tarfile.TarFile, member: tarfile.TarInfo) -> IO[bytes]:
-    return cast(IO[bytes], archive.extractfile(member))
-
-
 def _read_member(
     archive: InputFile,
     name: str,
-    opener: Callable[[], IO[bytes]],
+    opener: Callable[[], Any],
     url: str | None = None,
     keep_readme: bool = False,
 ) -> Iterator[Item]:
     """A bad member is skipped, unless some of it has been handed over and cannot be taken back."""
     path = PurePosixPath(name := without_surrogates(name))
     place = f"{archive.origin}#{name}"
-    if reason := next(
-        filter(None, map(partial(reason_to_ignore, keep_readme=keep_readme), path.parts)), None
-    ):
+    reasons = (reason_to_ignore(part, keep_readme=keep_readme) for part in path.parts)
+    if reason := next(filter(None, reasons), None):
         archive.skips.add(reason, place)
         return
     has_begun = False

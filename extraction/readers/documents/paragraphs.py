@@ -10,7 +10,7 @@ _SHORTEST_WRAPPED, _LONGEST_WRAPPED = 40, 300
 _LONGEST_PARAGRAPH = 200
 _FULL_STOPS = (".", "!", "?", "。", "！", "？")
 _BULLETS = ("- ", "* ", "•")
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]{2}")
+UNSPACED = re.compile(r"[\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]{2}")
 
 
 def paragraphs(lines: Iterable[str]) -> Iterator[str]:
@@ -21,7 +21,7 @@ def paragraphs(lines: Iterable[str]) -> Iterator[str]:
             yield "".join(held)
             held = []
         if line:
-            is_joined = not held or held[-1].endswith("-") or _UNSPACED.match(held[-1][-1] + line[0])
+            is_joined = not held or held[-1].endswith("-") or UNSPACED.match(held[-1][-1] + line[0])
             held.append(line if is_joined else f" {line}")
     if held:
         yield "".join(held)

@@ -33,10 +33,8 @@ def typed_html(lines: list[str]) -> str:
             count, block = len(items), _tags("ul", [_tags("li", map(escape, items.values()))])
         else:
             rows, end = _ruled(lines, start) if _is_barred(line) else _aligned(lines, start)
-            count, block = (
-                len(rows),
-                _table(rows, start + 2 < end and bool(_RULE.fullmatch(lines[start + 1]))),
-            )
+            is_underlined = start + 2 < end and bool(_RULE.fullmatch(lines[start + 1]))
+            count, block = len(rows), _table(rows, is_underlined)
         if count >= _FEWEST_ROWS:
             blocks.append(_tags("section", [_tags("h2", [escape(_heading(lines, start))]) + block]))
     return "".join(blocks)

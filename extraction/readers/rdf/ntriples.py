@@ -18,7 +18,7 @@ from suchlike.extraction import limits
 from suchlike.extraction.inputs import NotReadableError, Part, ReadError
 from suchlike.extraction.readers.lines import line_blocks, skip_line
 from suchlike.extraction.readers.rdf import terms
-from suchlike.extraction.readers.rdf.parsing import ABOUT_TRIPLES, DEEP_TRIPLE_TERMS, row_of
+from suchlike.extraction.readers.rdf.parsing import ABOUT_TRIPLES, DEEP_TRIPLE_TERMS, NO_TRIPLES, row_of
 from suchlike.extraction.readers.source import InputFile
 from suchlike.extraction.readers.streams import chunks_of
 from suchlike.extraction.segments import TRIPLES
@@ -58,7 +58,7 @@ def read(source: InputFile) -> Iterator[pa.RecordBatch]:
     if not tally.triples and source.part.start == 0 and source.part.end is None:
         if _BROKEN in tally.first_lines:
             raise tally.failure()
-        raise NotReadableError("It holds no triples; check that it is the whole file.")
+        raise NotReadableError(NO_TRIPLES)
     for reason, lines in tally.first_lines.items():
         before = _lines_before(source.part)
         unnamed = tally.skipped[reason] - len(lines)
@@ -106,7 +106,7 @@ def _parse(block: bytes, tally: _Tally) -> pa.RecordBatch:
     tally.triples += parsed.triples.num_rows
     irregular = np.flatnonzero(~parsed.is_regular)
     lines = parsed.lines.take(irregular)
-    is_statement = ~pc.match_substring_regex(lines, _NO_STATEMENT).to_numpy(zero_copy_only=False)
+    is_statement = ~_matching(lines, _NO_STATEMENT)
     rows, places = [], []
     for place, line in zip(irregular[is_statement], lines.filter(is_statement), strict=True):
         try:
@@ -167,9 +167,7 @@ def parse_block(block: bytes) -> ParsedBlock:
     last_gaps = np.flatnonzero(data[gaps] == ord("\n"))
     bounds = np.append(0, gaps[last_gaps] + 1)
     lines = _between(block, bounds, pa.binary())
-    is_regular = pc.match_substring_regex(lines, REGULAR_LINE).to_numpy(zero_copy_only=False) & _is_utf8(
-        lines
-    )
+    is_regular = _matching(lines, REGULAR_LINE) & _is_utf8(lines)
 
     first_gaps = np.append(0, last_gaps[:-1] + 1)[is_regular]
     starts, ends = bounds[:-1][is_regular], bounds[1:][is_regular]
@@ -206,6 +204,10 @@ def parse_block(block: bytes) -> ParsedBlock:
         languages,
     ]
     return ParsedBlock(lines, is_regular, pa.record_batch(columns, schema=TRIPLES))
+
+
+def _matching(texts: pa.Array, pattern: str) -> Array:
+    return np.asarray(pc.match_substring_regex(texts, pattern))
 
 
 def _between(block: bytes, bounds: Array, kind: pa.DataType) -> pa.Array:

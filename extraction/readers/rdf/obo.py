@@ -11,12 +11,10 @@ from suchlike.extraction.inputs import NotReadableError, ReadError
 from suchlike.extraction.readers.failures import detail
 from suchlike.extraction.readers.lines import text_lines
 from suchlike.extraction.readers.rdf import terms
+from suchlike.extraction.readers.rdf.terms import OWL, RDF, RDFS
 from suchlike.extraction.readers.source import InputFile
 
 _OBO = "http://purl.obolibrary.org/obo/"
-_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-_OWL = "http://www.w3.org/2002/07/owl#"
-_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _SYNONYM = "http://www.geneontology.org/formats/oboInOwl#has{}Synonym"
 _LINES_AT_ONCE = 20_000
 
@@ -53,7 +51,7 @@ def _rows(source: InputFile) -> Iterator[terms.Row]:
 class _Iris:
     def __init__(self, ontology: str) -> None:
         self.ontology = ontology
-        self.spaces = {"owl": _OWL}
+        self.spaces = {"owl": OWL}
 
     def of(self, identifier: Any) -> str:
         if isinstance(identifier, fastobo.id.PrefixedIdent):
@@ -106,22 +104,22 @@ def _needed(line: str) -> str:
 
 def _frame_rows(frame: Any, iris: _Iris) -> Iterator[terms.Row]:
     term, is_class = iris.of(frame.id), isinstance(frame, fastobo.term.TermFrame)
-    kind = _OWL + ("Class" if is_class else "ObjectProperty")
+    kind = OWL + ("Class" if is_class else "ObjectProperty")
     for clause in frame:
         match clause.raw_tag():
             case "name":
                 name = clause.name.strip()
-                yield term, _RDFS + "label", name if is_class else name.replace("_", " "), ""
+                yield term, RDFS + "label", name if is_class else name.replace("_", " "), ""
             case _ if not is_class:
                 continue
             case "synonym":
                 yield term, _SYNONYM.format(clause.synonym.scope.title()), clause.synonym.desc, ""
             case "is_obsolete" if clause.obsolete:
-                yield term, _OWL + "deprecated", "true", ""
+                yield term, OWL + "deprecated", "true", ""
             case "is_a" | "intersection_of" | "relationship":
                 relation = getattr(clause, "typedef", None)
-                predicate = _RDFS + "subClassOf" if relation is None else iris.of(relation)
+                predicate = RDFS + "subClassOf" if relation is None else iris.of(relation)
                 if str(relation) == "instance_of":
-                    predicate, kind = _TYPE, _OWL + "NamedIndividual"
+                    predicate, kind = RDF + "type", OWL + "NamedIndividual"
                 yield term, predicate, iris.of(clause.term), None
-    yield term, _TYPE, kind, None
+    yield term, RDF + "type", kind, None

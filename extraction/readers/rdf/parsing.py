@@ -14,6 +14,7 @@ from suchlike.extraction.readers.rdf import terms
 from suchlike.extraction.readers.source import InputFile
 from suchlike.extraction.readers.streams import stream_of
 
+NO_TRIPLES = "It holds no triples; check that it is the whole file."
 ABOUT_TRIPLES = "statements about other triples (RDF-star)"
 DEEP_TRIPLE_TERMS = re.compile(rb"\)>>(?:(?:\s|#.{0,200}\n)*+\)>>){64}")
 """pyoxigraph handles nested triple terms by recursion, and dies with the process when the stack ends."""
@@ -30,7 +31,7 @@ def read_document(
     batches = terms.batches(_rows(source, chunks, syntax), source.origin)
     try:
         if (first := next(batches, None)) is None:
-            raise NotReadableError("It holds no triples; check that it is the whole file.")
+            raise NotReadableError(NO_TRIPLES)
         yield first
         yield from batches
     except MemoryError as error:

@@ -20,6 +20,9 @@ Row: TypeAlias = tuple[str, str, str, str | None]
 
 BATCH_ROWS = 1 << 16
 NOT_IN_IRI = r'\x00-\x20<>"{}|^`\\'
+OWL = "http://www.w3.org/2002/07/owl#"
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 YAGO = "http://yago-knowledge.org/resource/"
 
 _NOT_IN_IRI = re.compile(f"[{NOT_IN_IRI}]")

@@ -1,7 +1,6 @@
 """Tells a table of triples from one of lists, and reads it: YAGO's TSV, or head, relation and tail."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -29,9 +28,9 @@ _CODED_RELATION = re.compile(r"P\d+|[a-z]{2,}[A-Z]\w+|[a-z]*[_/:][\w/:.#-]+")
 _MOST = 0.8
 
 _PREFIXES = {
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "owl": terms.OWL,
+    "rdf": terms.RDF,
+    "rdfs": terms.RDFS,
     "schema": "http://schema.org/",
     "skos": "http://www.w3.org/2004/02/skos/core#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
@@ -194,7 +193,7 @@ def _triples(
 
 
 def _name(cell: str) -> str:
-    cell = unicodedata.normalize("NFC", cell)
+    cell = tidy(cell)
     prefix, colon, local = cell.partition(":")
     return _PREFIXES[prefix] + local if colon and prefix in _PREFIXES else cell
 

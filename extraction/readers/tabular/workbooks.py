@@ -10,7 +10,7 @@ from pathlib import Path
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from suchlike.extraction.inputs import NotReadableError, ReadError
-from suchlike.extraction.readers.failures import detail, guarded
+from suchlike.extraction.readers.failures import ENCRYPTED, damaged, guarded
 from suchlike.extraction.readers.source import InputFile, Item
 from suchlike.extraction.readers.tabular.columns import UserTable, document
 from suchlike.extraction.readers.tabular.headers import table_of
@@ -21,6 +21,7 @@ _NOTES = re.compile(r"notes?|read ?me|about|info|instructions|metadata", re.IGNO
 _UNNAMED = re.compile(
     r"(sheet|tabelle|feuil(le)?|hoja|foglio|blad|planilha|arkusz|лист|工作表)\s*\d*", re.IGNORECASE
 )
+_SPARSE = "A cell lies very far from the rest of its sheet; delete it, or save as CSV."
 _EXACT_INTEGERS = 1 << 53
 
 
@@ -82,16 +83,13 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except PasswordError as error:
-        raise ReadError("It is an encrypted Office file; save a copy without the password.") from error
+        raise ReadError(ENCRYPTED) from error
     except (KeyboardInterrupt, SystemExit):
         raise
     # A panic of Rust's is no `Exception`.
     except BaseException as error:
-        if "Cell limit" in str(error):
-            raise ReadError(
-                "A cell lies very far from the rest of its sheet; delete it, or save as CSV."
-            ) from error
-        raise ReadError(f"It is damaged ({detail(error)}); save or download it again.") from error
+        is_sparse = "Cell limit" in str(error)
+        raise (ReadError(_SPARSE) if is_sparse else damaged(error)) from error
 
 
 def _text(value: object) -> str:

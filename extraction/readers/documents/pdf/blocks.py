@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from suchlike.extraction.readers.documents.pdf.lines import text_of
+from suchlike.extraction.readers.documents.pdf.lines import are_all, text_of
 from suchlike.extraction.readers.documents.pdf.words import Word
 from suchlike.extraction.readers.documents.typed_lists import BULLET
 
@@ -27,6 +27,10 @@ class Block:
     @property
     def text(self) -> str:
         return text_of(self.words)
+
+    @property
+    def is_headed(self) -> bool:
+        return self.has_header or all(are_all(cell, "b") for cell in self.rows[0])
 
 
 def from_character(words: list[Word], start: int) -> list[Word]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 
+from suchlike.extraction.readers.documents.paragraphs import UNSPACED
 from suchlike.extraction.readers.documents.pdf.blocks import Block
-from suchlike.extraction.readers.documents.pdf.lines import SAME_LINE, are_all
+from suchlike.extraction.readers.documents.pdf.lines import SAME_LINE
 from suchlike.extraction.readers.documents.pdf.words import Word
 
 # Stands for a hyphen at the end of a line, until the whole document can say whether it stays.
@@ -15,7 +16,6 @@ _BREAK = "\x02"
 _BROKEN = re.compile(rf"(?<![\w-])([\w-]*+){_BREAK}(?=(\w*))")
 _WORD = re.compile(rf"(?<![\w{_BREAK}-])[\w-]++(?!{_BREAK})")
 _HYPHENATED = re.compile(r"\w[-‐\xad]$")
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u2e80-\u9fff\uff00-\uffef]{2}")
 _RAISED, _SMALLER = 0.2, 0.85
 _DEEPEST_LIST = 6
 
@@ -31,8 +31,7 @@ def to_html(blocks: list[Block], body_tag: str) -> str:
 
 def _block(block: Block, body_tag: str) -> str:
     if block.kind == "table":
-        has_header = block.has_header or all(are_all(cell, "b") for cell in block.rows[0])
-        tags = ["th" if has_header else "td", *["td"] * (len(block.rows) - 1)]
+        tags = ["th" if block.is_headed else "td", *["td"] * (len(block.rows) - 1)]
         rows = (
             "".join(f"<{tag}>{_inline(cell, body_tag)}</{tag}>" for cell in row)
             for tag, row in zip(tags, block.rows, strict=True)
@@ -64,17 +63,16 @@ def _inline(words: list[Word], plain_tag: str, newline: str = " ") -> str:
         tag, space = word.style.tag if word.style.tag != plain_tag else "", ""
         if before:
             rise = (before.y - word.y) / max(before.style.size, word.style.size)
+            is_unspaced = UNSPACED.match(before.text[-1] + word.text[0])
             if abs(rise) < SAME_LINE:
-                is_unspaced = _UNSPACED.match(before.text[-1] + word.text[0])
                 # Justifying spreads such characters apart.
-                space = " " * (
-                    word.follows_space and not (is_unspaced and word.order == before.order + len(before.text))
-                )
+                is_spread = is_unspaced and word.order == before.order + len(before.text)
+                space = " " * (word.follows_space and not is_spread)
                 if rise > _RAISED and word.style.size < _SMALLER * before.style.size:
                     tag = "sup"
             elif newline == " " and _HYPHENATED.search(before.text):
                 parts[-1] = parts[-1][:-1] + _BREAK
-            elif not _UNSPACED.match(before.text[-1] + word.text[0]):
+            elif not is_unspaced:
                 space = newline
         if tag != open_tag:
             space = f"</{open_tag}>" * bool(open_tag) + space + f"<{tag}>" * bool(tag)

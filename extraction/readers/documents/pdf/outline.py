@@ -69,7 +69,7 @@ def _join_tables(table: Block, rest: Block) -> bool:
     if len(table.rows[-1]) != len(rest.rows[0]):
         return False
     repeats_header = list(map(text_of, table.rows[0])) == list(map(text_of, rest.rows[0]))
-    if not repeats_header and (rest.has_header or all(are_all(cell, "b") for cell in rest.rows[0])):
+    if not repeats_header and rest.is_headed:
         return False
     table.has_header |= repeats_header
     table.rows += rest.rows[repeats_header:]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from threading import Lock
 
@@ -38,8 +38,8 @@ _LEAST_LEGIBLE = 0.7
 class _Sheet:
     """One page of the PDF."""
 
-    words: list[Word]
-    tags: Tag
+    words: list[Word] = field(default_factory=list)
+    tags: Tag = field(default_factory=lambda: Tag("", []))
     problem: str | None = None
 
 
@@ -90,7 +90,7 @@ def _sheets(data: bytes) -> Iterator[_Sheet]:
                 with closing(document[number]) as page:
                     sheet = _sheet(page)
             except pypdfium2.PdfiumError:
-                sheet = _Sheet([], Tag("", []), _DAMAGED)
+                sheet = _Sheet(problem=_DAMAGED)
             if (words := words + len(sheet.words)) > limits.PDF_WORDS:
                 raise ReadError(
                     f"It has more than {limits.PDF_WORDS:,} words, the limit for a PDF; split it."
@@ -103,9 +103,9 @@ def _sheet(page: pypdfium2.PdfPage) -> _Sheet:
         words = list(read_words(text_page.raw))
     text = "".join(word.text for word in words)
     if len(words) <= _STAMP_WORDS and _is_picture(page):
-        return _Sheet([], Tag("", []), _SCANNED)
+        return _Sheet(problem=_SCANNED)
     if sum(letter.isprintable() and letter != "\ufffd" for letter in text) < _LEAST_LEGIBLE * len(text):
-        return _Sheet([], Tag("", []), _ILLEGIBLE)
+        return _Sheet(problem=_ILLEGIBLE)
     return _Sheet(words, read_tags(page.raw))
 
 

@@ -79,8 +79,8 @@ class _TaggedPage:
             yield from self._inside(tag, depth)
 
     def _inside(self, tag: Tag, depth: int) -> Iterator[Block]:
-        children = [child for child in tag.children if not (tag.name == "LI" and _is_label(child, tag))]
-        self._words(Tag("", [child for child in tag.children if tag.name == "LI" and _is_label(child, tag)]))
+        children = [child for child in tag.children if not _is_label(child, tag)]
+        self._words(Tag("", [child for child in tag.children if _is_label(child, tag)]))
         for is_inline, run in groupby(children, _is_inline):
             if is_inline:
                 yield from _paragraphs(self._words(Tag("", list(run))))
@@ -129,7 +129,7 @@ def _once(header: Cell) -> Cell:
 
 def _is_label(child: Tag | int, item: Tag) -> bool:
     """The bullet or number of an item."""
-    return isinstance(child, Tag) and child.name == "Lbl" and len(item.children) > 1
+    return item.name == "LI" and isinstance(child, Tag) and child.name == "Lbl" and len(item.children) > 1
 
 
 def _is_inline(child: Tag | int) -> bool:
