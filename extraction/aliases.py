@@ -14,10 +14,12 @@ _HEADER = re.compile(
     r"|abkürzung(?:en)?|abréviations?|abreviaturas?|синонимы?|сокращение|别名|別名|同义词|简称|缩写|略称",
     re.IGNORECASE,
 )
-_HEADER_END = re.compile(r"\(e?s\)|[.:]$")
+_HEADER_END = re.compile(r"\(e?s\)|[.:]$| ?\d+$")
 _REMARK = re.compile(r" (?:\(.*?\)|\[.*?\])(?![^ ,;|])")
 # A comma between digits is part of a name: 1,2-Dichloroethane.
 _SEPARATOR = re.compile(r"[;|、，；\n]|,(?!\d|[A-Z]'?-)| / | or ")
+_QUOTED = r""""(?:[^"]|"")++"|'[^']++'|“[^“”]++”"""
+_QUOTED_LIST = re.compile(rf"\[? ?(?:(?:{_QUOTED})(?:[,;] ?| ?\]?$))++\]?")
 _NOTHING = frozenset({"none", "n/a", "null", "unknown", "无"})
 _LONGEST = 100
 _MOSTLY_DISTINCT = 0.7
@@ -73,7 +75,16 @@ def _aliases(subject: ExtractedList, cells: list[list[str]]) -> dict[str, str]:
     return {alias: name for alias, name in pairs if claims[alias] == 1}
 
 
+def quoted_names(text: str) -> list[str]:
+    """The names of a list as programs write one, such as `['Oslo', 'Bern']`. Empty for any other text."""
+    if not _QUOTED_LIST.fullmatch(text):
+        return []
+    return [name[1:-1].replace('""', '"') for name in re.findall(_QUOTED, text)]
+
+
 def split_aliases(cell: str) -> list[str]:
+    if quoted := quoted_names(cell):
+        return quoted
     if cell.lower() in _NOTHING:
         return []
     pieces = (piece.strip(f'{EDGE_MARKS}"“”') for piece in _SEPARATOR.split(_REMARK.sub("", cell)))

@@ -31,8 +31,9 @@ _FIGURE = re.compile(
 )
 
 _TOTAL = re.compile(
-    r"(?:(?:(?:grand|sub|career) ?)?totals?(?: \(.*)?"
-    r"|sum|summe|gesamt|totale|итого|всего|合[计計]|总计|總計):?",
+    r"(?:(?:(?:grand|sub|career) ?)?totals?(?: \(.*| g[eé]n[eé]ral| geral)?|totale(?: generale| complessivo)?"
+    r"|sum|summe|(?:ins)?gesamt(?:ergebnis|summe)?|(?:eind)?totaal|totalt|yhteensä|razem|celkem|összesen"
+    r"|toplam|итого|общий итог|всего|[合小][计計]|总计|[總総]計|합계):?",
     re.IGNORECASE,
 )
 _DIGIT = re.compile(r"\d")

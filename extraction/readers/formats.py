@@ -50,11 +50,34 @@ _DOCTYPE = r"(?><!DOCTYPE[^>\[]*+(\[.*?\]\s*)?>)?"
 _MAIL_HEADERS = r"(?=[\w-]+:)(?>[^\r\n]+\r?\n)*?"
 _COMMENTS = r"(?>\s+|#[^\n]*)*+"
 _STATEMENT = r"(<[^\s<>]*>|_:\S+)[ \t]+<[^\s<>]*>[ \t]++[^\n]*[>\"\w][ \t]*+\.[ \t\r]*+(\n|$)"
-_WIKIDATA_ENTITY = (
-    r'\s*+[\[{](?=.{0,600}?"id"\s*:\s*"[QPL]\d+")'
-    r'.*?"(labels|lemmas)"\s*:\s*\{\s*"[\w-]+"\s*:\s*\{\s*"(language|value)"'
-)
+_XML_ROOT = _PROLOG + _DOCTYPE + _PROLOG + r"<(\w+:)?"
+# Text that is copied from a chat or a script brings a code fence or a comment along.
+_BEFORE_JSON = r"(?>\s+|(```|//)[^\n]*)*+"
 
+_CONVERT = "which is not read; save it as RDF/XML or Turtle, in Protégé or with `robot convert`."
+# By their signatures, so that each is refused by its true name and not mistaken for another.
+_REFUSALS = {
+    _XML_ROOT + r"Ontology\s[^>]*/07/owl#": f"It is an ontology in OWL/XML, {_CONVERT}",
+    _COMMENTS + r"(Prefix\s*\(\s*[\w.-]*:\s*=|Ontology\s*\(\s*(<|\w+\())": (
+        f"It is an ontology in OWL's functional syntax, {_CONVERT}"
+    ),
+    _COMMENTS + r"(Prefix:\s*[\w.-]*:|Ontology:)\s*<": (
+        f"It is an ontology in OWL's Manchester syntax, {_CONVERT}"
+    ),
+    r'\s*\{\s*"graphs"\s*:\s*\[.*?"(lbl|basicPropertyValues)"': (
+        "It is an ontology in OBO Graphs JSON, which is not read; add its .obo or .owl file."
+    ),
+    r'\s*+[\[{](?=.{0,600}?"id"\s*:\s*"[QPL]\d+")'
+    r'.*?"(labels|lemmas)"\s*:\s*\{\s*"[\w-]+"\s*:\s*\{\s*"(language|value)"': (
+        "It holds Wikidata's entities as JSON, which is not read; add Wikidata's RDF instead, "
+        "such as latest-truthy.nt.gz, or an entity's .ttl."
+    ),
+    r"\{\\rtf\d": "It is rich text (RTF), which is not read; save it as plain text or .docx.",
+}
+
+_JSON = FileFormat(
+    "tabular.json_lines", suffixes=".jsonl .ndjson", hint=_BEFORE_JSON + r'(\[\s*[{"]|\{"[^\n]*\}\s*\n\{")'
+)
 # Many a site's "Excel export" is text with tabs.
 _TEXT = FileFormat("documents.plain_text", vague_suffixes=".txt .text .list .lst .xls")
 _ZIP = FileFormat("archives.zip_tar", "_zip", magic=rb"PK\x03\x04")
@@ -86,35 +109,19 @@ FORMATS = (
         "rdf.turtle",
         signature=_COMMENTS + r"(@?prefix\s+[\w.-]*:|@?base)\s*<",
         suffixes=".ttl .turtle .trig .n3",
+        hint=_COMMENTS + r"<[^\s<>]*>\s+a\s+<",
     ),
     FileFormat("rdf.ntriples", suffixes=".nt .nq .ntriples .nquads", hint=_COMMENTS + _STATEMENT),
-    FileFormat(
-        "rdf.rdfxml", signature=_PROLOG + _DOCTYPE + _PROLOG + r"<(\w+:)?RDF[\s>]", suffixes=".rdf .rdfs .owl"
-    ),
+    FileFormat("rdf.rdfxml", signature=_XML_ROOT + r"RDF[\s>]", vague_suffixes=".rdf .rdfs .owl"),
     FileFormat(
         "rdf.obo",
         signature=r"(?>\s+|![^\n]*)*+format-version:\s*\S+\s",
         suffixes=".obo",
         hint=r"(?>[^\n]*\n)*?\[Term\]\s+id:",
     ),
-    FileFormat(
-        "rdf.unsupported",
-        "_owl_xml",
-        signature=_PROLOG + _DOCTYPE + _PROLOG + r"<(\w+:)?Ontology\s[^>]*/07/owl#",
-    ),
-    FileFormat(
-        "rdf.unsupported",
-        "_functional",
-        signature=_COMMENTS + r"(Prefix\s*\(\s*[\w.-]*:\s*=|Ontology\s*\(\s*<)",
-    ),
-    FileFormat("rdf.unsupported", "_manchester", signature=_COMMENTS + r"(Prefix:\s*[\w.-]*:|Ontology:)\s*<"),
-    FileFormat(
-        "rdf.unsupported", "_obo_graphs", signature=r'\s*\{\s*"graphs"\s*:\s*\[.*?"(lbl|basicPropertyValues)"'
-    ),
-    FileFormat("rdf.unsupported", "_wikidata_json", signature=_WIKIDATA_ENTITY),
     FileFormat("rdf.jsonld", suffixes=".jsonld", hint=r'\s*+[\[{].*?"@(context|graph|id)"\s*:'),
     FileFormat("tabular.delimited", suffixes=".csv .tsv .tab"),
-    FileFormat("tabular.json_lines", suffixes=".jsonl .ndjson", hint=r'\s*+(\[\s*[{"]|\{"[^\n]*\}\s*\n\{")'),
+    _JSON,
     FileFormat("documents.markdown", suffixes=".md .markdown .mdx"),
     FileFormat("tabular.xml", suffixes=".xml"),
     _TEXT,
@@ -133,6 +140,9 @@ def recognise(source: InputFile) -> FileFormat:
         if source.suffix == candidate.suffixes and _is_binary(source):
             return candidate
     require_text(source)
+    for signature, refusal in _REFUSALS.items():
+        if _opens_with(signature, source):
+            raise ReadError(refusal)
     for matches in (
         lambda candidate: _opens_with(candidate.signature, source),
         lambda candidate: source.suffix in candidate.suffixes.split(),
@@ -141,6 +151,9 @@ def recognise(source: InputFile) -> FileFormat:
     ):
         if found := next(filter(matches, FORMATS), None):
             return found
+    # Among other files, a single object is more likely some program's settings.
+    if not source.was_found and _opens_with(_BEFORE_JSON + r'\{\s*"', source):
+        return _JSON
     raise NotReadableError(
         "It is not a page, archive, graph or list of a known kind; if it is one, give it the usual suffix."
     )

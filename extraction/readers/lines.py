@@ -12,7 +12,7 @@ from suchlike.extraction.readers.streams import stream_of
 
 _BLOCK_BYTES = 4 * limits.MEGABYTE
 # The padding of fixed-width exports, the end mark of DOS, and a terminal's colours.
-_LEFTOVERS = re.compile(r"[\x00\x1a]|\x1b\[[\d;]*m")
+LEFTOVERS = re.compile(r"[\x00\x1a]|\x1b\[[\d;]*m")
 _CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
 
 
@@ -52,13 +52,13 @@ def text_lines(source: InputFile) -> Iterator[str]:
         yield from lines
 
 
-def whole_text(source: InputFile, limit: int = limits.DOCUMENT_BYTES) -> str:
-    return io.StringIO(_decoded(source, source.read_whole(limit)), newline=None).read()
+def whole_text(source: InputFile) -> str:
+    return io.StringIO(_decoded(source, source.read_whole()), newline=None).read()
 
 
 def _decoded(source: InputFile, data: bytes) -> str:
     from suchlike.extraction.decoding import decode_text
 
-    text = _LEFTOVERS.sub("", decode_text(data))
+    text = LEFTOVERS.sub("", decode_text(data))
     # Text that is copied from a chat or a README brings its code fence along.
     return _CODE_FENCE.sub("", text) if source.opening.startswith("```") else text

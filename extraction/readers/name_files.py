@@ -10,6 +10,7 @@ from suchlike.extraction.aliases import is_alias_header, split_aliases
 from suchlike.extraction.inputs import Part, ReadError, ReadOptions, Skips
 from suchlike.extraction.readers.failures import detail, explained
 from suchlike.extraction.readers.formats import require_text, table_format
+from suchlike.extraction.readers.lines import LEFTOVERS
 from suchlike.extraction.readers.source import InputFile, open_part
 from suchlike.extraction.readers.tabular.columns import UserTable
 from suchlike.extraction.readers.tabular.headers import is_header_word
@@ -18,6 +19,7 @@ from suchlike.extraction.text import tidy
 
 _IRI = re.compile(r"<(\w+:[^<>]+)>|((?:https?://|urn:)\S+)")
 _LITERAL = re.compile(r'"(.+)"(?:@[\w-]+|\^\^\S+)?')
+_KEY_HEADER = re.compile(r"(id|item|concept|entity|resource|subject|s)?", re.IGNORECASE)
 _PLAIN_SEPARATOR = re.compile(r"[|;]")
 
 
@@ -47,20 +49,38 @@ def _distinct(terms: Iterable[Term]) -> list[Term]:
     """Rows with one IRI are of one thing, and so are those with one name and no IRI."""
     things: dict[tuple[str | None, str], dict[str, None]] = {}
     for name, aliases, iri in terms:
-        if name := tidy(name):
+        if name := _clean(name):
             names = things.setdefault((iri, "" if iri else name), {})
-            names |= dict.fromkeys(filter(None, (name, *map(tidy, aliases))))
+            names |= dict.fromkeys(filter(None, (name, *map(_clean, aliases))))
     return [Term(name, tuple(aliases), iri) for (iri, _), (name, *aliases) in things.items()]
 
 
+def _clean(name: str) -> str:
+    return tidy(LEFTOVERS.sub("", name))
+
+
 def _in_tables(tables: list[UserTable], first_row: str | None, notify: Notify) -> list[Term]:
-    largest = max(tables, key=lambda table: len(table.rows), default=None)
+    header = max(tables, key=lambda table: len(table.rows)).header if tables else None
+    # Further lists under other headings count, but not a second table of something else.
+    taken = [table for table in tables if table.header == header]
     terms: list[Term] = []
-    for table in tables:
-        # Further lists under other headings count, but not a second table of something else.
-        if largest and table.header == largest.header:
-            terms += _in_table(_settled(table, first_row, notify, is_first=not terms))
+    for table in taken:
+        terms += _in_table(_with_iris_apart(_settled(table, first_row, notify, is_first=not terms)))
+    if left_out := sum(table.header != header and len(table.rows) > 1 for table in tables):
+        notify(f"Tables with other columns than the largest were left out: {left_out:,}.")
+    if len(taken) > 1 and all(table.heading for table in taken):
+        notify(f'Headings, such as "{detail(taken[0].heading)}", were not taken for names.')
+    is_list = all(table.width == 1 for table in taken)
+    if is_list and 2 * sum(", " in term.name for term in terms) > len(terms) > 1:
+        notify("Each line was taken for one name. If its commas part synonyms, call the file synonyms.txt.")
     return terms
+
+
+def _with_iris_apart(table: UserTable) -> UserTable:
+    """An editor may have turned the tab between an IRI and its label into spaces."""
+    if table.width == 1 and all(_IRI.match(cell) and " " in cell for (cell,) in table.rows):
+        return UserTable([cell.split(" ", 1) for (cell,) in table.rows])
+    return table
 
 
 def _in_table(table: UserTable) -> Iterator[Term]:
@@ -91,8 +111,10 @@ def _in_table(table: UserTable) -> Iterator[Term]:
 def _are_iris(table: UserTable, column: int, header: str) -> bool:
     """Other columns of addresses are links, which many things may share."""
     cells = table.sample(column)
-    is_declared = header.lower() in ("iri", "uri") or (column == 0 and table.width == 2 and not header)
-    return all(map(_IRI.fullmatch, cells)) and (is_declared or cells[0].startswith("<"))
+    if header.lower() in ("iri", "uri"):
+        return any(map(_IRI.fullmatch, cells))
+    is_key = column == 0 and table.width == 2 and bool(_KEY_HEADER.fullmatch(header))
+    return all(map(_IRI.fullmatch, cells)) and (is_key or cells[0].startswith("<"))
 
 
 def _settled(table: UserTable, choice: str | None, notify: Notify, is_first: bool) -> UserTable:

@@ -19,6 +19,7 @@ _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _LABELS = [f"{_SKOS}prefLabel", f"{_SKOS}altLabel", f"{_SKOS}hiddenLabel"]
 _MATCH = f"{_SKOS}exactMatch"
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+_SOLR_RULE = re.compile(r"\w\W? ?=> ?\W?\w")
 _SPACY = re.compile(r'[\s\[]*\{(?=[^{}]*"pattern"\s*:\s*["\[]).*?"label"\s*:', re.DOTALL)
 _TOKEN_TEXTS = ("ORTH", "TEXT", "LOWER", "NORM", "LEMMA")
 _BETWEEN_TOKENS = re.compile(r" ?([-/]) ?| (?=[.,]|['’]s\b)")
@@ -58,7 +59,7 @@ def find_reader(source: InputFile) -> Reader | None:
         return _csv
     if module not in ("", "documents.plain_text"):
         return None
-    return _solr if _is_solr(lines, source.stem) else _jieba if _is_jieba(lines) else None
+    return _jieba if _is_jieba(lines) else _solr if _is_solr(lines, source.stem) else None
 
 
 def _grouped(pairs: Iterable[tuple[Any, str]]) -> Iterator[tuple[Any, Term]]:
@@ -169,10 +170,9 @@ def _skos(source: InputFile, notify: Notify) -> Iterator[Term]:
 def _is_solr(lines: list[str], file_name: str) -> bool:
     """Lines of nothing but equal names look like any others, so the file's name must say what they are."""
     rules = [line for line in lines if not line.startswith("#")]
-    with_commas, with_arrows = (sum(mark in line for line in rules) for mark in (",", "=>"))
-    is_declared = bool(with_arrows) or "synonym" in file_name.lower()
+    is_named = "synonym" in file_name.lower() and sum("," in line for line in rules) >= _MOST * len(rules)
     is_ours = any(line.startswith(SOLR_NO_RULE) for line in lines)
-    return is_ours or (is_declared and with_commas + with_arrows >= _MOST * len(rules))
+    return is_named or is_ours or any(map(_SOLR_RULE.search, rules))
 
 
 def _solr(source: InputFile, notify: Notify) -> Iterator[Term]:

@@ -4,6 +4,7 @@ from html import escape
 
 from suchlike.extraction.html.page import extract_lists
 from suchlike.extraction.readers.tabular.columns import UserTable
+from suchlike.extraction.readers.tabular.headers import table_of
 
 
 def as_page(body: str, title: str) -> str:
@@ -14,8 +15,11 @@ def tables_of(page: str) -> list[UserTable]:
     """Its tables and lists, for a file that serves as a file of names."""
     lists = extract_lists(page)
     grids = dict.fromkeys(found.fields for found in lists if found.kind == "table" and found.fields)
+    headed = {found.fields for found in lists if found.column}
     columns = ([[name] for name in found.items] for found in lists if found.kind == "list")
-    return [*(UserTable(grid.rows, grid.names) for grid in grids), *map(UserTable, columns)]
+    # A header that is not marked as one is in the same doubt as that of a CSV file.
+    tables = (UserTable(grid.rows, grid.names) if grid in headed else table_of(grid.rows) for grid in grids)
+    return [*tables, *map(UserTable, columns)]
 
 
 def names_in(page: str) -> list[UserTable]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from suchlike.extraction.aliases import quoted_names
 from suchlike.extraction.html.page import extract_lists
 from suchlike.extraction.readers.documents.paragraphs import paragraphs
 from suchlike.extraction.readers.documents.typed_lists import titled_runs
@@ -18,14 +19,15 @@ from suchlike.extraction.readers.tabular.columns import (
     check_size,
     document,
 )
-from suchlike.extraction.readers.tabular.headers import is_header, is_labelled_iri
+from suchlike.extraction.readers.tabular.headers import is_header
 from suchlike.extraction.text import tidy
 
 _HEADING = re.compile(r"#+(?: (.*))?|(.+):")
 # Fewer words than head a table: a typed list may well start with Word, Brand or City.
 _HEADER = re.compile(r"(name|seed|term)s?|entity|entities", re.IGNORECASE)
 _RULE = re.compile(r"[-=_*]{3,}")
-_QUOTED = re.compile(r'"((?:[^"]|"")+)",?')
+# A code fence, a bracket around the whole list, or a comment set off from its name.
+_NO_NAME = re.compile(r"^```.*|^[\[\]]$|(?<=\S)\s{2,}# .*")
 _RUN_ON = re.compile(r"[,;，、] ?")
 _SPACED_RUN_ON = re.compile(r"[;，、] ?|, ")
 _IRI = re.compile(r"<?https?://\S+")
@@ -101,8 +103,6 @@ def _is_table(source: InputFile) -> bool:
     if 2 * cut < len(lines) and _are_sentences(source.opening):
         return False
     rows = [[cell.strip() for cell in row] for _, row in delimited.records(lines, separator) if len(row) > 1]
-    if len(rows) == 1 and separator == "\t":
-        return is_labelled_iri(rows[0])
     return len(rows) > 1 and (_are_plainly_cut(lines, separator) or is_header(rows[0], rows[1:]))
 
 
@@ -121,7 +121,7 @@ def lists_in(text: str) -> Iterator[UserTable]:
     heading = ""
     lines: list[str] = []
     check_size(text.count("\n"))
-    for line in filter(None, map(tidy, text.split("\n"))):
+    for line in filter(None, (tidy(_NO_NAME.sub("", line)) for line in text.splitlines())):
         if title := _HEADING.fullmatch(line):
             # A comment among names parts nothing, while a line that ends with a colon does.
             if title[2] and lines:
@@ -138,21 +138,18 @@ def lists_in(text: str) -> Iterator[UserTable]:
 
 def _lists(lines: list[str], heading: str) -> Iterator[UserTable]:
     # One comma may belong to a name, as in "Washington, D.C.".
-    if len(lines) == 1 and "://" not in lines[0]:
+    if len(lines) == 1 and "://" not in lines[0] and not quoted_names(lines[0]):
         commas = delimited.without_inner_commas(lines[0]).count(",")
         if commas != 1:
             lines = (_RUN_ON if commas == lines[0].count(",") else _SPACED_RUN_ON).split(lines[0])
     for title, run in titled_runs(list(filter(None, lines))):
-        names = [name for line in run if (name := _unquoted(line).strip())]
+        names = [
+            name for line in run for name in map(str.strip, quoted_names(line) or [line.rstrip(",;")]) if name
+        ]
         has_header = len(names) > 1 and bool(_HEADER.fullmatch(names[0]))
         rows = [[name] for name in names]
         top = FirstRow(rows[0], "header" if has_header else "data") if len(rows) > 1 else None
         yield UserTable(rows[has_header:], None, title or heading, top)
-
-
-def _unquoted(name: str) -> str:
-    quoted = _QUOTED.fullmatch(name)
-    return quoted[1].replace('""', '"') if quoted else name.rstrip(",;")
 
 
 def _is_wrapped_prose(table: UserTable) -> bool:

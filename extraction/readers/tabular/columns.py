@@ -18,7 +18,7 @@ NAME_HEADER = re.compile(
     re.IGNORECASE,
 )
 _FLAGS = frozenset({"true", "false", "yes", "no", "n/a", "null"})
-_ADDRESS = re.compile(r"https?://\S+")
+_ADDRESS = re.compile(r"<?https?://\S+")
 _SENTENCE = re.compile(r"\S+ \S+ \S+ .*[a-z]{4}[.!?:;,]$|[。；]|.{8}，.{8}")
 _NAME_WORDS = 10
 _LINE_WORDS = 7
@@ -132,7 +132,7 @@ def _lists(table: UserTable, kind: str, default_heading: str) -> Iterable[Extrac
     main = table.name_column()
     header = [(table.header and table.header[column]) or f"column {column + 1}" for column in columns]
     fields = Fields(header, table.rows) if table.width > 1 else None
-    link = next((column for column in columns if _are_addresses(table.sample(column))), None)
+    link = next((column for column in columns if are_addresses(table.sample(column))), None)
     for column in columns:
         cells = table.sample(column)
         # Part numbers and years are names where the header says so.
@@ -149,7 +149,7 @@ def _lists(table: UserTable, kind: str, default_heading: str) -> Iterable[Extrac
         yield ExtractedList(
             items=list(first_rows),
             links=[
-                (table.rows[row][link] or None) if link is not None and column == main else None
+                (table.rows[row][link].strip("<>") or None) if link is not None and column == main else None
                 for row in rows
             ],
             kind=kind,
@@ -161,5 +161,5 @@ def _lists(table: UserTable, kind: str, default_heading: str) -> Iterable[Extrac
         )
 
 
-def _are_addresses(cells: list[str]) -> bool:
+def are_addresses(cells: list[str]) -> bool:
     return bool(cells) and all(map(_ADDRESS.fullmatch, cells))

@@ -6,7 +6,14 @@ from collections.abc import Iterable
 
 from suchlike.expansion.graphs.iris import is_iri
 from suchlike.extraction.limits import DOCUMENT_BYTES, too_large
-from suchlike.extraction.readers.tabular.columns import NAME_HEADER, FirstRow, UserTable, check_size, is_value
+from suchlike.extraction.readers.tabular.columns import (
+    NAME_HEADER,
+    FirstRow,
+    UserTable,
+    are_addresses,
+    check_size,
+    is_value,
+)
 from suchlike.extraction.text import ends_with_total, tidy
 
 _HEADER_WORDS = re.compile(
@@ -18,6 +25,8 @@ _HEADER_WORDS = re.compile(
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(19|20)\d\d")
+_NO_VALUES = frozenset({"-", "–", "—", "n/a", "N/A", "#N/A", "#REF!", "#VALUE!", "#NAME?"})
+_NOTES_UNDER_TOTAL = 5
 _SAMPLE = 200
 _MOST = 0.8
 
@@ -28,14 +37,14 @@ def table_of(grid: Iterable[list[str]], label: str = "") -> UserTable:
     if len(rows) == 1 and len(rows[0]) > 1:
         if any(is_header_word(cell, len(rows[0])) for cell in rows[0]):
             return UserTable([], rows[0])
-        if is_labelled_iri(rows[0]):
+        if [is_iri(cell.lstrip("<")) for cell in rows[0]] == [True, False]:
             return UserTable(rows, None, heading)
         return UserTable([[cell] for cell in rows[0] if cell], None, heading)
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
     check_size(len(used) * len(rows))
-    rows = [[row[column] if column < len(row) else "" for column in used] for row in rows]
-    if ends_with_total(rows):
-        rows.pop()
+    rows = _above_total([[row[column] if column < len(row) else "" for column in used] for row in rows])
+    if len(used) > 1:
+        rows = [["" if cell in _NO_VALUES else cell for cell in row] for row in rows]
     if len(rows) < 2:
         return UserTable(rows, None, heading)
     votes = _header_votes(rows[0], rows[1:_SAMPLE], label)
@@ -48,9 +57,14 @@ def table_of(grid: Iterable[list[str]], label: str = "") -> UserTable:
     return UserTable(rows, None, heading, FirstRow(rows[0], "data" if is_data else "either"))
 
 
-def is_labelled_iri(row: list[str]) -> bool:
-    """Such a row is of one thing, even if there is no other row to show it."""
-    return [is_iri(cell.lstrip("<")) for cell in row] == [True, False]
+def _above_total(rows: list[list[str]]) -> list[list[str]]:
+    """Notes, such as the source of the figures, may follow it with one cell each."""
+    for end in range(len(rows), max(len(rows) - _NOTES_UNDER_TOTAL - 1, 0), -1):
+        if ends_with_total(rows[max(end - 2, 0) : end]):
+            return rows[: end - 1]
+        if sum(map(bool, rows[end - 1])) > 1:
+            break
+    return rows
 
 
 def is_header(top: list[str], rows: list[list[str]], label: str = "") -> bool:
@@ -68,6 +82,8 @@ def _header_votes(top: list[str], rows: list[list[str]], label: str) -> int:
             votes -= 1
         elif is_header_word(cell, len(top)) or f"{cell.lower().removesuffix('s')}s" == label.lower():
             votes += 2
+        elif are_addresses(cells):
+            votes += -1 if are_addresses([cell]) else 2
         elif sum(map(is_value, cells)) >= _MOST * len(cells):
             # A year heads a column as often as it fills one.
             votes += 2 if not is_value(cell) else 0 if _YEAR.fullmatch(cell) else -1

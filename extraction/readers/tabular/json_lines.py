@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from suchlike.extraction.aliases import is_alias_header
 from suchlike.extraction.inputs import ReadError
-from suchlike.extraction.readers.lines import whole_text
+from suchlike.extraction.readers.lines import LEFTOVERS, whole_text
 from suchlike.extraction.readers.source import InputFile
 from suchlike.extraction.readers.tabular.columns import UserTable, document, table_of_records
 from suchlike.extraction.records import Document
@@ -57,8 +58,9 @@ def _cells(value: Any, path: str, arrays: list[UserTable]) -> Iterator[tuple[str
             yield from _cells(inner, f"{path}.{tidy(key)}" if path else tidy(key), arrays)
     elif isinstance(value, list):
         table = table_of_records([dict(_cells(inner, "", arrays)) for inner in value], path)
-        arrays.append(table)
+        if not is_alias_header(path):
+            arrays.append(table)
         if path and table.width == 1:
             yield path, "; ".join(row[0] for row in table.rows)
     elif value is not None:
-        yield path, tidy(value) if isinstance(value, str) else json.dumps(value)
+        yield path, tidy(LEFTOVERS.sub("", value)) if isinstance(value, str) else json.dumps(value)

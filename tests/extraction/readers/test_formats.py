@@ -58,7 +58,6 @@ def test_content_tells_the_format_when_the_name_does_not(tmp_path, suffix, other
         ("a.html.gz", gzip.compress(b"", mtime=0), "empty"),
         ("a.html", random.Random(1).randbytes(2000), "binary"),
         ("a.js", b'document.write("<ul><li>Oslo</ul>")', "known kind"),
-        ("package.json", b'{"name": "a", "files": ["b", "c"]}', "known kind"),
     ],
 )
 def test_what_is_not_data_is_told_apart_from_what_is_broken(tmp_path, name, data, cause):
@@ -102,3 +101,17 @@ def test_importing_the_readers_loads_no_library_of_a_format():
     code = "import sys, suchlike.extraction.readers; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"pyarrow", "numpy", "pyoxigraph", "rdflib", "lxml", "w3lib", "mammoth"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<http://a.test/s>\n  a <http://a.test/C> .",
+        "<http://a.test/s> <http://a.test/p> <http://a.test/C> .",
+        '{"@id": "http://a.test/s", "@type": "http://a.test/C"}',
+    ],
+)
+def test_an_owl_file_may_be_in_any_syntax(tmp_path, text):
+    assert [row[::2] for row in reading(tmp_path, "a.owl", text).triples] == [
+        ("http://a.test/s", "http://a.test/C")
+    ]
