@@ -27,6 +27,10 @@ _MANY_UNCLOSED = 200
 _MOST_STYLES = 16
 _DEEPEST_INLINE = 16
 _TEMPLATE_TAG = re.compile(rb"<(/?)template\b([^<>]*)>", re.IGNORECASE)
+_XHTML = re.compile(rb"xhtml|<\?xml", re.IGNORECASE)
+_PROLOGUE_BYTES = 1024
+# HTML's rules ignore the slash, and all the rest of the page would lie unseen inside one of these.
+_EMPTY_TAG = re.compile(rb"<(script|style|title|textarea|iframe|template|select|sup)(\s[^<>]*)?/>")
 
 _USUAL_DEPTH = 100
 # Each level that holds text is read with all that lies below it. These many visits take about a second.
@@ -40,6 +44,8 @@ def parse(html: str | bytes) -> LexborHTMLParser:
         encoded = _without_deep_inline_tags(encoded)
     if b"shadowroot" in encoded:
         encoded = _with_shadow_roots_shown(encoded)
+    if _XHTML.search(encoded, 0, _PROLOGUE_BYTES):
+        encoded = _EMPTY_TAG.sub(rb"<\1\2></\1>", encoded)
     tags = encoded.count(b"<")
     if tags > MAX_NESTING and tags - encoded.count(b"</") > MAX_NESTING:
         _check_nesting(encoded)

@@ -83,6 +83,13 @@ ALL = {
         f"<template shadowrootmode=open><template>{page('ABC')}</template>{page(CITIES)}</template>",
         [CITIES],
     ),
+    **{
+        f"empty {tag} in XHTML": (
+            f'<html xmlns="http://www.w3.org/1999/xhtml"><{tag}/>{page(CITIES)}',
+            [CITIES],
+        )
+        for tag in ("title", 'script src="a.js" ', 'iframe src="a/b"', "textarea")
+    },
     "shares": ("<p>Spoken: Albanian 4.4%, Greek 2%, Serbian 1%</p>", [["Albanian", "Greek", "Serbian"]]),
     "signatures in a run": ("<p>Align(a, b), Shear(a, b, c), Spin(x, y)</p>", [["Align", "Shear", "Spin"]]),
     "shared ending": ("<p>Es geht um die Umwelt-, Klima- und Verkehrspolitik.</p>", []),
