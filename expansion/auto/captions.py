@@ -14,12 +14,13 @@ _NUMBERING = (
 _OPENING = re.compile(
     rf"(?i)^(?:{_NUMBERING}|(?:\w+ )?(?:lists?|index|table|overview|summary|descriptions?) of "
     r"|(?:all|(?:lists )?by|the|les) |(?:liste|index|table|tableau|lista) (?:des?|du|der) |liste d'"
-    r"|topic: |category: ?)+"
+    r"|[*•] |topic: |category: ?|[\w.]+ — (?=.+s$))+"
 )
 _CLOSING = re.compile(
     r"(?i)(?:[\s:：,¶#]+|\s*[(（\[][^(（\[]*[)）\]]|的?(?:列表|一覧|一览)"
     r"| (?:by|par|nach) [\w ]+| a[-– ]+(?:to )?z| and descriptions?"
-    r"| (?:list|index|summary|reference|descriptions|overview|details?|documentation|toc|part|teil|partie))$"
+    r"|(?<=s) (?:list|index)|(?<=\w) [-–—] ?\w?"
+    r"| (?:summary|reference|descriptions|overview|details?|documentation|toc|part|teil|partie))$"
 )
 _SITE_NAME = re.compile(r" (?:[-–—|·]|::) .*")
 # The parts of any document or table, in the languages that we have met most. A final s is left off.
@@ -32,7 +33,7 @@ _STRUCTURAL = frozenset(
         navigation menu, next, next topic, previous, previous topic, note, notice, other, overview, page,
         notes and reference, reference, related, related topic, remark, see also, source, summary, synopsis,
         syntax, text, tip, this page, title, total, usage, value, warning, quick search,
-        direction, instruction, step, optional,
+        direction, instruction, step, optional, acknowledgement, acknowledgment, topic, ref, complete, full,
         html, doc, wiki, site, www, post, article, manual, result, no, yes, true, false, none, default, key,
         entry, label, meaning, aperçu, astuce, exemple, nom, remarque, sommaire, syntaxe, matière, titre,
         valeur, voir aussi, autre, généralité, beispiel, beispiele, beschreibung, hinweis, inhalt,
@@ -47,9 +48,12 @@ _SENTENCE_OR_CODE = re.compile(
     r"|\b(?:is|are|was|were|can|you|we|est|sont|ist|sind)\b|\b(?:of|on|for|to|in|and|des?|the|with|from)$"
 )
 _AFTER_THE_HEAD = re.compile(r" (?:of|in|on|for|from|with|that|at|to|des?|du|en|pour|der|für) .*| d'.*")
-_PLURAL = re.compile(r"(?:[^sui\W]s|aux|(?:ion|ung|eit|schaft|tät|tor|ent|ist)en|people|data|media)$")
+_BEFORE_A_PLACE = re.compile(r".* (?:of|in) (?:the )?")
+_PLURAL = re.compile(
+    r"(?:\w\w[^sui\W]s|aux|(?:ion|ung|eit|schaft|tät|tor|ent|ist)en|people|(?<!-)data|media)$"
+)
 _NO_CLASS = re.compile(
-    r"(?:using|other|autres|weitere)\b|\w{5,}ed$|\w{3,}ing (?:a|an|the|with|your) |.* contents$"
+    r"(?:using|other|various|autres|weitere)\b|\w{5,}ed$|\w{3,}ing (?:a|an|the|with|your) |.* contents$"
 )
 _UNSPACED = re.compile(r"[぀-ヿ㐀-鿿]")
 _USUAL_WORDS, _MOST_WORDS, _LONGEST = 4, 7, 60
@@ -68,14 +72,26 @@ def plural(noun: str) -> str:
     return re.sub(r"(?<![aeiou])y$", "ie", re.sub(r"(s|x|ch|sh)$", r"\1e", noun)) + "s"
 
 
-def singular_words(text: str) -> list[str]:
-    return [singular(word) for word in re.split(",? |[-/]", name_key(text))]
+@lru_cache(maxsize=20_000)
+def singular_words(text: str) -> tuple[str, ...]:
+    return tuple(map(singular, re.split(",? |[-/]", name_key(text))))
+
+
+@lru_cache(maxsize=20_000)
+def head_word(text: str) -> str:
+    """As "counties" is of "Historic counties of Wales"."""
+    return re.split("[ /-]", _AFTER_THE_HEAD.sub("", re.split(r", | \(", text)[0]))[-1]
 
 
 @lru_cache(maxsize=20_000)
 def head_noun(text: str) -> str:
-    """As "county" is of "Historic counties of Wales"."""
-    return singular_words(_AFTER_THE_HEAD.sub("", name_key(re.split(r", | \(", text)[0])))[-1]
+    return singular(head_word(name_key(text)))
+
+
+def place_in(text: str) -> str:
+    """As "Wales" is in "Historic counties of Wales"; or none."""
+    place = _BEFORE_A_PLACE.sub("", text).removesuffix(" topics")
+    return place if place != text and place.istitle() else ""
 
 
 def is_singular(key: str) -> bool:
@@ -83,6 +99,7 @@ def is_singular(key: str) -> bool:
     return not is_plural(key) and not _UNSPACED.search(key)
 
 
+@lru_cache(maxsize=20_000)
 def is_plural(key: str) -> bool:
     return _PLURAL.search(_AFTER_THE_HEAD.sub("", key)) is not None
 
@@ -99,6 +116,7 @@ def as_name(caption: str, names_a_type: bool = False) -> tuple[str, float]:
     text = _OPENING.sub("", caption[: 3 * _LONGEST].strip())
     while (shorter := _CLOSING.sub("", text)) != text:
         text = shorter
+    text = text if "»" in text else re.sub(r"«\s*", "", text)
     text = text.capitalize() if text.isupper() and len(text) > _LONGEST_ACRONYM else text
     text += "s" if names_a_type and text.lower().endswith(" name") else ""
     key = name_key(text)
@@ -109,6 +127,5 @@ def as_name(caption: str, names_a_type: bool = False) -> tuple[str, float]:
     if _is_structural(key) or _SENTENCE_OR_CODE.search(key) or _NO_CLASS.match(key):
         return text, 0
     merit = 1 if is_plural(key) else _NUMBER_UNKNOWN if names_a_type or unspaced else _SINGULAR
-    return text, merit * min(1, _USUAL_WORDS / words) ** 2 * (
-        _ABOUT_AN_OCCASION if _OCCASION.search(key) else 1
-    )
+    merit *= _ABOUT_AN_OCCASION if _OCCASION.search(key) else 1
+    return text, merit * min(1, _USUAL_WORDS / words) ** 2

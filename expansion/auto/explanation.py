@@ -191,7 +191,7 @@ class Explanation:
         nested = np.argsort(-f1 * is_nested, kind="stable")[: min(_RELATED_SETS, is_nested.sum())]
         coverage = shared / max(members.sum() + accepted, 1)
         witnesses = [
-            Witness(match[row] * (row in best), f1[row], coverage[row], is_nested[row], self._offers(row))
+            Witness(match[row] * (row in best), f1[row], coverage[row], self._offers(row))
             for row in dict.fromkeys([*best.tolist(), *nested.tolist()])
         ]
         columns = np.append(np.arange(incidence.given.member_count), self._columns[members >= _EVEN])

@@ -1,7 +1,7 @@
 """A name for a class, by a vote of the headings, columns, folders and types of the sets that match it."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache, partial
 from itertools import islice
@@ -11,7 +11,9 @@ import numpy as np
 from suchlike.expansion.auto.captions import (
     as_name,
     head_noun,
+    head_word,
     is_plural,
+    place_in,
     plural,
     singular_words,
     without_site_name,
@@ -20,7 +22,7 @@ from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.list_graph import ListGraph, Place
 from suchlike.expansion.graphs.memory import Memory
 from suchlike.expansion.graphs.site_sets import Kind
-from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
 from suchlike.expansion.names import name_key
 from suchlike.expansion.words import singular, stems
 
@@ -34,10 +36,14 @@ _ECHO = 0.6
 _BACKING, _ACCORD, _CONTENDERS = 0.7, 0.4, 8
 _ROOT_LETTERS = 4
 _MOST_OF_IT, _QUALIFIED = 0.8, 0.25
-_OTHER_SUBJECT, _FEWEST_WITNESSES = 0.5, 2
+_OTHER_SUBJECT = 0.5
 _STOCK_HEADING, _TOPIC = 4, 0.4
 _SEVERAL_SECTIONS, _MOST_HOLDERS = 12, 600
 _ON_ONE_PAGE = (Kind.GROUP, Kind.GROUPS, Kind.SECTION, Kind.SECTIONS, Kind.PAGE, Kind.LINKED)
+_SCOPE = 0.6
+# A link to a page about several things, or about one year, as a wiki spells it.
+_ABOUT_SEVERAL = re.compile(r"s_of_|_in_|List_of_|\d\d_")
+_IN_CODE = re.compile(r"[\d_.]")
 _REMEMBERED_LISTS = 5_000
 
 SURE = 1
@@ -72,20 +78,27 @@ def labels_of_lists(graph: ListGraph, lists: Array) -> list[list[Offer]]:
 
 def _read_labels(graph: ListGraph, lists: Array) -> list[list[Offer]]:
     """The index is read for all lists at once, which costs little more than for one."""
-    places, scope_ids = graph.places(lists), graph.site_scopes(lists)
-    scopes = np.full(len(lists), "", object)
-    scopes[scope_ids != MISSING] = graph.texts.texts(scope_ids[scope_ids != MISSING])
+    places, scopes = graph.places(lists), _texts(graph.texts, graph.site_scopes(lists))
+    rows = [graph.members.row(number, "link") for number in lists.tolist()]
+    links = _texts(graph.links, np.array([row[len(row) // 2] for row in rows]))
     texts = np.column_stack([graph.about(lists, "heading"), graph.about_page(lists, "title")])
     uses = np.maximum(graph.text_uses[texts.ravel()], 1).reshape(-1, 2).tolist()
     offers = list(map(partial(_captions, graph), lists.tolist(), places, graph.traits(lists), scopes, uses))
     entities = iter(graph.keys.find([name_key(text) for own in offers for text, _ in own]).tolist())
-    return [
+    weighed = (
         [
-            _weighed(graph, number, place, offer, entity)
+            _weighed(graph, number, place, link, offer, entity)
             for offer, entity in zip(own, islice(entities, len(own)), strict=True)
         ]
-        for number, place, own in zip(lists.tolist(), places, offers, strict=True)
-    ]
+        for number, place, link, own in zip(lists.tolist(), places, links, offers, strict=True)
+    )
+    return [[offer for offer in own if offer[1]] for own in weighed]
+
+
+def _texts(vocabulary: Vocabulary, ids: Array) -> Array:
+    texts = np.full(len(ids), "", object)
+    texts[ids != MISSING] = vocabulary.texts(ids[ids != MISSING])
+    return texts
 
 
 def _captions(
@@ -104,7 +117,8 @@ def _captions(
             for text, merit in around
         ]
     elif kind in (Kind.FIELD, Kind.SLOT):
-        offers.append(_offer(place.heading, 0.7 if kind == Kind.FIELD and not place.column else 0.28))
+        is_field = kind == Kind.FIELD and not place.column
+        offers.append(_offer(place.heading, 0.7 if is_field else 0.28, is_field))
     else:
         offers = []
     if traits["support"]:
@@ -117,13 +131,17 @@ def _captions(
     return [offer for offer in offers if offer[1]]
 
 
-def _weighed(graph: ListGraph, number: int, place: Place, offer: Offer, entity: int) -> Offer:
-    """`entity` is the name in the lists that the offer spells, or `MISSING`."""
+def _weighed(graph: ListGraph, number: int, place: Place, link: str, offer: Offer, entity: int) -> Offer:
+    """`link` is that of one member. `entity` is the name in the lists that the offer spells, or `MISSING`."""
     text, merit = offer
     # A page about one member is no page about the class.
     if entity != MISSING and entity in graph.members.row(number, "entity"):
         return text, 0.3 * merit
-    return ScopeLabel(text) if _is_proper(graph, text, entity, place) else text, merit
+    # Where "Ohio" links to "List of rivers in Ohio", the members are no rivers.
+    if _ABOUT_SEVERAL.search(link) and head_noun(text) in singular_words(link.replace("_", " ")):
+        return (ScopeLabel(where), _SCOPE) if (where := place_in(text)) else (text, 0)
+    is_proper = not isinstance(text, ScopeLabel) and _is_proper(graph, text, entity, place)
+    return ScopeLabel(text) if is_proper else text, merit
 
 
 def _of_navbox(place: Place) -> list[Offer]:
@@ -134,12 +152,13 @@ def _of_navbox(place: Place) -> list[Offer]:
     if is_plural(name_key(title)) and (not group or _roots(title) & _roots(group)):
         return [*offers, (title, 0.9 * is_title)]
     is_topic = is_plural(name_key(group)) or not is_plural(name_key(title))
-    return [*offers, (ScopeLabel(title), 0.6 * is_title * is_topic)]
+    where = place_in(title)
+    return [*offers, (ScopeLabel(where or title), _SCOPE * (1 if where else is_title * is_topic))]
 
 
 def _is_proper(graph: ListGraph, text: str, entity: int, place: Place) -> bool:
     """Many lists hold "Canada" and "United States", as they do "Country", but none is headed "Canadas"."""
-    if entity == MISSING or graph.degrees[entity] < _WELL_KNOWN or isinstance(text, ScopeLabel):
+    if entity == MISSING or graph.degrees[entity] < _WELL_KNOWN or not text[:1].isupper():
         return False
     if is_plural(name_key(text)):
         # Menus make a site's headings as well known as any place.
@@ -221,17 +240,6 @@ def for_the_whole(offers: list[Offer], coverage: float) -> list[Offer]:
     return [(text, merit * (_QUALIFIED if is_part and " " in text else 1)) for text, merit in offers]
 
 
-def common_type(related: Iterable[list[Offer]]) -> str:
-    """The one word, such as "country", that most of some wider and narrower sets call their members."""
-    texts = [[text for text, merit in own if merit > _TOPIC] for own in related]
-    # A graph's "state, located in Canada" may confirm the word of a list, but is too coarse to propose one.
-    proposed = {head_noun(text) for own in texts for text in own if ", " not in text}
-    words = [proposed & set(map(head_noun, own)) for own in texts]
-    counts = Counter(word for own in words for word in sorted(own))
-    word, count = max(counts.items(), key=lambda pair: pair[1], default=("", 0))
-    return word if count >= max(_FEWEST_WITNESSES, sum(map(bool, words)) / 2) else ""
-
-
 def best_label(offers: list[Offer]) -> str:
     return elect([(1, offers)])
 
@@ -263,7 +271,7 @@ def elect(ballots: Iterable[tuple[float, list[Offer]]], least: float = _LEAST_SU
         for say, own in ballots
     ]
     # "Classes" backs "Base classes", but not "Class domains".
-    nouns = {name for name, text in spellings.items() if " " not in name and is_plural(name_key(text))}
+    nouns = {name for name, text in spellings.items() if " " not in name and not isinstance(text, ScopeLabel)}
     everyone = sum(say for say, _ in speakers)
 
     def worth(name: str) -> float:
@@ -271,7 +279,7 @@ def elect(ballots: Iterable[tuple[float, list[Offer]]], least: float = _LEAST_SU
         backing = (
             support[other] * len(own & its) / len(its)
             for other, its in roots.items()
-            if other != name and (other not in nouns or other == head_noun(name))
+            if other != name and (other not in nouns or head_noun(other) == head_noun(name))
         )
         agreeing = sum(say for say, words in speakers if own & words) / everyone
         return float(
@@ -283,5 +291,15 @@ def elect(ballots: Iterable[tuple[float, list[Offer]]], least: float = _LEAST_SU
     return capitalised(spellings[best]) if best and worth(best) >= least else ""
 
 
+def in_plural(graph: ListGraph, name: str) -> str:
+    """Its language is unknown, so it takes an English plural only if it is short and the library has that."""
+    word = head_word(name)
+    is_short = word and name.endswith(word) and name.count(" ") < 2
+    is_known = is_short and graph.texts.find([plural(word).capitalize()])[0] != MISSING
+    return capitalised(plural(name) if is_known else name)
+
+
 def capitalised(label: str) -> str:
-    return label[:1].upper() + label[1:] if label.partition(" ")[0].islower() else str(label)
+    """A name from a program, such as "mod_ssl", stays as it is."""
+    first = label.partition(" ")[0]
+    return label[:1].upper() + label[1:] if first.islower() and not _IN_CODE.search(first) else str(label)

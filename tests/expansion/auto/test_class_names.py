@@ -2,6 +2,7 @@
 
 import pytest
 
+from suchlike import Library
 from suchlike.expansion.auto.captions import as_name, head_noun
 from suchlike.expansion.auto.class_names import Witness, class_name
 from suchlike.expansion.auto.labels import Fact, list_labels
@@ -20,19 +21,21 @@ def name_of(*matching, elsewhere=(), f1=1.0, more=()):
     )
     entities = graph.find(list(name_keys(MEMBERS)))
     offers = [list_labels(graph, number) for number in graph.lists_of(entities[:1])[1]]
-    witnesses = [Witness(f1**3, f1, 1, True, own) for own in [*offers, *more]]
+    witnesses = [Witness(f1**3, f1, 1, own) for own in [*offers, *more]]
     return class_name(witnesses, graph, entities)
 
 
-def test_a_word_that_the_library_uses_for_other_things_is_no_name():
-    counties = {"heading": "Counties"}
-    assert name_of(counties) == "Counties"
-    assert name_of(counties, elsewhere=[counties] * 4) == ""
+@pytest.mark.parametrize(("heading", "name"), [("Counties", "Counties"), ("Winners", "")])
+def test_a_word_that_the_library_uses_for_other_things_too_must_say_what_the_members_are(heading, name):
+    headed = {"heading": heading}
+    assert name_of(headed) == heading
+    assert name_of(headed, elsewhere=[headed] * 4) == name
 
 
-def test_a_navbox_gives_a_common_word_its_scope():
-    navbox = {"kind": "navbox", "heading": "State of Ohio", "column": "Counties"}
-    assert name_of(navbox, elsewhere=[{"heading": "Counties"}] * 4) == "Counties (State of Ohio)"
+@pytest.mark.parametrize("title", ["State of Ohio", "Solar power in Ohio", "Ohio topics"])
+def test_a_navbox_gives_a_common_word_its_scope(title):
+    navbox = {"kind": "navbox", "heading": title, "column": "Counties"}
+    assert name_of(navbox, elsewhere=[{"heading": "Counties"}] * 4) == "Counties (Ohio)"
 
 
 def test_a_place_is_no_name():
@@ -50,8 +53,31 @@ def test_a_role_in_one_table_is_no_name():
     assert name_of({"column": "Winner"}, {"column": "Host"}) == ""
 
 
-def test_a_loose_match_gives_no_name():
-    assert name_of({"heading": "Counties"}, f1=0.85) == ""
+def test_loose_matches_give_only_the_noun_that_they_agree_on():
+    assert name_of({"heading": "Rural counties"}, f1=0.7) == ""
+    assert name_of({"heading": "Rural counties"}, {"column": "County"}, f1=0.7) == "Counties"
+
+
+def test_a_column_outweighs_a_heading_that_only_begins_with_its_word():
+    columns = [{"column": "County"}] * 2
+    assert name_of({"heading": "County fairs"}, *columns, elsewhere=[{"heading": "Counties"}]) == "Counties"
+
+
+def test_a_wider_set_gives_the_noun_and_a_topic_the_scope():
+    graph = graph_of_lists([named_list(MEMBERS)])
+    witnesses = [Witness(1, 1, 1, [("Lake shore", 0.4)]), Witness(0, 0.1, 1, [("counties", 1.1)])]
+    assert class_name(witnesses, graph, graph.find(list(name_keys(MEMBERS)))) == "Counties (Lake shore)"
+
+
+@pytest.mark.parametrize("heading", ["Parks", "Parks of Ohio"])
+@pytest.mark.parametrize(("target", "is_name"), [("{}_Park", True), ("List_of_parks_in_{}", False)])
+def test_a_heading_that_tells_of_the_pages_linked_to_is_no_name(tmp_path, heading, target, is_name):
+    items = "".join(f'<li><a href="/wiki/{target.format(one)}">{one}</a></li>' for one in MEMBERS)
+    (tmp_path / "a.html").write_text(f"<h2>{heading}</h2><ul>{items}</ul>")
+    library = Library(tmp_path / "library")
+    library.add(tmp_path / "a.html")
+    assert library.expand(MEMBERS[:3]).label == heading * is_name
+    assert is_name or library.sets()[0].name != heading
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from suchlike.expansion.auto.captions import as_name
-from suchlike.expansion.auto.labels import common_type, elect, list_labels
+from suchlike.expansion.auto.labels import elect, list_labels
 from suchlike.expansion.auto.proposers.graph.conditions import ANY, IS_A, NO_STEP
 from suchlike.expansion.auto.proposers.graph.wording import Conjunct, condition_labels
 from suchlike.expansion.auto.questions import choose_sets
@@ -26,6 +26,9 @@ def name_of(*lists):
         ("Raster modules (r.*):", "Raster modules"),
         ("Spells by level", "Spells"),
         ("CONSUMABLES", "Consumables"),
+        ("Options Index", "Options"),
+        ("errno — System symbols", "System symbols"),
+        ("* 5.6. List of fields", "fields"),
         ("表 1.2. 软件包列表", "软件包"),
     ],
 )
@@ -41,6 +44,8 @@ def test_a_caption_loses_its_framing(caption, name):
         "Tip",
         "See also",
         "Index Entry",
+        "Index – P",
+        "Acknowledgements",
         "Python Documentation contents",
         "Table of Contents",
         "1981–2000",
@@ -51,6 +56,15 @@ def test_a_caption_loses_its_framing(caption, name):
 )
 def test_no_name_is_better_than_a_wrong_one(heading):
     assert name_of({"heading": heading}) == ""
+
+
+@pytest.mark.parametrize("caption", ["Function and Variable Index", "Policy Mailing List"])
+def test_a_caption_keeps_a_word_that_it_cannot_do_without(caption):
+    assert as_name(caption)[0] == caption
+
+
+def test_a_name_from_a_program_keeps_its_case():
+    assert name_of({"column": "fruit_kind"}) == "fruit_kind"
 
 
 def test_what_many_sets_agree_on_wins():
@@ -65,7 +79,7 @@ def test_a_heading_names_a_column_only_if_it_has_its_word():
 def test_a_lone_name_yields_to_what_the_members_are_called_elsewhere():
     ballots = [(0.9, [("Presidents of South America", 0.9)])]
     assert elect(ballots) == "Presidents of South America"
-    assert elect(ballots, kind=common_type([[("Country", 0.6)]] * 5)) == ""
+    assert elect(ballots, kind="country") == ""
 
 
 def test_only_types_and_plain_facts_name_a_set_of_a_graph():

@@ -16,6 +16,8 @@ from suchlike.expansion.graphs.memory import remembered
 
 # Some graphs name relations by verbs ("acted in"), others by nouns ("director").
 _VERBAL = re.compile(r"^(?:is|has|was|\w+ed|\w+[^s\W]s)\b|\b(?:in|at|by|to|for|of|from|with)$")
+# "Located in Ohio" can follow a noun, which "politician of Ohio" and "state: Ohio" cannot.
+_READS_ON = re.compile(r"\w+(?:ed|s) [^:]*")
 # The merit of a name with no type in it, and what is left after each further fact, and each left out.
 _UNTYPED, _PER_FACT, _PER_OMISSION = 0.6, 0.75, 0.6
 _REMEMBERED = 5_000
@@ -61,7 +63,7 @@ def _labels(graph: KnowledgeGraph, *conditions: tuple[int, ...]) -> list[Offer]:
     if len(facts) != 1:
         return [(name, merit)]
     fact = describe(graph, facts).removeprefix("is ")
-    scope = ScopeLabel(fact) if ": " in fact else Fact(fact)
+    scope = Fact(fact) if _READS_ON.fullmatch(fact) else ScopeLabel(fact)
     return [(name, merit), (scope, merit * _UNTYPED)] if types else [(scope, merit)]
 
 
