@@ -1,14 +1,14 @@
 """The chief sets of a library, or those whose name has some words."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from heapq import merge
 from typing import NamedTuple
 
 import numpy as np
 
-from suchlike.expansion.auto.labels import best_label, elect, for_the_whole
+from suchlike.expansion.auto.labels import best_label, elect, for_the_whole, in_plural
 from suchlike.expansion.auto.proposers.graph.conditions import NO_STEP
 from suchlike.expansion.catalogue.overlap import diverse, likeness
 from suchlike.expansion.catalogue.prominence import WEIGHTS, score, shortlist
@@ -19,6 +19,7 @@ from suchlike.expansion.graphs.id_sets import distinct
 from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
 from suchlike.expansion.graphs.list_graph import ListGraph
 from suchlike.expansion.graphs.selection import strongest
+from suchlike.expansion.graphs.site_sets import Form
 from suchlike.expansion.names import name_key
 from suchlike.expansion.ranker import Sources
 from suchlike.expansion.words import singular
@@ -30,8 +31,13 @@ _ASKED_FOR = 0.3
 _CHROME = 0.6
 # Of two sets with one name, the later is left out if the larger holds this share of the smaller.
 _NESTED = 0.8
+# The log-odds that a set loses if it has no name, or that of an earlier set. Pages' titles need none.
+_NO_NAME_OF_ITS_OWN = 1.75
+# Marked words are a class only if this share of them open an item or are headings.
+_OPENING_LINES = 0.85
 _CLASSES, _NODE_BUDGET = 300, 1_500_000
 _FEWEST_MEMBERS = 3
+_OWL = "http://www.w3.org/2002/07/owl#"
 _INITIAL = re.compile(r"\b(\w)\.")
 # Nobody wants "entity": a class that holds this share of a large graph tells nothing.
 _TOO_GENERAL, _SMALL_GRAPH = 0.05, 2_000
@@ -83,10 +89,10 @@ def chief_sets(sources: Sources, text: str = "") -> Iterator[Listed]:
 def _chief_lists(graph: ListGraph, words: SearchWords) -> Iterator[Listed]:
     lists = np.flatnonzero(graph.weights)
     lists = lists[graph.members.lengths(lists) >= _FEWEST_MEMBERS]
-    lists = _captioned(graph, lists, words) if words.fragment else lists[~_is_chrome(graph, lists)]
+    lists = _captioned(graph, lists, words) if words.fragment else lists[~_is_no_class(graph, lists)]
     if not len(lists):
         return
-    lists, alike, labels, features = shortlist(graph, lists)
+    lists, alike, labels, features, are_figures = shortlist(graph, lists)
     scores, sizes = score(WEIGHTS, features), graph.members.lengths(lists)
     if words.fragment:
         labels = [[offer for offer in own if words.fit(offer[0])] for own in labels]
@@ -95,30 +101,45 @@ def _chief_lists(graph: ListGraph, words: SearchWords) -> Iterator[Listed]:
         )
         with np.errstate(divide="ignore"):
             scores = scores + 2 * np.log(fits)
+    else:
+        scores[are_figures] = -np.inf
     kinds, headings = (graph.about(lists, name).astype(np.int64) for name in ("kind", "heading"))
+    by_value = features["only_values"] | features["only_words"]
     named: dict[str, list[int]] = defaultdict(list)
-    for row, _ in diverse(scores, alike, kinds << 32 | headings):
+    waiting: deque[tuple[float, Listed]] = deque()
+    for row, worth in diverse(scores, alike, kinds << 32 | headings):
+        while waiting and waiting[0][0] > worth:
+            yield waiting.popleft()[1]
         voters = strongest(alike[row], graph.contents[lists], _VOTERS)
         coverage = alike[row] * (sizes + sizes[row]) / (2 * sizes[row])
         ballots = [
             (alike[row, one] ** 4, for_the_whole(labels[one], coverage[one]))
             for one in voters[alike[row, voters] >= _LEAST_LIKENESS]
+            if one == row or not by_value[one]
         ]
         name = elect(ballots, _ASKED_FOR) if words.fragment else elect(ballots)
         namesakes = named[name] if name else []
         shared = alike[row, namesakes] * (sizes[namesakes] + sizes[row]) / 2
         if (shared >= _NESTED * np.minimum(sizes[namesakes], sizes[row])).any():
             continue
+        listed = Listed(list_set(graph, int(lists[row])), in_plural(graph, name))
+        # A shared value, such as "const", says little without the name of its field.
+        is_named = ": " in name if by_value[row] and not words.fragment else bool(name)
+        if not namesakes and (is_named or (features["titles"][row] and not words.fragment)):
+            yield listed
+        elif name or not words.fragment:
+            waiting.append((worth - _NO_NAME_OF_ITS_OWN, listed))
         namesakes.append(row)
-        if name or not words.fragment:
-            yield Listed(list_set(graph, int(lists[row])), name)
+    yield from (listed for _, listed in waiting)
 
 
-def _is_chrome(graph: ListGraph, lists: Array) -> Array:
+def _is_no_class(graph: ListGraph, lists: Array) -> Array:
+    """A site's chrome; or whatever running text marks up, as a manual sets names of all kinds as code."""
     traits = graph.traits(lists)
     is_menu = graph.about(lists, "kind") == graph.texts.find(["menu"])[0]
-    chrome: Array = (traits["chrome"] > _CHROME) | (is_menu & (traits["support"] == 0))
-    return chrome
+    is_chrome: Array = (traits["chrome"] > _CHROME) | (is_menu & (traits["support"] == 0))
+    is_marked = (traits["form"] == Form.MARKED) & ~graph.is_printed[lists]
+    return np.asarray(is_chrome | (is_marked & (traits["items"] + traits["headings"] < _OPENING_LINES)))
 
 
 def _captioned(graph: ListGraph, lists: Array, words: SearchWords) -> Array:
@@ -155,7 +176,8 @@ def _chief_classes(graph: KnowledgeGraph, words: SearchWords) -> Iterator[Listed
     """A class with instances is the type of those. One without is a branch, as in an ontology."""
     nodes = _called(graph, words) if words.fragment else np.arange(len(graph))
     nodes = nodes[graph.instances.lengths(nodes) + graph.subclasses.lengths(nodes) > 0]
-    nodes = nodes[graph.has_name(nodes) & ~np.isin(nodes, graph.metaclasses)]
+    vocabulary = np.append(graph.metaclasses, graph.nodes.containing(_OWL))
+    nodes = nodes[graph.has_name(nodes) & ~np.isin(nodes, vocabulary)]
     owners, children = graph.subclasses.take(nodes, "node")
     near = graph.instances.lengths(nodes) + np.bincount(
         owners, 1 + graph.instances.lengths(children) + graph.subclasses.lengths(children), len(nodes)

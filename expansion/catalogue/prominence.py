@@ -1,5 +1,6 @@
 """How likely a list is to be a class that a user wants: a logistic model, fitted by `training.prominence`."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -14,46 +15,46 @@ from suchlike.expansion.graphs.site_sets import Form, Kind
 _SHORTLIST, _ENTRY_BUDGET = 2_000, 1_000_000
 # The training sites say nothing of larger sets.
 _LARGEST = 1_500
+_SAMPLE, _MOSTLY = 12, 0.5
+_FIGURE = re.compile(r"\W?[\d.,]+%? |\w\.[\d.]+$")
 
 FIRST_WEIGHTS: dict[str, float] = {
     "size": 0.99,
-    "small": -1.44,
-    "weight": 1.45,
-    "printed": 0.84,
-    "support": 0.81,
-    "unfit": -1.03,
+    "small": -1.43,
+    "weight": 1.41,
+    "printed": 0.82,
+    "support": 0.82,
+    "unfit": -1.04,
     "chrome": -1.97,
     "menu": 0.59,
     "titles": 0.65,
-    "only_values": 0.71,
+    "only_values": 0.7,
     "exclusive": 0.51,
-    "only_words": 0.12,
+    "only_words": 0.13,
     "only_slots": -0.19,
-    "within_lines": -0.09,
+    "within_lines": -0.1,
 }
 WEIGHTS: dict[str, float] = {
-    "size": 1.06,
-    "small": -0.73,
-    "weight": 0.95,
-    "printed": 0.87,
-    "support": 0.47,
-    "unfit": -0.8,
-    "chrome": -1.91,
-    "menu": 0.72,
-    "titles": 0.8,
-    "only_values": 0.62,
-    "exclusive": 0.37,
-    "only_words": 0.17,
-    "only_slots": 0.06,
-    "within_lines": -0.16,
-    "agreement": 0.25,
-    "printed_twins": -0.17,
-    "name": 0.05,
-    "twin_name": 2.36,
-    "long_names": -1.63,
-    "short_names": -0.07,
-    "uneven_names": -2.13,
-    "fame": 0.05,
+    "size": 1.08,
+    "small": -0.74,
+    "weight": 0.8,
+    "printed": 0.78,
+    "support": 0.42,
+    "unfit": -0.75,
+    "chrome": -1.86,
+    "menu": 0.65,
+    "titles": 0.78,
+    "only_values": 0.47,
+    "exclusive": 0.42,
+    "only_words": 0.1,
+    "only_slots": 0.07,
+    "within_lines": -0.07,
+    "agreement": 0.22,
+    "printed_twins": -0.14,
+    "twin_name": 2.32,
+    "long_names": -1.58,
+    "uneven_names": -1.75,
+    "mixed_shapes": -1.3,
 }
 
 
@@ -62,6 +63,7 @@ class Shortlist(NamedTuple):
     likeness: Array
     labels: list[list[Offer]]
     features: dict[str, Array]
+    are_figures: Array
 
 
 def own_features(graph: ListGraph, lists: Array) -> dict[str, Array]:
@@ -104,17 +106,24 @@ def shortlist(graph: ListGraph, lists: Array) -> Shortlist:
     twins = np.square(np.square(alike))
     lengths = np.log(graph.keys.lengths(entities))
     length = np.bincount(owners, lengths) / sizes
+    # Each list's names are judged by a few, evenly spaced.
+    places = (np.cumsum(sizes) - sizes)[:, None] + np.arange(_SAMPLE) * sizes[:, None] // _SAMPLE
+    shapes = np.array(list(map(_shape, graph.names(entities[places.ravel()]))))
+    shares = shapes.reshape(len(lists), _SAMPLE, -1).mean(axis=1)
     features = own_features(graph, lists) | {
         "agreement": np.log(twins.sum(axis=1)),
         "printed_twins": np.log1p(twins @ graph.is_printed[lists].astype(np.float32)),
-        "name": merits,
         "twin_name": (twins * merits).max(axis=1),
         "long_names": np.maximum(length - np.log(20), 0),
-        "short_names": np.maximum(np.log(5) - length, 0),
         "uneven_names": np.sqrt(np.maximum(np.bincount(owners, lengths**2) / sizes - length**2, 0)),
-        "fame": np.bincount(owners, np.log(graph.degrees[entities])) / sizes,
+        "mixed_shapes": (4 * shares * (1 - shares)).sum(axis=1),
     }
-    return Shortlist(lists, alike, labels, features)
+    return Shortlist(lists, alike, labels, features, shares[:, 0] > _MOSTLY)
+
+
+def _shape(name: str) -> tuple[bool, ...]:
+    """The members of a class are mostly written alike. The first tells a figure, as "160 sq km" or "C.1"."""
+    return bool(_FIGURE.match(name)), name[:1].isupper(), name[:1].isalnum()
 
 
 def score(weights: dict[str, float], features: dict[str, Array]) -> Array:

@@ -54,7 +54,8 @@ def find_set(sources: Sources, key: str) -> StoredSet | None:
 
 def list_set(graph: ListGraph, number: int) -> StoredSet:
     ids, lists = graph.members.row(number, "entity"), np.array([number])
-    fame = graph.degrees[ids] + graph.mentions(ids)
+    # A letter or two, such as "x", is met everywhere and tells nothing.
+    fame = (graph.degrees[ids] + graph.mentions(ids)) * (graph.keys.lengths(ids) > 2)
     key = key_text(graph.contents[lists][0])
     return StoredSet(key, "lists", ids, fame, list_labels(graph, number), list_origin(graph, number))
 

@@ -1,6 +1,7 @@
 """A library's chief sets, in Python and on the command line."""
 
 import json
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -144,6 +145,36 @@ def test_a_part_of_a_listed_set_is_not_listed_under_the_same_name(tmp_path):
     library = Library(tmp_path / "library")
     library.add(tmp_path / "pages")
     assert [found.size for found in library.sets() if found.name == "Settings"] == [60, 30]
+
+
+def test_a_manual_leads_with_its_classes(tmp_path):
+    """And not with all that it sets as code, its figures, or a larger list that nothing names."""
+    words = iter(made_up_names(np.random.default_rng(0), 200))
+    sentence = "It is often wise to call <code>{}</code> once more before the work is given up for lost. "
+    text = "".join(f"<p>{(sentence * 3).format(*islice(words, 3))}</p>" for _ in range(20))
+    lists = {
+        "Areas": [f"{size} sq km" for size in range(100, 140)],
+        "Overview": [next(words) for _ in range(20)],
+        "Spells": SPELLS,
+    }
+    for heading, items in lists.items():
+        text += f"<h2>{heading}</h2><ul>{''.join(f'<li>{item}</li>' for item in items)}</ul>"
+    (tmp_path / "manual.html").write_text(f"<h2>Functions</h2>{text}")
+    library = Library(tmp_path / "library")
+    library.add(tmp_path / "manual.html")
+    named = [one.name for one in library.sets()]
+    assert named[0] == "Spells" and "" in named and not {"Functions", "Areas"} & set(named)
+    assert library.sets("functions")[0].size == 60
+
+
+def test_the_terms_of_owl_itself_are_no_set(tmp_path):
+    owl, rdfs = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/2000/01/rdf-schema#"
+    lines = [f'<a:{name}> a <{owl}AnnotationProperty>; <{rdfs}label> "{name}" .' for name in MENU[::2]]
+    lines += [f"<a:{name}> a <a:Spell> ." for name in SPELLS]
+    (tmp_path / "a.ttl").write_text("\n".join(lines))
+    library = Library(tmp_path / "library")
+    library.add(tmp_path / "a.ttl")
+    assert [one.size for one in library.sets()] == [len(SPELLS)]
 
 
 def test_words_find_the_terms_that_have_a_role(tmp_path):
