@@ -117,7 +117,7 @@ def review(
     lookup, others = Lookup.of(library), EntryIndex(unsaved)
 
     def is_own(mention: Mention) -> bool:
-        return bool(contents.index.match(mention) or others.match(mention))
+        return bool(contents.index.match(mention) or (unsaved and others.match(mention)))
 
     def is_decided(mention: Mention) -> bool:
         return is_own(mention) or any(one.is_member for it in siblings for one in it.index.matches(mention))
