@@ -6,7 +6,7 @@ import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import takewhile
+from itertools import chain, islice, pairwise, takewhile
 from pathlib import Path
 
 from suchlike.plain_text import printable
@@ -14,7 +14,7 @@ from suchlike.plain_text import printable
 _log = logging.getLogger(__name__)
 
 _WAIT_SECONDS = 10
-_MOST_MERGES = 10
+_MOST_MERGES, _MOST_REBASED = 10, 500
 _ID = re.compile(r'"id": *"([^"]+)"')
 _WILDCARD = re.compile(r"[\\*?[]")
 _COMMENT = "# Suchlike settles what two branches did to a dictionary, so git may keep the lines of both."
@@ -53,16 +53,29 @@ def base_of_conflict(path: Path) -> str:
 
 
 def revived_ids(path: Path) -> Iterator[str]:
-    """Those whose lines a branch deleted, leaving no tombstone, and which a merge has just brought back."""
+    """Those whose lines a branch deleted, leaving no tombstone, and which git has just brought back."""
     if not _git(path, "ls-tree", "HEAD", "--", path.name):
         return
-    options = "--full-history", "--remove-empty", "--format=%H %P", f"--max-count={_MOST_MERGES}"
-    log = _git(path, "rev-list", *options, "HEAD", "--", f":(literal){path.name}")
-    commits = map(str.split, log.splitlines()[1::2])
-    for merge, *parents in takewhile(lambda ids: len(ids) > 2, commits):
+    for merge, *parents in chain(_latest_merges(path), _latest_rebase(path)):
         if base := _git(path, "merge-base", *parents):
             before, after, *sides = (set(_ID.findall(_text(path, one))) for one in (base, merge, *parents))
             yield from (before & after) - set.intersection(*sides)
+
+
+def _latest_merges(path: Path) -> Iterator[list[str]]:
+    """Those since the file's last ordinary commit, each followed by its parents."""
+    options = "--full-history", "--remove-empty", "--format=%H %P", f"--max-count={_MOST_MERGES}"
+    log = _git(path, "rev-list", *options, "HEAD", "--", f":(literal){path.name}")
+    return takewhile(lambda commits: len(commits) > 2, map(str.split, log.splitlines()[1::2]))
+
+
+def _latest_rebase(path: Path) -> Iterator[list[str]]:
+    """If that was the last thing done: its result, and the two commits that it joined."""
+    log = _git(path, "reflog", "--no-show-signature", "--format=%H %gs", f"--max-count={_MOST_REBASED}")
+    moves = [line.partition(":")[0].split() for line in log.split("\n")]
+    if moves[0][-1:] == ["(finish)"]:
+        starts = ([onto[0], tip[0]] for onto, tip in pairwise(moves) if onto[-1] == "(start)")
+        yield from (["HEAD", *joined] for joined in islice(starts, 1))
 
 
 def _text(path: Path, revision: str) -> str:

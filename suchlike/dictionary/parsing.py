@@ -1,6 +1,7 @@
 """Reads a dictionary's text as it may be found: edited by hand, merged by git, or cut short by a crash."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -105,7 +106,9 @@ class _Reader:
         self.number = 0
         """Of the line that is being read."""
         self.formats: set[int] = set()
-        self.lines: dict[str, list[_Line]] = {}
+        self.lines: dict[str, _Line] = {}
+        self.repeats: dict[str, list[_Line]] = defaultdict(list)
+        """By id, like `lines`, which has the first line of each."""
         self.without_id: list[Entry] = []
         self.links: dict[str, tuple[str, ...]] = {}
         self.history: list[Change] = []
@@ -126,9 +129,8 @@ class _Reader:
             self._take_entry(line)
 
     def settled(self) -> tuple[Contents, dict[str, Lineage]]:
-        latest = {
-            key: lines[0] if len(lines) == 1 else self._latest(lines) for key, lines in self.lines.items()
-        }
+        latest = self.lines
+        latest |= {key: self._latest([latest[key], *repeats]) for key, repeats in self.repeats.items()}
         lineages = {key: line.lineage for key, line in latest.items() if line.lineage}
         # A name that is typed in again gets another id than its tombstone's.
         for entry in self.without_id:
@@ -155,7 +157,7 @@ class _Reader:
         if isinstance(line.get(MARK), int) and line[MARK] > FORMAT:
             raise _NewerError(line[MARK])
         lineage = pop_lineage(line)
-        self.lines.setdefault(HEADER, []).append(_Line(self.number, Contents(**read_header(line)), lineage))
+        self._add(HEADER, _Line(self.number, Contents(**read_header(line)), lineage))
         self.formats.add(line[MARK])
 
     def _take_entry(self, line: Any, *, is_update: bool = False) -> None:
@@ -167,12 +169,18 @@ class _Reader:
         key = entry.id if entry else read_tombstone(line)
         if is_update and not lineage:
             self._override(key)
-        self.lines.setdefault(key, []).append(_Line(self.number, entry, lineage))
+        self._add(key, _Line(self.number, entry, lineage))
+
+    def _add(self, key: str, line: _Line) -> None:
+        if self.lines.setdefault(key, line) is not line:
+            self.repeats[key].append(line)
 
     def _override(self, key: str) -> None:
         """Without lineages, an update counts for more than the lines above it."""
-        if key != HEADER and (kept := [line for line in self.lines.pop(key, ()) if line.lineage]):
-            self.lines[key] = kept
+        if key != HEADER and key in self.lines:
+            for line in (self.lines.pop(key), *self.repeats.pop(key, ())):
+                if line.lineage:
+                    self._add(key, line)
 
     def _take_update(self, line: dict[str, Any]) -> None:
         updates, removed, settings = read_update(line)

@@ -175,10 +175,14 @@ def test_a_removed_name_can_be_typed_in_again(brands):
     assert Dictionary(brands.path).entry("Hilti").status == "rejected"
 
 
+@pytest.mark.parametrize("is_rebase", [False, True])
 @pytest.mark.parametrize("order", [1, -1])
-def test_a_merge_that_undoes_a_deletion_by_hand_is_pointed_out(brands, caplog, order):
+def test_a_merge_that_undoes_a_deletion_by_hand_is_pointed_out(brands, caplog, order, is_rebase):
     brands.path.with_name(".gitattributes").write_text("*.dict merge=union\n")
     assert merges(brands, *[by_hand("Hilti"), lambda one: one.accept("Ikra")][::order])
+    if is_rebase:
+        git(brands, "reset", "--hard", "HEAD^")
+        git(brands, "rebase", "theirs")
     Dictionary(brands.path).read()
     assert "had deleted Hilti from brands.dict by hand" in caplog.text
     brands.remove("Hilti")
@@ -186,11 +190,12 @@ def test_a_merge_that_undoes_a_deletion_by_hand_is_pointed_out(brands, caplog, o
     assert "Hilti" not in names(Dictionary(brands.path).entries) and not caplog.text
 
 
-def test_a_rebase_keeps_both_sides_work(brands):
+def test_a_rebase_keeps_both_sides_work(brands, caplog):
     merges(brands, lambda one: one.remove("Hilti"), lambda one: one.accept("Ikra"))
     git(brands, "reset", "--hard", "HEAD^")
     git(brands, "rebase", "theirs")
-    assert names(brands.members) == changed_brands("-Hilti +Ikra")
+    assert names(Dictionary(brands.path).members) == changed_brands("-Hilti +Ikra")
+    assert "by hand" not in caplog.text
 
 
 def test_outside_git_nothing_is_added(brands):
