@@ -15,7 +15,7 @@ from suchlike.extraction.html.columns import NONE, Grouping
 
 OPENING, CLOSING, COLONS = "(（[", ")）]", ":："
 LONGEST_BRACKET = 80
-OUTSIDE_BRACKETS = rf"(?![^()（）]{{0,{LONGEST_BRACKET}}}+[)）])"
+OUTSIDE_BRACKETS = rf"(?![^()（）\[\]]{{0,{LONGEST_BRACKET}}}+[)）\]])"
 """Follows a separator, so that no name is cut in half."""
 
 _VERDICT = re.compile(rf"(?:\s[–—|-]\s|:\s|[：—]){OUTSIDE_BRACKETS}|\s\((?=[Bb]est|[Ff]or )")

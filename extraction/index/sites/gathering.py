@@ -17,7 +17,8 @@ from suchlike.extraction.snippet_table import Role
 # Small sets are many, and say little that three seeds do not.
 _FEWEST_MEMBERS = {Form.TITLE: 3, Form.LINE: 4, Form.LEAD: 4, Form.PART: 4, Form.MARKED: 5, Form.ASIDE: 5}
 _LEAST_FIT = 0.7
-# Many members from each of many pages are a site's whole vocabulary, and no class.
+# Many members from each of many pages are a site's whole vocabulary, and no class, unless they are
+# the lines under one heading or label, as the ingredients of recipes are.
 _LARGEST_HEAP = 1000
 _MOST_PER_PAGE = 3
 _MOST_INDEX_PAGES = 40
@@ -116,9 +117,10 @@ class _Gatherer:
         sizes = np.add.reduceat(is_first, starts, dtype=np.int64)
         is_heap = (sizes > _LARGEST_HEAP) & (sizes > _MOST_PER_PAGE * pages)
         is_index = (pages <= _MOST_INDEX_PAGES) & (family.form in (Form.LINE, Form.LEAD))
+        is_field = family.kind == Kind.FIELD and family.form == Form.LINE
         is_set = (sizes >= fewest) & (pages >= family.fewest_pages) & (sizes <= _LARGEST_SET)
         contents = np.add.reduceat(mix(keys, 0) * is_first, starts)
-        kept = self._new(family, np.flatnonzero(is_set & (~is_heap | is_index)), contents)
+        kept = self._new(family, np.flatnonzero(is_set & (~is_heap | is_index | is_field)), contents)
         if not len(kept):
             return None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from html import escape
+from itertools import islice
 
 import yaml
 from markdown_it import MarkdownIt
@@ -35,6 +36,8 @@ _CONTAINER_FENCE = re.compile(r"^[ \t]*:{3,}(?:[ \t{\w][^\r\n]*)?(?=\r?$)", re.M
 # Pictures, HTML, formulas and the rules of tables.
 _NO_ITEM = re.compile(r"^\s*(?:!\[|<|\$\$|[+|]|--)", re.MULTILINE)
 _FEWEST_LINES, _LONGEST_LINE_BYTES = 3, 40
+# Through YAML's aliases, every field may repeat the longest.
+_MOST_FIELDS = 50
 
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:
@@ -103,16 +106,24 @@ def _render(text: str, file_name: str) -> str:
     footnotes: dict[str, object] = {}
     tokens = _MARKDOWN.parse(text, footnotes)
     body = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, footnotes)
-    title = _title(tokens[0].content) if tokens and tokens[0].type == "front_matter" else ""
+    fields = _fields(tokens[0].content) if tokens and tokens[0].type == "front_matter" else {}
+    title = fields.pop("title", "")
+    # A site's theme shows these, and its tags and categories are classes.
+    body = "".join(f"<p>{escape(key)}: {escape(value)}</p>" for key, value in fields.items()) + body
     if title and "<h1" not in body:
         body = f"<h1>{escape(title)}</h1>{body}"
     return as_page(body, title or file_name)
 
 
-def _title(front_matter: str) -> str:
-    # Front matter is no part of the page, so the page is whole without it.
+def _fields(front_matter: str) -> dict[str, str]:
+    """Those that are a text or a list of texts. The page is whole without any that cannot be read."""
     with suppress(yaml.YAMLError, RecursionError):
-        fields = yaml.load(front_matter, yaml.BaseLoader)
-        if isinstance(fields, dict) and isinstance(title := fields.get("title"), str):
-            return title
-    return ""
+        if isinstance(fields := yaml.load(front_matter, yaml.BaseLoader), dict):
+            first = islice(fields.items(), _MOST_FIELDS)
+            lists = {key: value if isinstance(value, list) else [value] for key, value in first}
+            return {
+                key: ", ".join(dict.fromkeys(values))
+                for key, values in lists.items()
+                if any(values) and all(isinstance(value, str) for value in values)
+            }
+    return {}

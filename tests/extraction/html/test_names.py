@@ -33,6 +33,7 @@ CUT = [
     {"double sin(double x)": "sin", "double cos(double x)": "cos", "char *get(void)": "get"},
     {"All_Console=": "All_Console", "Width=n": "Width", "Debug_File=file": "Debug_File"},
     {"'linux'": "linux", "‘darwin’": "darwin", "`aix`": "aix", "'s-Hertogenbosch": "'s-Hertogenbosch"},
+    {name: name for name in ["Cream [Day – Night] Plus", "Soap [Lime - Mint] Bar", "Balm"]},
     {"name: Abuja": "Abuja", "name: Accra": "Accra", "name: Lomé": "Lomé"},
     {"Albanian 4.4%": "Albanian", "Greek 12%": "Greek", "Swiss German <1%": "Swiss German"},
     {"盐 = 2g": "盐", "生抽 10 ml": "生抽", "鸡蛋2个": "鸡蛋", "[可选] 分蛋器": "分蛋器"},

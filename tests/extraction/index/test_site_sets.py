@@ -369,3 +369,10 @@ def test_a_site_gives_the_same_answer_at_any_host_and_in_any_order(tmp_path):
 def test_a_pair_of_single_quotes_is_no_part_of_a_name():
     codes = ", ".join(f"<code>'{name}'</code>" for name in FRUIT)
     assert set(FRUIT) in sets_of({"a.html": f"<p>The value that it gives is one of {codes} on most days."})
+
+
+def test_the_lines_under_one_heading_are_a_set_however_many(monkeypatch):
+    monkeypatch.setattr(gathering, "_LARGEST_HEAP", 10)
+    monkeypatch.setattr(gathering, "_MOST_INDEX_PAGES", 2)
+    pages = {f"{n}.html": f"<h2>Ingredients</h2>{items(WORDS[n:40:5])}" for n in range(5)}
+    assert set(WORDS[:40]) in sets_of(pages)

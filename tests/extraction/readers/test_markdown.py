@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from suchlike import Dictionary, Library
 from suchlike.extract import read_lists
 from suchlike.extraction.html.page import extract_lists
 from suchlike.extraction.readers import read_names
@@ -52,16 +53,29 @@ def test_prose_in_a_folder_gives_the_lists_of_its_page(tmp_path, encoding, newli
 @pytest.mark.parametrize(
     ("front_matter", "title"),
     [
-        ('title: "Ports: <north>"\ntags:\n- sea\n- trade\n- fish', "Ports: <north>"),
+        ('title: "Ports: <north>"\ntags:\n- sea\nmenu: {main: 1}', "Ports: <north>"),
         ("title: 1984", "1984"),
         ("title: [broken", "a"),
         ("- no map", "a"),
     ],
 )
-def test_front_matter_gives_the_title_and_nothing_else(tmp_path, front_matter, title):
+def test_front_matter_gives_the_title(tmp_path, front_matter, title):
     (tmp_path / "a.md").write_text(f"---\n{front_matter}\n---\n- Oslo\n- Bergen\n")
     (page,) = documents(tmp_path)
     assert [(found.heading, found.items) for found in page.lists] == [(title, ["Oslo", "Bergen"])]
+
+
+def test_the_tags_in_front_matter_are_a_class_but_no_terms(tmp_path):
+    (site := tmp_path / "site").mkdir()
+    tags = ["italian", "french", "greek", "indian", "thai", "polish"]
+    for number, tag in enumerate(tags):
+        matter = f"title: Dish {'ABCDEF'[number]}\ntags: [{tag}, {tags[number - 1]}, {tags[number - 2]}]"
+        (site / f"{number}.md").write_text(f"---\n{matter}\n---\n- Oslo\n- Bergen\n")
+    library = Library(tmp_path / "library")
+    library.add(site)
+    assert {one.name for one in library.expand(tags[::2]).ranking[:3]} == set(tags[1::2])
+    dictionary = Dictionary.new(tmp_path / "a.dict", ["Bern"], terms=site / "0.md", library=library)
+    assert {entry.name for entry in dictionary.entries} == {"Bern", "Oslo", "Bergen"}
 
 
 @pytest.mark.parametrize("zipped", [False, True])
