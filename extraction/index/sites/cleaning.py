@@ -87,9 +87,7 @@ class CleanNames:
 
 
 def trimmed(texts: pa.Array) -> pa.Array:
-    texts = pc.utf8_trim(texts, _EDGE_MARKS)
-    quoted = np.flatnonzero(matches(texts, QUOTED))
-    return replaced(texts, quoted, pc.utf8_slice_codeunits(texts.take(quoted), 1, -1))
+    return pc.utf8_trim(texts, _EDGE_MARKS)
 
 
 def without_numbering(texts: pa.Array) -> pa.Array:
@@ -153,6 +151,8 @@ def clean(rows: SiteRows, titles: tuple[Array, list[str]]) -> CleanNames:
     remark = np.zeros(len(without_tail), np.int32)
     heads = byte_lengths(texts.all)[without_tail[tailed]]
     remark[tailed], remarks = encode(sliced(texts.all.take(tailed), heads))
+    quoted = np.flatnonzero(matches(texts.all, QUOTED))
+    without_quotes, _ = texts.propose(quoted, partial(pc.utf8_slice_codeunits, start=1, stop=-1))
     keys = texts.keys()
     release_memory()
     site = SiteWitness(rows, keys, (byte_lengths(texts.all) > 0)[name])
@@ -166,6 +166,7 @@ def clean(rows: SiteRows, titles: tuple[Array, list[str]]) -> CleanNames:
     row_remark[cuts.rows] = remark[cuts.long] * goes
     cuts = site.weigh(name, without_unit[name])
     cuts.make(name, _units_that_go(cuts, texts.all.take(cuts.long)))
+    name = without_quotes[name]
 
     fit = _are_names(texts.all, name, site.stands_alone) & ~is_figure[whole]
     return CleanNames(texts.all, name, whole, name != whole, keys[name], fit, remarks, row_remark)

@@ -369,6 +369,8 @@ def test_a_site_gives_the_same_answer_at_any_host_and_in_any_order(tmp_path):
 def test_a_pair_of_single_quotes_is_no_part_of_a_name():
     codes = ", ".join(f"<code>'{name}'</code>" for name in FRUIT)
     assert set(FRUIT) in sets_of({"a.html": f"<p>The value that it gives is one of {codes} on most days."})
+    lines = "".join(f"<p>‘{name}é’: a fruit of {len(name)} letters" for name in FRUIT)
+    assert {f"{name}é" for name in FRUIT} in sets_of({"a.html": lines})
 
 
 def test_the_lines_under_one_heading_are_a_set_however_many(monkeypatch):
