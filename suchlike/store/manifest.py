@@ -13,7 +13,7 @@ from suchlike.expansion.errors import SuchlikeError
 from suchlike.expansion.graphs.adjacency import Layer
 from suchlike.extraction.index.layer_file import open_layers
 from suchlike.extraction.web_address import without_secrets
-from suchlike.store.files import read_file, replace_file
+from suchlike.store.files import find_damage, read_file, replace_file
 
 FORMAT = 2
 # The index is derived, so a library whose index has another version is simply indexed again.
@@ -43,6 +43,9 @@ def segment_errors(root: Path, damage: type[OSError] = FileNotFoundError) -> Ite
     try:
         yield
     except (ArrowInvalid, OSError) as error:
+        # Arrow raises the same for a bug of ours, so the checksums must bear it out.
+        if isinstance(error, ArrowInvalid) and not any(map(find_damage, (root / SEGMENTS).iterdir())):
+            raise
         if isinstance(error, ArrowInvalid | damage) or (type(error) is OSError and error.errno is None):
             raise DamagedError(root, "a segment cannot be read") from error
         raise

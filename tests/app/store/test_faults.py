@@ -11,6 +11,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 from filelock import FileLock
 
@@ -189,3 +190,12 @@ def test_a_library_of_format_1_opens_whole(tmp_path):
         (r.name, r.link, r.attributes) for r in records
     ]
     assert library.check(rebuild=True).problems == []
+
+
+def test_an_error_of_arrows_on_whole_segments_is_not_called_damage(tmp_path, monkeypatch):
+    def fail(*arguments):
+        raise pa.ArrowInvalid("Invalid UTF8 sequence in input")
+
+    monkeypatch.setattr("suchlike.extraction.index.lists.reading.find_site_sets", fail)
+    with pytest.raises(pa.ArrowInvalid):
+        Library(tmp_path / "new").add(write_pages(tmp_path / "pages", fruit=FRUIT))
