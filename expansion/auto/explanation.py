@@ -146,8 +146,11 @@ class Explanation:
             own = strengths * (incidence.sources == source)
             best = np.argsort(-own, kind="stable")[: min(MOST_EVIDENCE, np.count_nonzero(own))].tolist()
             pieces = [incidence.evidence(row, column, own[row] / own.sum()) for row in best]
-            # Several sets may point to one sentence.
-            lines = [piece.sentence or row for piece, row in zip(pieces, best, strict=True)]
+            # Several sets may point to one sentence, or to the same facts.
+            lines = [
+                piece.sentence or (piece.text if piece.path else row)
+                for piece, row in zip(pieces, best, strict=True)
+            ]
             pieces = [piece for place, piece in enumerate(pieces) if lines.index(lines[place]) == place]
             found.append((pieces, float(own.sum())))
         return tuple(map(self._without_stand_ins, merged_evidence(found)))

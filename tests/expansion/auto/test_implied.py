@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from suchlike import Library
+from suchlike.expansion.auto import Auto
 from suchlike.expansion.graphs.restrictions import meeting_terms, restrictions_on, way_to
-from tests.expansion.graphs import graph_of, names
+from tests.expansion.graphs import graph_of, names, rank
 
 PAIRS = st.sets(
     st.tuples(*[st.sampled_from("abcdefg")] * 2).filter(lambda pair: len({*pair}) > 1), max_size=7
@@ -70,3 +71,11 @@ def test_a_role_gathers_its_kinds_and_what_inherits_it(chemicals):
     members = {member.name: member for member in result.members}
     assert (result.label, set(members)) == ("Has role insecticide", {"c3x0", "c4x0", "c5x0", "salt"})
     assert [hop.end for hop in members["salt"].evidence[0].path] == ["c5x0", "kind5", "insecticide"]
+
+
+def test_a_fact_that_two_sets_rest_on_is_shown_once():
+    facts = [f"{term} has_role poison" for term in "abcde"] + ["f rdfs:subClassOf e"]
+    facts += [f"{term} rdfs:subClassOf thing" for term in "abcdeghijklmnopqrstuvw"]
+    ranking = rank(Auto, graph_of(facts), "abc")
+    texts = [piece.text for piece in ranking.explain(0)]
+    assert len(texts) == len(set(texts)) > 0
