@@ -103,6 +103,9 @@ class Scratch:
     def get(self, name: str, number: int = 0) -> Layer:
         return map_layer(self._path(name, number))
 
+    def has(self, name: str) -> bool:
+        return bool(self._files(name))
+
     def each(self, name: str) -> Iterator[Layer]:
         """All that was put under the name, in order."""
         return map(map_layer, self._files(name))

@@ -1,20 +1,28 @@
 """One layer of a `KnowledgeGraph`, with the name keys of its nodes.
 
-Plain facts, types and labels pass through partitions. What `folding` must see is gathered in one process.
+The triples are read and folded in batches. Statement nodes and redirects meet in partitions, each of which
+then goes on as one more batch. Only what `folding` calls roundabout is gathered in one process.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
 from pathlib import Path
 
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import among
+from suchlike.expansion.graphs.id_sets import among, distinct
 from suchlike.expansion.graphs.vocabulary import MISSING, Vocabulary
+from suchlike.extraction.index.graph import folding
+from suchlike.extraction.index.graph.claims import CLAIM_ROLES, best_values, claimed_values
 from suchlike.extraction.index.graph.edges import EdgeStore
-from suchlike.extraction.index.graph.folding import Folding, is_roundabout, without_statement_iris
+from suchlike.extraction.index.graph.exchange import Regrouping, offer_marks, pool_marks, with_pooled_marks
+from suchlike.extraction.index.graph.marking import marked
 from suchlike.extraction.index.graph.reading import read_statements
-from suchlike.extraction.index.graph.statements import Statements, merged
+from suchlike.extraction.index.graph.redirects import fold_redirects, simple_redirects
+from suchlike.extraction.index.graph.roles import PredicateRole, language_rank
+from suchlike.extraction.index.graph.statements import Mark, Statements
 from suchlike.extraction.index.layer_file import open_layers
 from suchlike.extraction.index.partitions import BuildContext, Scratch, runs_of
 from suchlike.extraction.segments import read_triples, triple_groups
@@ -35,26 +43,32 @@ def build_graph_layer(
     limit = int(work.task_rows * _TRIPLES_PER_ROW)
     batches, triples = _batches(segments, limit)
     with work.scratch(int(triples / _TRIPLES_PER_ROW)) as scratch:
-        if any(work.run(_read, [(scratch, below, languages, *batch) for batch in enumerate(batches)])):
+        steps, count, partitions = _Steps(scratch, below, languages), len(batches), scratch.partitions
+        if any(work.run(steps.read, list(enumerate(batches)))):
             return None
-        folded, entangled = _fold(work, scratch, len(batches), languages)
-        if below and any(
-            (Vocabulary(open_layers(below), name).find_hashes(entangled) != MISSING).any()
-            for name in ("nodes", "relations")
-        ):
-            return None
-        # What was folded goes on as further batches.
-        starts = range(0, max(len(folded.roles), len(folded.is_form)), limit)
-        for number, start in enumerate(starts, len(batches)):
-            share = slice(start, start + limit)
-            scratch.put("plain", number, folded.where(share, share).compacted().arrays())
-        del folded
+        if steps.by_statement.has_rows():
+            work.for_each(steps.join_claims, partitions)
+            steps.by_statement.discard()
+        if steps.by_item.has_rows():
+            work.for_each(steps.choose_claims, partitions, count)
+            steps.by_item.discard()
+            count += partitions
+        work.for_each(pool_marks, partitions, scratch, count)
+        work.for_each(steps.take_marks, count)
+        scratch.discard("unmarked", "marks", "marks.pooled")
+        if steps.by_redirect.has_rows():
+            work.for_each(steps.redirect, partitions, count)
+            steps.by_redirect.discard()
+            count += partitions
 
-        store, senders = EdgeStore(scratch, below), len(batches) + len(starts)
-        work.for_each(_offer, senders, scratch, store, len(batches))
-        scratch.discard("plain", "roundabout")
-        store.build(work, senders)
-        return work.store({"entangled": entangled, **store.arrays()})
+        store, shares = EdgeStore(scratch, below), ceil(steps.fold_roundabout(work, count) / limit)
+        work.for_each(steps.offer, count, store)
+        work.for_each(steps.offer_share, shares, store, count, limit)
+        scratch.discard("plain", "folded")
+        if any(work.for_each(steps.settle_entangled, partitions)):
+            return None
+        store.build(work, count + shares)
+        return work.store({"entangled": scratch.pieces("entangled", "hashes"), **store.arrays()})
 
 
 def _batches(segments: Sequence[Path], limit: int) -> tuple[list[_RowGroups], int]:
@@ -69,53 +83,101 @@ def _batches(segments: Sequence[Path], limit: int) -> tuple[list[_RowGroups], in
     return batches, int(sizes.sum())
 
 
-def _read(
-    scratch: Scratch, below: Sequence[Path], languages: Sequence[str], number: int, batch: _RowGroups
-) -> bool:
-    """Whether the batch mentions a term that is entangled below."""
-    statements = read_statements((rows for groups in batch for rows in read_triples(*groups)), languages)
-    links, labels = is_roundabout(statements), statements.is_form
-    scratch.put("plain", number, statements.where(~links, ~labels).arrays())
-    roundabout = without_statement_iris(statements.where(links, labels).compacted())
-    scratch.put("roundabout", number, roundabout.arrays())
-    return any(among(statements.hashes, layer["entangled"]).any() for layer in open_layers(below))
+class _Steps:
+    """In the order in which they are taken. A task's last argument is the number of a batch or partition."""
 
+    def __init__(self, scratch: Scratch, below: Sequence[Path], languages: Sequence[str]) -> None:
+        self._scratch, self._below, self._languages = scratch, below, languages
+        self._no_language = language_rank("", languages)
+        self.by_statement, self.by_item, self.by_redirect = (
+            Regrouping(scratch, name) for name in ("claims", "values", "redirects")
+        )
+        self._roundabout = Regrouping(replace(scratch, partitions=1), "roundabout")
 
-def _fold(
-    work: BuildContext, scratch: Scratch, count: int, languages: Sequence[str]
-) -> tuple[Statements, Array]:
-    """The folded statements, and the sorted hashes of the entangled terms.
+    def read(self, number: int, batch: _RowGroups) -> bool:
+        """Whether the batch mentions a term that is entangled below."""
+        triples = (rows for groups in batch for rows in read_triples(*groups))
+        statements = marked(read_statements(triples, self._languages))
+        is_claim = statements.in_role(*CLAIM_ROLES)
+        claims = statements.where(is_claim, slice(0))
+        nodes = np.where(claims.roles == PredicateRole.CLAIM, claims.links.objects, claims.links.subjects)
+        self.by_statement.send(number, claims, nodes)
+        self._await_marks(number, statements.where(~is_claim))
+        return any(among(statements.hashes, layer["entangled"]).any() for layer in open_layers(self._below))
 
-    A first folding shows which plain triples may be affected, and a second takes those in.
-    """
+    def join_claims(self, partition: int) -> None:
+        values = claimed_values(self.by_statement.received(partition))
+        self.by_item.send(partition, values, values.links.subjects)
 
-    def fold() -> tuple[Statements, Array, Array]:
-        folding = Folding(merged(lambda: map(Statements.of, scratch.each("roundabout"))), languages)
-        folded = folding.folded()
-        return folded, np.sort(folded.hashes[folding.entangled]), np.sort(folded.hashes[folding.affected])
+    def choose_claims(self, first: int, partition: int) -> None:
+        self._await_marks(first + partition, marked(best_values(self.by_item.received(partition))))
 
-    folded, entangled, affected = fold()
-    scratch.put("affected", 0, {"hashes": affected})
-    if len(affected) and any(work.for_each(_send_affected, count, scratch, count)):
-        del folded
-        folded, entangled, _ = fold()
-    return folded, entangled
+    def _await_marks(self, number: int, statements: Statements) -> None:
+        offer_marks(self._scratch, number, statements)
+        self._scratch.put("unmarked", number, statements.arrays())
 
+    def take_marks(self, number: int) -> None:
+        scratch = self._scratch
+        statements = with_pooled_marks(scratch, number, Statements.of(scratch.get("unmarked", number)))
+        nodes = np.where(statements.roles == PredicateRole.REDIRECT, *statements.links.ends)
+        is_redirect = statements.has(Mark.REDIRECT)
+        links, labels = is_redirect[nodes], is_redirect[statements.labels.nodes]
+        self.by_redirect.send(number, statements.where(links, labels), nodes[links])
+        self._await_folding(number, statements.where(~links, ~labels))
 
-def _affected(scratch: Scratch, statements: Statements) -> tuple[Array, Array]:
-    return statements.mentioning(among(statements.hashes, scratch.get("affected")["hashes"]))
+    def redirect(self, first: int, partition: int) -> None:
+        statements = self.by_redirect.received(partition)
+        is_simple = simple_redirects(statements)
+        fold_redirects(statements, is_simple, self._no_language)
+        self._await_folding(first + partition, statements.where(~is_simple))
 
+    def _await_folding(self, number: int, statements: Statements) -> None:
+        links, labels = folding.roundabout(statements)
+        self._roundabout.send(number, statements.where(links, labels), statements.links.subjects[links])
+        self._scratch.put("plain", number, statements.where(~links, ~labels).arrays())
 
-def _send_affected(scratch: Scratch, count: int, number: int) -> bool:
-    statements = Statements.of(scratch.get("plain", number))
-    links, labels = _affected(scratch, statements)
-    scratch.put("roundabout", count + number, statements.where(links, labels).compacted().arrays())
-    return bool(links.any() or labels.any())
+    def fold_roundabout(self, work: BuildContext, count: int) -> int:
+        """How many rows it gives. A first folding shows what else is affected, and a second takes that in."""
+        if not self._roundabout.has_rows():
+            self._scratch.put("affected", 0, {"hashes": np.empty(0, np.uint64)})
+            return 0
+        affected = folding.affected(self._roundabout.received(0), self._no_language)
+        self._scratch.put("affected", 0, {"hashes": affected})
+        work.for_each(self._send_affected, count, count)
+        folded = self._fold(count, self._roundabout.received(0))
+        self._roundabout.discard()
+        self._scratch.put("folded", 0, folded.arrays())
+        return max(len(folded.roles), len(folded.labels.nodes))
 
+    def _affected(self, number: int) -> tuple[Statements, Array, Array]:
+        """A batch, and marks for those of its links and labels that mention an affected term."""
+        statements = Statements.of(self._scratch.get("plain", number))
+        terms = among(statements.hashes, self._scratch.get("affected")["hashes"])
+        links = terms[statements.links.subjects] | terms[statements.links.objects]
+        return statements, links, terms[statements.labels.nodes]
 
-def _offer(scratch: Scratch, store: EdgeStore, unfolded: int, number: int) -> None:
-    statements = Statements.of(scratch.get("plain", number))
-    if number < unfolded:
-        links, labels = _affected(scratch, statements)
-        statements = statements.where(~links, ~labels)
-    store.offer(number, statements)
+    def _send_affected(self, count: int, number: int) -> None:
+        statements, links, labels = self._affected(number)
+        some = statements.where(links, labels)
+        self._roundabout.send(count + number, some, some.links.subjects)
+
+    def _fold(self, number: int, statements: Statements) -> Statements:
+        folded, scratch = folding.folded(statements, self._no_language), self._scratch
+        hashes = folded.hashes[folded.has(Mark.ENTANGLED)]
+        scratch.scatter("entangled.offered", number, {"hash": hashes}, scratch.partition_of(hashes))
+        return folded
+
+    def offer(self, store: EdgeStore, number: int) -> None:
+        statements, links, labels = self._affected(number)
+        store.offer(number, self._fold(number, statements.where(~links, ~labels)))
+
+    def offer_share(self, store: EdgeStore, first: int, size: int, number: int) -> None:
+        share = slice(number * size, (number + 1) * size)
+        store.offer(first + number, Statements.of(self._scratch.get("folded")).where(share, share))
+
+    def settle_entangled(self, partition: int) -> bool:
+        """Whether the layers below have any of them."""
+        hashes = distinct(self._scratch.gather("entangled.offered", partition)["hash"])
+        self._scratch.put("entangled", partition, {"hashes": hashes})
+        vocabularies = (Vocabulary(open_layers(self._below), name) for name in ("nodes", "relations"))
+        return any((known.find_hashes(hashes) != MISSING).any() for known in vocabularies)

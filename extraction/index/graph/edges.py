@@ -11,9 +11,9 @@ from suchlike.expansion.graphs.adjacency import Adjacency, Array, Layer
 from suchlike.expansion.graphs.id_sets import among, distinct, pack, starts_run, unpack
 from suchlike.expansion.graphs.iris import name_from_term, without_qualifier
 from suchlike.expansion.graphs.node_names import ALIAS, ALTERNATIVE, OWN_NAME, UNQUALIFIED
-from suchlike.extraction.arrays import matches
+from suchlike.extraction.arrays import compact, matches
 from suchlike.extraction.index.graph.roles import PredicateRole
-from suchlike.extraction.index.graph.statements import Statements, renumbered
+from suchlike.extraction.index.graph.statements import Statements
 from suchlike.extraction.index.interning import Interning
 from suchlike.extraction.index.layer_file import Pieces, open_layers
 from suchlike.extraction.index.partitions import BuildContext, Scratch, joined_offsets
@@ -41,11 +41,12 @@ class EdgeStore:
 
     def offer(self, sender: int, statements: Statements) -> None:
         terms, hashes, (subjects, predicates, objects) = statements.terms, statements.hashes, statements.links
-        used, ends = renumbered(len(terms), subjects, objects, statements.labels.nodes)
+        used, places = compact(np.concatenate([subjects, objects, statements.labels.nodes]), len(terms))
+        ends = np.split(places, [len(subjects), 2 * len(subjects)])
         self._nodes.offer(sender, terms.take(used), hashes[used])
-        used, (relations,) = renumbered(len(terms), predicates[statements.roles == PredicateRole.FACT])
+        used, relations = compact(predicates[statements.roles == PredicateRole.FACT], len(terms))
         self._relations.offer(sender, terms.take(used), hashes[used])
-        used, (texts,) = renumbered(len(statements.texts), statements.labels.texts)
+        used, texts = compact(statements.labels.texts, len(statements.texts))
         self._texts.offer(sender, statements.texts.take(used))
         read = dict(zip(("subjects", "objects", "bearers"), ends, strict=True))
         read |= {"roles": statements.roles, "relations": relations, "ranks": statements.labels.ranks}

@@ -56,11 +56,11 @@ def read_statements(batches: Iterable[pa.RecordBatch], languages: Sequence[str])
     return Statements(
         all_terms,
         hash_strings(all_terms),
+        np.zeros(len(all_terms), np.uint16),
         all_texts,
         roles,
         Links(*(term_places[column] for column in columns)),
-        Labels(term_places[bearers], ranks, text_places[label_texts]),
-        is_form,
+        Labels(term_places[bearers], ranks, text_places[label_texts], is_form),
     )
 
 

@@ -35,7 +35,7 @@ _NAMESPACE = re.compile("|".join(map(re.escape, _PREFIXES)))
 
 
 class PredicateRole(IntEnum):
-    """The index stores the first four. `folding` puts the others in those terms, or drops them."""
+    """The index stores the first four. The others are folded into those, or dropped."""
 
     FACT = 0
     TYPE = auto()

@@ -1,14 +1,32 @@
 """Triples with their roles, as arrays of numbers."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import IntFlag, auto
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from suchlike.expansion.graphs.adjacency import Array, Layer
-from suchlike.extraction.index.strings import distinct_hashes, string_arrays, strings_of
+from suchlike.expansion.graphs.adjacency import Array, Layer, spans
+from suchlike.extraction.index.graph.roles import PredicateRole, spellings
+from suchlike.extraction.index.strings import hash_strings, string_arrays, strings_of
+
+
+class Mark(IntFlag):
+    """What some triple tells of a term, which matters to the term's other triples."""
+
+    LEFT_OUT = auto()
+    ENTANGLED = auto()
+    """Its triples cannot be read one at a time, nor therefore in separate layers."""
+    TERM = auto()
+    """A class, concept or property of a vocabulary."""
+    NOTE = auto()
+    ANNOTATION = auto()
+    BLANK = auto()
+    IN_EXPRESSION = auto()
+    REDIRECT = auto()
+    TARGET = auto()
+    """Of a redirect."""
 
 
 class Links(NamedTuple):
@@ -27,11 +45,18 @@ class Links(NamedTuple):
     def where(self, kept: Array | slice) -> "Links":
         return Links(*(column[kept] for column in self))
 
+    def follow(self, subjects: Array) -> tuple[Array, Array]:
+        """For each link from one of `subjects`: the position in `subjects`, and the object."""
+        places, rows = equal_pairs(self.subjects, subjects)
+        return places, self.objects[rows]
+
 
 class Labels(NamedTuple):
     nodes: Array
     ranks: Array
     texts: Array
+    is_form: Array
+    """Marks the texts of SKOS-XL's label nodes, which are ranked by language alone."""
 
     def where(self, kept: Array | slice) -> "Labels":
         return Labels(*(column[kept] for column in self))
@@ -43,69 +68,74 @@ class Statements:
 
     terms: pa.Array
     hashes: Array
-    """Of the terms."""
+    marks: Array
+    """Of the terms, as are the hashes."""
     texts: pa.Array
     roles: Array
     """Of the links."""
     links: Links
     labels: Labels
-    is_form: Array
-    """Marks the labels that are the texts of SKOS-XL's label nodes, ranked by language alone."""
 
-    def where(self, links: Array | slice, labels: Array | slice) -> "Statements":
-        kept = self.roles[links], self.links.where(links), self.labels.where(labels), self.is_form[labels]
-        return Statements(self.terms, self.hashes, self.texts, *kept)
+    def where(self, links: Array | slice, labels: Array | slice = slice(None)) -> "Statements":
+        kept = replace(self, roles=self.roles[links], links=self.links.where(links))
+        return replace(kept, labels=self.labels.where(labels))
 
-    def mentioning(self, terms: Array) -> tuple[Array, Array]:
-        """Marks the links and the labels that have one of the marked terms."""
-        return np.any([terms[column] for column in self.links], axis=0), terms[self.labels.nodes]
+    def in_role(self, *roles: PredicateRole) -> Array:
+        found: Array = np.isin(np.arange(len(PredicateRole)), roles)[self.roles]
+        return found
 
-    def compacted(self) -> "Statements":
-        """Without the strings that nothing uses."""
-        terms, (*links, nodes) = renumbered(len(self.terms), *self.links, self.labels.nodes)
-        texts, (label_texts,) = renumbered(len(self.texts), self.labels.texts)
-        strings = self.terms.take(terms), self.hashes[terms], self.texts.take(texts)
-        labels = Labels(nodes, self.labels.ranks, label_texts)
-        return Statements(*strings, self.roles, Links(*links), labels, self.is_form)
+    def __getitem__(self, role: PredicateRole) -> Links:
+        return self.links.where(self.roles == role)
+
+    def add(self, role: PredicateRole, *more: Links) -> None:
+        if count := sum(len(links.subjects) for links in more):
+            self.roles = np.append(self.roles, np.full(count, role, np.int8))
+            self.links = Links(*map(np.concatenate, zip(self.links, *more, strict=True)))
+
+    def add_labels(self, nodes: Array, ranks: Array, texts: Array) -> None:
+        more = nodes, ranks, texts, np.zeros(len(nodes), bool)
+        self.labels = Labels(*map(np.concatenate, zip(self.labels, more, strict=True)))
+
+    def mark(self, mark: Mark, *terms: Array) -> None:
+        self.marks = self.marks | self.among(*terms) * np.uint16(mark)
+
+    def has(self, marks: Mark) -> Array:
+        """For each term: whether it has any of them."""
+        return (self.marks & np.uint16(marks)).astype(bool)
+
+    def among(self, *terms: Array) -> Array:
+        """For each term: whether it is one of these."""
+        found = np.zeros(len(self.terms), bool)
+        for some in terms:
+            found[some] = True
+        return found
+
+    def pointing_at(self, links: Links, short_forms: str) -> Array:
+        """The subjects of the links that have one of these objects."""
+        is_wanted = np.isin(self.hashes[links.objects], hash_strings(pa.array(spellings(short_forms))))
+        pointing: Array = links.subjects[is_wanted]
+        return pointing
+
+    def spelt(self, terms: Array) -> list[str]:
+        texts: list[str] = self.terms.take(terms).to_pylist()
+        return texts
 
     def arrays(self) -> dict[str, Array]:
-        columns = {"hashes": self.hashes, "roles": self.roles, "is_form": self.is_form}
+        columns = {"hashes": self.hashes, "marks": self.marks, "roles": self.roles}
         columns |= self.links._asdict() | self.labels._asdict()
         return columns | string_arrays("terms", self.terms) | string_arrays("texts", self.texts)
 
     @classmethod
     def of(cls, arrays: Layer) -> "Statements":
-        strings = strings_of(arrays, "terms"), arrays["hashes"], strings_of(arrays, "texts")
+        terms = strings_of(arrays, "terms"), arrays["hashes"], arrays["marks"]
         links = Links._make(arrays[name] for name in Links._fields)
         labels = Labels._make(arrays[name] for name in Labels._fields)
-        return cls(*strings, arrays["roles"], links, labels, arrays["is_form"])
+        return cls(*terms, strings_of(arrays, "texts"), arrays["roles"], links, labels)
 
 
-def renumbered(count: int, *columns: Array) -> tuple[Array, list[Array]]:
-    """Which of `count` places the columns use, and the columns as positions among those."""
-    used = np.zeros(count, bool)
-    for column in columns:
-        used[column] = True
-    position = np.cumsum(used, dtype=np.int32) - 1
-    return np.flatnonzero(used), [position[column] for column in columns]
-
-
-def merged(parts: Callable[[], Iterable[Statements]]) -> Statements:
-    """`parts` is asked twice, so that only one part's strings are in memory beside the result."""
-    hashes, places, numbers = distinct_hashes(np.concatenate([part.hashes.copy() for part in parts()]))
-    order = np.argsort(places)
-    numbers, places = np.argsort(order).astype(np.int32)[numbers], places[order]
-    terms, texts, rows = [], [], []
-    first_term = first_text = 0
-    for part in parts():
-        own = numbers[first_term : first_term + len(part.terms)]
-        chosen = places[slice(*np.searchsorted(places, [first_term, first_term + len(own)]))] - first_term
-        terms.append(part.terms.take(chosen))
-        texts.append(part.texts)
-        links = Links._make(own[column] for column in part.links)
-        labels = Labels(own[part.labels.nodes], part.labels.ranks.copy(), part.labels.texts + first_text)
-        rows.append((part.roles.copy(), *links, *labels, part.is_form.copy()))
-        first_term, first_text = first_term + len(own), first_text + len(part.texts)
-    roles, *columns, is_form = map(np.concatenate, zip(*rows, strict=True))
-    strings = pa.concat_arrays(terms), hashes[order], pa.concat_arrays(texts)
-    return Statements(*strings, roles, Links(*columns[:3]), Labels(*columns[3:]), is_form)
+def equal_pairs(keys: Array, wanted: Array, order: Array | None = None) -> tuple[Array, Array]:
+    """For each pair of equal values: the position in `wanted`, and that in `keys`, which `order` sorts."""
+    order = np.argsort(keys, kind="stable") if order is None else order
+    starts = np.searchsorted(keys, wanted, sorter=order)
+    counts = np.searchsorted(keys, wanted, side="right", sorter=order) - starts
+    return np.repeat(np.arange(len(wanted)), counts), order[spans(starts, counts)]

@@ -57,6 +57,14 @@ def test_a_library_built_while_a_worker_dies_answers_as_a_local_one(
             f"<http://x.test/{a}> <http://x.test/near> <http://x.test/{b}> .\n" for a in WORDS for b in FRUIT
         )
     )
+    (pages / "claims.ttl").write_text(
+        "@prefix : <http://x.test/> . @prefix p: <http://www.wikidata.org/prop/> ."
+        + "".join(
+            f":{name} p:P1 [ <http://www.wikidata.org/prop/statement/P1> :old{name} ] ."
+            f":old{name} <http://dbpedia.org/ontology/wikiPageRedirects> :{WORDS[0]} ."
+            for name in FRUIT
+        )
+    )
     local, remote = Library(tmp_path / "local"), Library(tmp_path / "remote")
     local.add(pages)
     monkeypatch.setattr(adding, "job_size", lambda total, workers: 1)

@@ -1,11 +1,12 @@
-from unittest import mock
+import random
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from suchlike.expansion.graphs.knowledge_graph import GraphCounts, KnowledgeGraph
 from suchlike.extraction.index import graph as building
+from suchlike.extraction.index.graph import folding
 from tests.expansion.graphs import demo_triples, graph_of, layers_of
 
 TERMS = st.sampled_from(["a", "b", "c_(x)", "c", "Q1", "_:n", "http://example.org/a"])
@@ -106,12 +107,40 @@ def test_many_partitions_give_the_same_graph_as_one():
     )
 
 
-@settings(max_examples=30)
-@given(INDIRECT_TRIPLES, SOME_TRIPLES)
-def test_folding_in_partitions_equals_folding_all_at_once(indirect, plain):
-    parted = graph_of(indirect + plain, task_rows=6)
-    with mock.patch.object(building, "is_roundabout", lambda statements: statements.roles >= 0):
-        assert answers(parted) == answers(graph_of(indirect + plain))
+def tangles(draw, count):
+    """Small graphs that share no term, each with a few of the indirect ways to say something."""
+    kinds = ["owl:Class", "owl:AnnotationProperty", "owl:Axiom"]
+    sayings = [("rdf:type", kind) for kind in kinds] + [("wikibase:rank", "wikibase:PreferredRank")]
+    sayings += [(name, "true", "") for name in ("rdfs:label", "skosxl:literalForm", "owl:deprecated")]
+    for number in range(count):
+        terms = [f"{name}{number}" for name in ("a", "b", "c", "d", "e", "f", "_:n")]
+        usual = ["rdf:type", "rdfs:subClassOf", "dbo:wikiPageRedirects", terms[0]]
+        predicates = [*usual, *draw.sample(INDIRECT.split(), 5)]
+        for subject in draw.choices(terms, k=draw.randint(3, 14)):
+            link = draw.choice(predicates), draw.choice(terms)
+            yield subject, *(draw.choice(sayings) if draw.random() < 0.25 else link)
+
+
+def test_folding_in_partitions_equals_folding_all_at_once(monkeypatch):
+    triples = list(tangles(random.Random(0), 400))
+    random.Random(0).shuffle(triples)
+    parted = graph_of(triples, task_rows=600)
+    monkeypatch.setattr(folding, "roundabout", lambda some: (some.roles >= 0, some.labels.nodes >= 0))
+    monkeypatch.setattr(building, "simple_redirects", lambda some: some.roles < 0)
+    assert answers(parted) == answers(graph_of(triples))
+
+
+def test_the_bulky_kinds_of_triple_are_never_gathered_in_one_process(monkeypatch):
+    prop = "http://www.wikidata.org/prop/"
+    bulky = f"""Q# {prop}P1 s#, s# {prop}statement/P1 v#, s# wikibase:rank wikibase:PreferredRank,
+        Q# {prop}P1 t#, t# {prop}statement/P1 w#, s# prov:wasDerivedFrom r#, r# rdf:type wikibase:Reference,
+        v# rdf:type owl:Class, v# rdfs:subClassOf top, v# skos:broader top, v# dct:creator Ann,
+        _:a# rdf:type owl:Axiom, _:a# owl:annotatedSource v#, _:a# dct:source book,
+        old# dbo:wikiPageRedirects v#, Q# near old#"""
+    triples = [triple.replace("#", str(number)) for triple in bulky.split(",") for number in range(10)]
+    monkeypatch.setattr(folding, "affected", None)
+    facts = [fact[:3] for fact in stated_facts(graph_of(triples, task_rows=30)) if fact[0] == "Q7"]
+    assert facts == [("Q7", f"{prop}direct/P1", "v7"), ("Q7", "near", "v7")]
 
 
 def test_no_triples_make_an_empty_graph():
