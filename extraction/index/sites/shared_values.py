@@ -107,7 +107,7 @@ def _of_table_rows(named: NamedRows, is_value: Array) -> _Values:
     column = factorize(table, rows.slot[cells])
     is_line = rows.has(Role.ITEM | Role.LINE)[cells]
     names = count_distinct(column[is_line], named.names.key[cells[is_line]], len(cells))[column]
-    is_key = is_line & (names >= _UNIQUE * np.bincount(table[firsts(record)])[table])
+    is_key = is_line & (names >= _UNIQUE * count_distinct(table, record)[table])
     name = _first_marked(record, is_key)
     kept = is_value[cells] & (name != MISSING) & (column != column[name])
     return _fields(_Values(cells[kept], column[kept], cells[name[kept]]), True)

@@ -378,3 +378,8 @@ def test_the_lines_under_one_heading_are_a_set_however_many(monkeypatch):
     monkeypatch.setattr(gathering, "_MOST_INDEX_PAGES", 2)
     pages = {f"{n}.html": f"<h2>Ingredients</h2>{items(WORDS[n:40:5])}" for n in range(5)}
     assert set(WORDS[:40]) in sets_of(pages)
+
+
+def test_a_row_may_have_both_a_cell_of_data_and_one_that_lays_out_a_section():
+    html = f"{items(FRUIT)}<table><tr><td>Oslo<td>Ports<h2>North</h2>Bergen</table>"
+    assert set(FRUIT) in sets_of({"a.html": html})
