@@ -86,7 +86,8 @@ def _git(path: Path, *arguments: str) -> str:
     """What the command prints; nothing if it fails, or if there is no git."""
     try:
         done = subprocess.run(
-            ["git", *arguments],
+            # A repository's own settings could name any program as its monitor.
+            ["git", "-c", "core.fsmonitor=", *arguments],
             cwd=path.parent,
             stdin=subprocess.DEVNULL,
             capture_output=True,

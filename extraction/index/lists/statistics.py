@@ -34,6 +34,9 @@ def build_statistics(work: BuildContext, folders: Sequence[Path], live_segments:
     live = live_pages(layers, live_segments)
     _, site = np.unique(Column(layers, "page.site").whole(), return_inverse=True)
     site_sizes = np.maximum(np.bincount(site, live), _SMALLEST_SITE)
+    # Between two sites that have a page in common, a tie goes by all their paths, and not by their hosts.
+    site_paths = np.zeros(len(site_sizes), np.uint64)
+    np.add.at(site_paths, site, Column(layers, "page.path").whole() * live)
     arrays: dict[str, Array] = {"alias.live": np.flatnonzero(live[Column(layers, "alias.page").whole()])}
     arrays["text.uses"] = uses = np.zeros(len(Vocabulary(layers, "text")), np.int32)
 
@@ -43,7 +46,8 @@ def build_statistics(work: BuildContext, folders: Sequence[Path], live_segments:
             for layer in range(len(folders)):
                 yield from scratch.pieces(kind, f"{layer}.{name}")
 
-        scratch.put("pages", 0, {"live": live, "site": site, "others": site_sizes[site] - 1})
+        of_site = {"site": site, "others": site_sizes[site] - 1, "site_paths": site_paths[site]}
+        scratch.put("pages", 0, {"live": live, **of_site})
         lists = work.for_each(_weigh_lists, scratch.partitions, scratch, folders)
         scratch.put("weights", 0, {"weight": pieces("list", "weight")})
         entities = work.for_each(_weigh_entities, scratch.partitions, scratch, folders)
@@ -101,7 +105,8 @@ def _weigh_lists(scratch: Scratch, folders: Sequence[Path], partition: int) -> t
     weight = weight * (1 - (1 - _SITE_WIDE_WEIGHT) * share)
 
     path, origin = (Column(layers, f"page.{name}")[page] for name in ("path", "origin"))
-    tiebreaks = path, texts.hashes[heading], texts.hashes[Column(layers, "page.address")[page]], origin
+    address = texts.hashes[Column(layers, "page.address")[page]]
+    tiebreaks = path, texts.hashes[heading], pages["site_paths"][page], address, origin
     best = _best_per_group(group, weight * np.where(is_printed, _PRINTED_ADVANTAGE, 1), *tiebreaks)
     count, chosen, copies = len(own.ids), own.places(lists[best]), np.bincount(group, is_printed)
     arrays = {

@@ -358,11 +358,16 @@ def test_a_site_gives_the_same_answer_at_any_host_and_in_any_order(tmp_path):
     answers = set()
     for port in range(8000, 8006):
         host, names = f"http://almanac.test:{port}/", random.Random(port).sample(list(pages), len(pages))
-        write_warc(tmp_path / f"{port}.warc", [(host + name, "2024-01-01", pages[name]) for name in names])
+        mirror = f"http://mirror.test:{port}/"
+        captures = [(host + name, "2024-01-01", pages[name]) for name in names]
+        captures += [(f"{mirror}{name}", "2024-01-01", pages[name]) for name in list(pages)[::2]]
+        write_warc(tmp_path / f"{port}.warc", captures)
         library = Library(tmp_path / str(port))
         library.add(tmp_path / f"{port}.warc")
         found = library.expand(["Spain", "Italy", "Norway"]).ranking
-        answers.add(tuple((one.name, one.score, one.evidence[0].text.replace(host, "")) for one in found))
+        answers.add(
+            tuple((one.name, one.score, one.evidence[0].text.replace(str(port), "")) for one in found)
+        )
     assert len(answers) == 1
 
 
