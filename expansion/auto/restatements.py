@@ -4,9 +4,7 @@ This holds only among identifiers. "Ohio State" is not Ohio, but `kill -l` is `k
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -19,9 +17,8 @@ _FIRST_WORD = re.compile(r"(\S+?),? ")
 # Options, placeholders, alternatives and an index's subentries.
 _SYNTAX = re.compile(r"[][<>{}|=,:/_…]|\.\.| [-+$%]")
 _SEPARATOR = re.compile(r"(?<=[^\W_])[-_ ](?=[^\W_])")
-# A form is a habit if ten names and a fifth of all have it. An affix must also go with most plain names.
+# A form is a habit if ten names and a fifth of all have it. Negation must go with most plain names.
 _FEWEST_FORMS, _MOST_FORMS, _HABIT = 10, 5, 0.6
-_LONGEST_AFFIX, _SHORTEST_STEM = 4, 3
 
 
 def restated(incidence: Incidence, candidates: Array) -> Array:
@@ -42,7 +39,7 @@ def restated(incidence: Incidence, candidates: Array) -> Array:
 def restatements(names: Sequence[str], known: int) -> list[int]:
     """Positions in `names`. The first `known` are members, and a kind of which one is a member is wanted."""
     squeezed = [_SEPARATOR.sub("", name) for name in names]
-    kinds = (_synopses(names), _respellings(squeezed), *_affixed(squeezed))
+    kinds = (_synopses(names), _respellings(squeezed), _negations(squeezed))
     return sorted({place for kind in kinds if kind and min(kind) >= known for place in kind})
 
 
@@ -61,15 +58,9 @@ def _respellings(squeezed: Sequence[str]) -> list[int]:
     return later if len(later) >= max(_FEWEST_FORMS, len(squeezed) / _MOST_FORMS) else []
 
 
-def _affixed(squeezed: Sequence[str]) -> list[list[int]]:
-    """For each affix that most names also come with, as in `NO_AUTO_CD`: the names that have it."""
-    stems, bearers = {name for name in squeezed if len(name) >= _SHORTEST_STEM}, defaultdict(list)
-    for place, name in enumerate(squeezed):
-        for length in range(1, _LONGEST_AFFIX + 1):
-            if name[length:] in stems and name[:length].isalpha():
-                bearers[name[:length], ""].append(place)
-            if name[:-length] in stems and name[-length:].isalpha():
-                bearers["", name[-length:]].append(place)
-    plain = len(stems - {squeezed[place] for place in chain(*bearers.values())})
-    fewest = max(_FEWEST_FORMS, _HABIT * plain, len(squeezed) / _MOST_FORMS)
-    return [places for places in bearers.values() if len(places) >= fewest]
+def _negations(squeezed: Sequence[str]) -> list[int]:
+    """`NO_AUTO_CD`, where most names come so too. Other affixes make other things: `asin`, `readSync`."""
+    present = set(squeezed)
+    negated = [place for place, name in enumerate(squeezed) if name[:2] == "no" and name[2:] in present]
+    plain = len(present - {squeezed[place] for place in negated})
+    return negated if len(negated) >= max(_FEWEST_FORMS, _HABIT * plain) else []

@@ -27,7 +27,7 @@ def test_plain_words_alone_make_a_name_of_its_own():
     assert restated(names) == ["time [ (p) ]"]
 
 
-@pytest.mark.parametrize("forms", [NEGATED, SQUEEZED, [f"{name}f" for name in OPTIONS], NEGATED + SQUEEZED])
+@pytest.mark.parametrize("forms", [NEGATED, SQUEEZED, NEGATED + SQUEEZED])
 def test_a_form_that_most_names_come_in_restates_them(forms):
     assert restated([*OPTIONS, "notify", *forms]) == forms
 
@@ -36,6 +36,8 @@ def test_a_form_that_most_names_come_in_restates_them(forms):
     "names",
     [
         pytest.param([*OPTIONS, *NEGATED[:3], *SQUEEZED[:3]], id="only a few have it"),
+        pytest.param([*OPTIONS, *(f"{name}h" for name in OPTIONS)], id="a suffix, as in sinh"),
+        pytest.param([*OPTIONS, *(f"un{name}" for name in OPTIONS)], id="a prefix, as in unlink"),
         pytest.param([f"item{number}" for number in range(500)], id="numbers"),
         pytest.param([NEGATED[0], *OPTIONS, *NEGATED[1:]], id="a seed has it"),
         pytest.param(["kill -l", "kill", "let", "let arg ..."], id="a seed is a synopsis"),
