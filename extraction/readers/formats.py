@@ -90,7 +90,8 @@ FORMATS = (
     FileFormat("archives.warc", "_arc", magic=rb"filedesc://"),
     FileFormat("archives.zim", magic=rb"ZIM\x04"),
     _ZIP,
-    FileFormat("archives.zip_tar", "_tar", magic=rb".{257}ustar[\x00 ]"),
+    # The old kind, which automake still writes, has only its octal fields to show.
+    FileFormat("archives.zip_tar", "_tar", magic=rb".{257}ustar[\x00 ]|.{100}[0-7\x00 ]{48}[0-7 ]{6}\x00 "),
     *_BINARY_DOCUMENTS,
     FileFormat(
         "archives.mhtml",

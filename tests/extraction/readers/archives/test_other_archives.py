@@ -87,6 +87,13 @@ def test_a_tar_file_that_is_cut_keeps_its_whole_members(tmp_path, length):
     assert (found.bodies, found.skipped("cut off")) == ([HTML], 1)
 
 
+def test_a_tar_file_of_the_old_kind_has_no_magic(tmp_path):
+    data = bytearray(tarred({"a.html": HTML}))
+    data[257:265], data[148:156] = bytes(8), b" " * 8
+    data[148:156] = b"%06o\0 " % sum(data[:512])
+    assert reading(tmp_path, "a.tar", bytes(data)).bodies == [HTML]
+
+
 def test_mhtml_as_chrome_saves_it(tmp_path):
     found = reading(tmp_path, "a.mhtml", MHTML)
     assert [(page.body, page.url, page.captured) for page in found.pages] == [
