@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from suchlike.expansion.graphs.adjacency import Array
-from suchlike.expansion.graphs.id_sets import among, distinct, pack, starts_run, unpack
+from suchlike.expansion.graphs.id_sets import among, distinct, pack, starts_run, sums_by, unpack
 from suchlike.expansion.graphs.iris import class_words
-from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph
+from suchlike.expansion.graphs.knowledge_graph import KnowledgeGraph, closure
 from suchlike.expansion.graphs.node_names import ALIAS
 from suchlike.expansion.graphs.selection import lookup
 from suchlike.expansion.graphs.vocabulary import MISSING
@@ -90,7 +90,9 @@ def identify(graph: KnowledgeGraph, around: Surroundings | None, names: JudgedNa
     is_kin = (kinship.of_senses >= np.maximum(bar, _LEAST_KINSHIP)) & (senses.whole | ~senses.denied)
     is_kin &= _coverage(graph, around, names, senses, kinship.agreeing, is_one_word) >= needed
     is_kin &= _stands_out(senses, kinship.of_senses, fame)
-    if around is not None:
+    if around is None:
+        is_kin |= _share_a_branch(graph, senses, names.weights)
+    else:
         # A name that nothing lists with the set, such as a stray "Franklin", may be one that the graph lacks.
         is_kin &= senses.whole | (names.weights[senses.owners] > 0)
     # Each kind of evidence counts for more if the node bears the name: "Togo" also leads to its team.
@@ -130,6 +132,20 @@ def _coverage(
     classes, counts = np.unique(graph.classes_of(nodes)[1], return_counts=True)
     kinds = map(class_words, graph.names(classes[3 * counts > len(nodes)]))
     return coverage * around.is_headed(kinds, names.listed, names.weights)
+
+
+def _share_a_branch(graph: KnowledgeGraph, senses: _Senses, weights: Array) -> Array:
+    """Marks the terms without a namesake that lie in one branch with most of the set.
+
+    Kinship misses them if they lie deep, since most of their ancestors are then theirs alone.
+    """
+    sole = np.flatnonzero(senses.whole & (np.bincount(senses.owners)[senses.owners] == 1))
+    places, ancestors = closure(graph.superclasses, *graph.superclasses.take(senses.nodes[sole], "node"))
+    say = weights[senses.owners[sole[places]]]
+    _, branches, totals = sums_by(ancestors, say)
+    # No name vouches for itself.
+    is_shared = (2 * totals[branches] > weights.sum()) & (totals[branches] > say)
+    return np.bincount(sole[places], is_shared, len(senses.nodes)) > 0
 
 
 def _stands_out(senses: _Senses, kinship: Array, fame: Array) -> Array:

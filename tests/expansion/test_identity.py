@@ -2,6 +2,7 @@
 
 import json
 from html import escape
+from itertools import pairwise
 from urllib.parse import quote
 
 import pytest
@@ -274,3 +275,21 @@ def test_two_names_of_one_node_are_one_member(tmp_path):
     lists = [[*STATES[:3], "Maine", "Iowa"], [*STATES[:3], "Vacationland", "Tennessee"]]
     result = library_of(tmp_path, lists, labels={"Maine": "Vacationland"}).expand(STATES[:3])
     assert [row.iri for row in result.ranking].count(iri("Maine")) == 1
+
+
+def test_terms_at_any_depth_of_one_branch_get_their_iris(tmp_path):
+    parents = {"Birds": "Animals", "Fish": "Animals", "Cod": "Fish", "Granite": "Rocks"}
+    for bird, depth in (("Wren", 0), ("Lark", 8), ("Emu", 29), ("Owl", 40)):
+        chain = [bird, *(f"{bird}_group_{level}" for level in range(depth)), "Birds"]
+        parents |= dict(pairwise(chain))
+    lines = [
+        f'<{iri(term)}> skos:broader <{iri(parent)}>; skos:prefLabel "{term}" .'
+        for term, parent in parents.items()
+    ]
+    (tmp_path / "a.ttl").write_text(
+        "\n".join(["@prefix skos: <http://www.w3.org/2004/02/skos/core#> .", *lines])
+    )
+    library = Library.temporary()
+    library.add(tmp_path / "a.ttl", workers=1)
+    seeds = library.expand(["Wren", "Lark", "Emu", "Granite"]).seeds
+    assert [seed.iri for seed in seeds] == [iri("Wren"), iri("Lark"), iri("Emu"), None]
