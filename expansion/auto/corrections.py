@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 
+from suchlike.expansion.auto.families import outside_the_family
 from suchlike.expansion.auto.incidence import Incidence
 from suchlike.expansion.auto.measuring import Measures
 from suchlike.expansion.auto.readings import rival_groups
@@ -29,6 +30,7 @@ def leaning(measures: Measures, posterior: Array) -> Array:
     """For each candidate, log-odds to add: more if it only widens the likeliest set, less if a rival's.
 
     A wider list holds the likeliest set. A rival does not, and a blend of the two is what nobody means.
+    Nor is a wider list meant if the seeds are spelt like a family within it.
     """
     leader, is_list = posterior.argmax(), measures.incidence.traits["lists.proposed"]
     is_around = measures.overlaps[leader] >= _AROUND * measures.overlaps[leader, leader]
@@ -38,6 +40,8 @@ def leaning(measures: Measures, posterior: Array) -> Array:
     groups = rival_groups(measures, posterior)
     doubt = min((1 - sum(group.probability for group in groups[:1])) / _AMPLE_DOUBT, 1)
     lean: Array = (votes[0] + _FAMOUS * votes[1]) * (float(posterior @ is_list) * doubt)
+    if (outside := outside_the_family(measures, posterior)) is not None:
+        lean[outside] = -1
     for likeliest, rival in product(groups[:1], groups[1:]):
         pair = [likeliest.leader, rival.leader]
         are_apart = measures.overlaps[*pair] < _AROUND * measures.others[pair].min()

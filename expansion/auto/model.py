@@ -10,7 +10,7 @@ import numpy as np
 
 from suchlike.expansion.auto.corrections import in_order_of_merit, leaning
 from suchlike.expansion.auto.crowds import find_crowds
-from suchlike.expansion.auto.cut import LEAST_CHANCE, best_cut
+from suchlike.expansion.auto.cut import LEAST_CHANCE, before_a_long_tail, best_cut
 from suchlike.expansion.auto.features import CANDIDATE_INPUTS, SET_INPUTS
 from suchlike.expansion.auto.incidence import Incidence
 from suchlike.expansion.auto.measuring import Measures
@@ -77,8 +77,17 @@ class Belief:
 
     @cached_property
     def cut(self) -> tuple[int, float]:
-        """How many of the best candidates to keep, and their expected F1."""
-        return best_cut(self.chances[self.order], self.measures.incidence.given.accepted_count)
+        """How many of the best candidates to keep, and the F1 that the ranking promises."""
+        chances = self.chances[self.order]
+        kept, f1 = best_cut(chances, self.measures.incidence.given.accepted_count)
+        return before_a_long_tail(chances[:kept], self._match), f1
+
+    def _match(self, count: int) -> float:
+        """The F1 of the accepted names and so many candidates, if one of the sets is the class."""
+        measures, accepted = self.measures, self.measures.incidence.given.accepted_count
+        shared = measures.open[:, self.order[:count]].sum(axis=1) + measures.accepted
+        sizes = measures.others + measures.accepted + accepted + count
+        return float(softmax(self.meant) @ (2 * shared / sizes))
 
     @cached_property
     def left_out(self) -> int:

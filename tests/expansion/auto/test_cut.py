@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from suchlike.expansion.auto.cut import best_cut
+from suchlike.expansion.auto.cut import before_a_long_tail, best_cut
 
 
 def kept(*chances, accepted=0):
@@ -24,3 +24,11 @@ def test_a_cliff_is_crossed_when_most_of_the_class_lies_below_it():
 def test_the_accepted_names_keep_guesses_out():
     assert kept(0.3, 0.3) == 2
     assert kept(0.3, 0.3, accepted=20) == 0
+
+
+@pytest.mark.parametrize(
+    ("tail", "matches", "stay"),
+    [(0.4, {2: 0.7, 42: 0.2}, 2), (0.4, {2: 0.3, 42: 0.6}, 42), (0.8, {2: 0.7, 42: 0.2}, 42)],
+)
+def test_a_tail_goes_if_it_lies_below_a_cliff_and_the_likely_sets_lack_it(tail, matches, stay):
+    assert before_a_long_tail(np.array([0.99, 0.98, *[tail] * 40]), matches.get) == stay
