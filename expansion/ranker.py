@@ -78,6 +78,13 @@ class Reading:
     examples: tuple[str, ...]
     """Members that tell it from the other readings."""
 
+    @property
+    def title(self) -> str:
+        """The label, or else words that stand in for one."""
+        return self.label or (
+            f"{self.examples[0]} and suchlike" if self.examples else "Only the names so far"
+        )
+
 
 class SetQuestion(NamedTuple):
     """A set whose undecided members probably all belong, or none of them."""

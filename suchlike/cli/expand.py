@@ -246,7 +246,7 @@ def _report_result(result: Result, explain: bool) -> None:
             (
                 f"  {number}",
                 _percent(reading.probability),
-                reading.label,
+                reading.title,
                 f"such as {', '.join(reading.examples)} ({reading.size:,} in all)",
                 reading.key if explain else "",
             )

@@ -173,7 +173,7 @@ def reading(
         return
     chosen = dictionary.read().reading
     numbered = enumerate(readings, 1)
-    print_table(("*" * (one.key == chosen), n, one.label, ", ".join(one.examples)) for n, one in numbered)
+    print_table(("*" * (one.key == chosen), n, one.title, ", ".join(one.examples)) for n, one in numbered)
     report(f"{counted(len(readings), 'rival reading')}; {'one is' if chosen else 'none is'} chosen.")
 
 
