@@ -13,7 +13,7 @@ from suchlike.expansion.errors import QueryError
 from suchlike.expansion.evidence import SOURCES, Source
 from suchlike.expansion.graphs.decided import NOTHING_DECIDED, Decided
 from suchlike.expansion.graphs.vocabulary import MISSING
-from suchlike.expansion.linking.prefixed_reading import is_prefixed_reading, with_prefixed_reading
+from suchlike.expansion.linking.affixed_reading import is_affixed_reading, with_affixed_reading
 from suchlike.expansion.linking.seed_report import resolve
 from suchlike.expansion.linking.seeds import Found, find_entities, name_of
 from suchlike.expansion.linking.stated_aliases import stated_aliases
@@ -68,7 +68,7 @@ class Expander:
         if (
             key
             and sources.lists
-            and is_prefixed_reading(sources.lists, list(map(name_of, request.seeds)), key)
+            and is_affixed_reading(sources.lists, list(map(name_of, request.seeds)), key)
         ):
             # The set lacks the names as they were typed, so its own members stand in for them.
             amend, request = partial(self._with_readings_of, request), replace(request, seeds=())
@@ -108,7 +108,7 @@ class Expander:
             ranking = ranker.rank(query)
         listed = np.array([seed.listed for seed in seeds])
         if request.method == "auto" and request.seeds and not request.accepted:
-            amend = partial(with_prefixed_reading, sources.lists, listed, ranker)
+            amend = partial(with_affixed_reading, sources.lists, listed, ranker)
         if amend:
             ranking = replace(ranking, insight=partial(amend, ranking))
         stated = stated_aliases(sources.lists, listed, ranking.listed[: ranking.cut])

@@ -10,10 +10,11 @@ import numpy as np
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.expansion.graphs.iris import class_words
 from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.linking.affixes import is_short_for
 from suchlike.expansion.linking.seeds import Found, find_entities, named
 from suchlike.expansion.linking.spellings import near_spellings
 from suchlike.expansion.linking.surroundings import Surroundings
-from suchlike.expansion.names import distinct_names, is_identifier, name_key
+from suchlike.expansion.names import distinct_names
 from suchlike.expansion.ranker import Entity, Sources
 
 if TYPE_CHECKING:
@@ -54,10 +55,9 @@ class Seed:
     """Whether it seems not to be of the other seeds' kind."""
 
     @property
-    def lacks_prefix(self) -> bool:
-        """Whether it was typed without the prefix that the library's name has."""
-        is_plain = not self.iri and is_identifier(self.text)
-        return is_plain and name_key(self.name or "")[1:].endswith(name_key(self.text) or " ")
+    def lacks_affix(self) -> bool:
+        """Whether it was typed without the prefix or marks that the library's name has."""
+        return not self.iri and is_short_for(self.text, self.name or "")
 
     def to_dict(self) -> dict[str, object]:
         """As `asdict` gives it, at a tenth of the cost."""
@@ -81,7 +81,7 @@ class Seed:
                     f"“{self.text}” was taken as {chosen}. Give an IRI to mean another: {'; '.join(others)}."
                 )
             return f"“{self.text}” has several senses, and was taken as {chosen}."
-        if self.lacks_prefix:
+        if self.lacks_affix:
             return f"“{self.text}” was taken as “{self.name}”."
         return ""
 

@@ -11,8 +11,8 @@ from suchlike.expansion.graphs.id_sets import among, numbered, pack, unpack
 from suchlike.expansion.graphs.iris import is_iri
 from suchlike.expansion.graphs.node_names import ALIAS
 from suchlike.expansion.graphs.vocabulary import MISSING
+from suchlike.expansion.linking.affixes import with_implied_affix
 from suchlike.expansion.linking.identity import JudgedNames, identify
-from suchlike.expansion.linking.prefixes import with_implied_prefix
 from suchlike.expansion.linking.surroundings import Surroundings
 from suchlike.expansion.linking.terms import link_terms
 from suchlike.expansion.names import name_key, name_keys
@@ -98,7 +98,7 @@ def _in_lists_and_graph(
     listed = sources.lists.find(keys) if sources.lists else np.full(len(texts), MISSING)
     are_typed = not any(isinstance(text, Pinned) for text in texts[:company])
     if sources.lists and are_typed and (graph is None or MISSING in graph.keys.find(keys[:company])):
-        listed = with_implied_prefix(sources.lists, names, listed, company)
+        listed = with_implied_affix(sources.lists, names, listed, company)
     if graph is None:
         plain = [Entity(entity) for entity in listed.tolist()]
         found = [Found(*pair, MISSING, listed[:0]) for pair in zip(texts, plain, strict=True)]

@@ -59,7 +59,7 @@ class Lookup:
             aliases_found = Expander(self._sources).expand(request).seed_aliases
         for seed, others in list(zip(seeds, aliases_found, strict=True))[len(company) :]:
             known = [seed.name, *others] if seed.name else []
-            is_no_name = seed.lacks_prefix or is_iri(seed.text.strip(" <"))
+            is_no_name = seed.lacks_affix or is_iri(seed.text.strip(" <"))
             name = clean_name(seed.name if seed.name and is_no_name else seed.text)
             if name.islower():
                 name = next((clean_name(other) for other in known if name_key(other) == name_key(name)), name)
@@ -184,7 +184,7 @@ def _as_found(found: Found, seed: Seed) -> str:
     """A term that keeps the identity it was given, in whatever company it is asked again."""
     if found.node != MISSING and not seed.iri:
         return found.text
-    return Pinned(found.text, (seed.lacks_prefix and seed.name) or found.name, seed.iri)
+    return Pinned(found.text, (seed.lacks_affix and seed.name) or found.name, seed.iri)
 
 
 @lru_cache(maxsize=1)
