@@ -10,7 +10,7 @@ LEAST_CHANCE = 0.1
 _EVEN = 0.5
 # A fall of this much between neighbours is a cliff, which a slight gain in expected F1 is not worth.
 _CLIFF, _SLIGHT_GAIN = 0.3, 0.02
-# The set also ends at a steep fall from a sure name, if the likely sets then match it this many times as well.
+# A set also ends at a steep fall from a sure name, if the likely sets then match this many times as well.
 _STEEP_CLIFF, _SURE, _BETTER_MATCH = 0.35, 0.8, 1.3
 
 
