@@ -92,8 +92,8 @@ class NamedRanking:
     stated: StatedAliases | None
     stand_ins: Sequence[Found] = ()
     """What the ranker got as seeds before `seeds`."""
-    _nodes: dict[int, int] = field(default_factory=dict)
-    _made: dict[int, Candidate] = field(default_factory=dict)
+    _named: dict[int, tuple[str, int, str | None]] = field(default_factory=dict)
+    """Name, node and IRI. Keeping candidates would make a cycle, and hold a query's arrays in memory."""
     _aliases: dict[int, tuple[str, ...]] = field(default_factory=dict)
 
     def candidates(self, start: int, stop: int) -> list[Candidate]:
@@ -109,22 +109,21 @@ class NamedRanking:
 
     def at(self, positions: Array) -> list[Candidate]:
         """Each is named once, as telling which node a name is takes a look at the whole set."""
-        if new := [position for position in positions.tolist() if position not in self._made]:
-            self._made.update(zip(new, self._make(np.array(new)), strict=True))
-        return [self._made[position] for position in positions.tolist()]
-
-    def _make(self, positions: Array) -> list[Candidate]:
-        graph, ranking = self.sources.graph, self.ranking
-        nodes = self._identified(positions)
-        self._nodes.update(zip(positions.tolist(), nodes.tolist(), strict=True))
-        iris = iter(graph.iris(nodes[nodes != MISSING]) if graph else ())
-        rows = zip(self._names(positions), nodes.tolist(), ranking.scores[positions].tolist(), strict=True)
+        places, known, cut = positions.tolist(), self._named, self.ranking.cut
+        if new := [place for place in places if place not in known]:
+            known.update(zip(new, self._name(np.array(new)), strict=True))
+        rows = zip(
+            places, map(known.__getitem__, places), self.ranking.scores[positions].tolist(), strict=True
+        )
         return [
-            Candidate(
-                name, score, position < ranking.cut, None if node == MISSING else next(iris), self, position
-            )
-            for position, (name, node, score) in zip(positions.tolist(), rows, strict=True)
+            Candidate(name, score, place < cut, iri, self, place) for place, (name, _, iri), score in rows
         ]
+
+    def _name(self, positions: Array) -> list[tuple[str, int, str | None]]:
+        graph, nodes = self.sources.graph, self._identified(positions)
+        iris = iter(graph.iris(nodes[nodes != MISSING]) if graph else ())
+        rows = zip(self._names(positions), nodes.tolist(), strict=True)
+        return [(name, node, None if node == MISSING else next(iris)) for name, node in rows]
 
     def candidate(self, position: int) -> Candidate:
         return self.at(np.array([position]))[0]
@@ -134,9 +133,9 @@ class NamedRanking:
         if position not in self._aliases:
             ranking = self.ranking
             # A copy, as another thread may be naming more.
-            new = [place for place in list(self._made) if place not in self._aliases]
+            new = [place for place in list(self._named) if place not in self._aliases]
             bearers = [
-                Bearer(self._made[place].name, entity, ranking.aliases(place), self._nodes[place], guess)
+                Bearer(self._named[place][0], entity, ranking.aliases(place), self._named[place][1], guess)
                 for place, entity, guess in zip(
                     new, ranking.listed[new].tolist(), ranking.nodes[new].tolist(), strict=True
                 )
