@@ -1,5 +1,6 @@
 """A belief, put as a ranking with its evidence, name, readings and questions."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -52,7 +53,10 @@ class Explanation:
             columns, chances, cut = columns[order], chances[order], int(inside.sum())
         self._columns, self._chances, self._cut, self._is_taken = columns, chances, cut, taken is not None
         self._stand_ins = stand_ins
-        self._offers = cache(self._incidence.labels)
+
+    @cached_property
+    def _offers(self) -> Callable[[int], list[tuple[str, float]]]:
+        return cache(self._incidence.labels)
 
     def ranking(self, notes: list[str]) -> Ranking:
         belief, ids = self._belief, self._incidence.columns.ids

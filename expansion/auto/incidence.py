@@ -79,15 +79,17 @@ class Incidence:
     def _add(self, name: str, proposals: Proposals) -> None:
         start, source = self.blocks[-1].rows.stop if self.blocks else 0, list(SOURCES).index(proposals.source)
         rows, ids = slice(start, start + len(proposals.sizes)), self.columns.ids[proposals.source]
-        is_alike = np.array_equal(ids, proposals.ids)
+        is_alike = len(ids) == len(proposals.ids) and (ids == proposals.ids).all()
         own = np.where(
             ids == MISSING, MISSING, np.arange(len(ids)) if is_alike else places_in(proposals.ids, ids)
         )
         self.blocks.append(ProposerRows(proposals, rows, own))
 
+        is_own = own != MISSING
+        is_same = is_alike and is_own.all()
+
         def spread(values: Array) -> Array:
-            laid: Array = (values if is_alike else values.take(own, axis=-1)) * (own != MISSING)
-            return laid
+            return values if is_same else values.take(own, axis=-1) * is_own
 
         self.holds[rows], self.sources[rows] = spread(proposals.holds), source
         self.fame[source] = np.maximum(self.fame[source], spread(proposals.fame))

@@ -37,17 +37,14 @@ def rival_groups(measures: Measures, posterior: Array) -> list[Group]:
     # A set that nothing bears out, inside a likelier one, is a sample of that one and no rival.
     rivals = groups[:1]
     for group in groups[1:]:
-        inside = (
-            measures.overlaps[group.leader, [rival.leader for rival in rivals]]
-            / measures.others[group.leader]
-        )
+        shared = [measures.overlaps[group.leader, rival.leader] for rival in rivals]
         if (
-            inside.max() > _MOSTLY_INSIDE
+            group.probability < _STRONG
+            and max(shared) / measures.others[group.leader] > _MOSTLY_INSIDE
             and measures.likeness[group.leader].max() < _BORNE_OUT
-            and group.probability < _STRONG
         ):
-            whole = rivals[int(inside.argmax())]
-            rivals[int(inside.argmax())] = whole._replace(probability=whole.probability + group.probability)
+            whole = rivals[place := shared.index(max(shared))]
+            rivals[place] = Group(whole.leader, whole.probability + group.probability)
         elif group.probability >= _LEAST_PROBABILITY:
             rivals.append(group)
     rivals.sort(key=lambda group: -group.probability)
@@ -64,7 +61,7 @@ def _with_a_wider(measures: Measures, posterior: Array, groups: list[Group]) -> 
     first = leaders[0]
     is_wider = measures.overlaps[first] >= _NEARLY_ALL * measures.overlaps[first, first]
     is_wider &= (sizes >= WIDER * sizes[first]) & (measures.hits >= measures.hits[first])
-    if is_wider[leaders].any():
+    if not is_wider.any() or is_wider[leaders].any():
         return groups
     left = posterior * is_wider * measures.incidence.counted
     shares = (left + (measures.likeness >= _ALIKE) @ left) * (left > 0)

@@ -128,9 +128,9 @@ class _Parts:
         theirs = ((self._owners >= names.start) & (self._owners < names.stop)).nonzero()[0]
         slots = distinct(pack(self._slots[theirs], self._owners[theirs])) >> 32
         # Each slot that they use gets a number, which is cheaper than a count for every slot.
-        numbers = np.zeros(_SLOTS, np.int32)
+        numbers = np.zeros(_SLOTS, np.min_scalar_type(len(slots)))
         numbers[slots] = np.arange(1, len(slots) + 1)
-        kinds = numbers[self._slots]
+        kinds = numbers.take(self._slots)
         parts = (kinds > 0).nonzero()[0]
         kinds = kinds[parts].astype(np.int64)
         return _Shared(

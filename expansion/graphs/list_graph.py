@@ -75,7 +75,7 @@ class ListGraph:
         """Each key's entity, or else the one of which it is a longer form or alias, or `MISSING`."""
         hashes = hash_texts([key.encode(errors="replace") for key in keys])
         entities = self.only_live(self.keys.find_hashes(hashes))
-        for place in np.flatnonzero(entities == MISSING).tolist():
+        for place in (entities == MISSING).nonzero()[0].tolist():
             names = np.concatenate(
                 [_equal_range(layer, "longer", "entity", hashes[place]) for layer in self._layers]
             )
@@ -113,7 +113,7 @@ class ListGraph:
 
     def only_live(self, entities: Array) -> Array:
         """`entities`, with `MISSING` for each one that no list holds any more."""
-        known = np.flatnonzero(entities != MISSING)
+        known = (entities != MISSING).nonzero()[0]
         entities[known[self.degrees[entities[known]] == 0]] = MISSING
         return entities
 

@@ -49,8 +49,8 @@ class Vocabulary:
         """For each UTF-8 byte of the strings: the position in `ids`, and the byte."""
         owners, found = [np.empty(0, np.int64)], [np.empty(0, np.uint8)]
         for places, starts, ends, text in self._bounds(ids):
-            owners.append(np.repeat(places, ends - starts))
-            found.append(text[spans(starts, ends - starts)])
+            owners.append(places.repeat(lengths := ends - starts))
+            found.append(text.take(spans(starts, lengths)))
         return np.concatenate(owners), np.concatenate(found)
 
     def lengths(self, ids: Array) -> Array:
@@ -64,8 +64,8 @@ class Vocabulary:
         """Zero for a string that is too short."""
         found = np.zeros(len(ids), np.uint8)
         for places, starts, ends, text in self._bounds(ids):
-            reaches = starts + place < ends
-            found[places[reaches]] = text[starts[reaches] + place]
+            if len(text):
+                found[places] = text.take(at := starts + place, mode="clip") * (at < ends)
         return found
 
     def find(self, texts: Iterable[str]) -> Array:
@@ -75,7 +75,7 @@ class Vocabulary:
     def find_hashes(self, wanted: Array) -> Array:
         ids = np.full(len(wanted), MISSING, np.int32)
         for first, hashes, _, _ in self._numbered_parts():
-            positions = np.searchsorted(hashes, wanted)
+            positions = hashes.searchsorted(wanted)
             found = hashes.take(positions, mode="clip") == wanted
             ids[found] = positions[found] + first
         return ids
@@ -115,9 +115,9 @@ class Vocabulary:
     def _bounds(self, ids: Array) -> Iterator[tuple[Array, Array, Array, Array]]:
         """Layer by layer: the positions in `ids` of its strings, where they start and end, and its text."""
         for first, hashes, offsets, text in self._numbered_parts():
-            places = np.flatnonzero((ids >= first) & (ids < first + len(hashes)))
-            own = ids[places] - first
-            yield places, offsets[own], offsets[own + 1], text
+            places = ((ids >= first) & (ids < first + len(hashes))).nonzero()[0]
+            own = (ids if len(places) == len(ids) else ids[places]) - np.int64(first)
+            yield places, offsets.take(own), offsets[1:].take(own), text
 
     def _numbered_parts(self) -> Iterator[tuple[int, Array, Array, Array]]:
         first = 0

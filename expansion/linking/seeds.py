@@ -58,11 +58,11 @@ def name_of(text: str) -> str:
 
 def named(sources: Sources, around: Surroundings | None, entities: Array) -> list[str]:
     """As `Sources.names`, but spelt as in the lists around the seeds."""
-    listed, others = entities[:, 0], entities.copy()
-    others[listed != MISSING] = MISSING
-    names = spelt(sources, around, listed)
-    if all(names):
+    listed = entities[:, 0]
+    if all(names := spelt(sources, around, listed)):
         return names
+    others = entities.copy()
+    others[listed != MISSING] = MISSING
     return [one or other for one, other in zip(names, sources.names(others), strict=True)]
 
 

@@ -26,8 +26,8 @@ class _Multimap:
         """The values of all these keys."""
         keys = keys.astype(self._keys.dtype)
         starts = self._keys.searchsorted(keys)
-        values: Array = self._values[spans(starts, self._keys.searchsorted(keys, side="right") - starts)]
-        return values
+        lengths = self._keys.searchsorted(keys, side="right") - starts
+        return self._values[spans(starts, lengths)] if np.count_nonzero(lengths) else self._values[:0]
 
 
 class _AliasTables:
@@ -73,9 +73,9 @@ def stated_aliases(graph: ListGraph | None, seeds: Array, members: Array) -> Sta
         return None
     tables = _alias_tables(graph)
     holding = tables.by_name[seeds], tables.by_alias[distinct(graph.tiebreak(seeds))], tables.by_name[members]
-    lists = distinct(np.concatenate(holding))
-    if not len(lists):
+    if not any(map(len, holding)):
         return None
+    lists = distinct(np.concatenate(holding))
     by_name, by_alias, others = (lookup(*tally(some), lists) for some in holding)
     is_on_topic = by_name + by_alias >= min(_SEEDS_THAT_TELL, len(seeds))
     is_on_topic |= 2 * (by_name + others) >= graph.members.lengths(lists)

@@ -42,8 +42,8 @@ class ListSets:
             is_passed[names.main[query.decided.holds(names.hashes)]] = True
             is_passed[names.given] = False
         self._is_passed = is_passed[names.main]
-        counted = np.bincount(self._rows.holders, ~self._is_passed[names.mentions.names])
-        self._sizes = np.maximum(counted, 1).astype(np.int64)
+        is_open = ~self._is_passed[names.mentions.names] if query.decided else None
+        self._sizes = np.maximum(np.bincount(self._rows.holders, is_open), 1).astype(np.int64)
 
         self._heads = np.concatenate([given.ids, self._candidates(query.top, chosen)])
         """The main name of each column."""

@@ -22,7 +22,7 @@ _FORM_NAMES, _FORM_BITS = [f"of_{form.name.lower()}" for form in Form], 1 << np.
 def list_traits(graph: ListGraph, lists: Array, names: MergedNames) -> Features:
     mentions, pages = names.mentions, graph.about(lists, "page")
     lengths = np.bincount(mentions.lists)
-    letters = graph.keys.bytes_at(names.entities, 0)[mentions.names]
+    letters = graph.keys.bytes_at(names.entities, 0).take(mentions.names)
     rising = (letters[1:] >= letters[:-1]) & (mentions.lists[1:] == mentions.lists[:-1])
     is_marked_up = graph.texts.hashes[graph.about(lists, "kind")] == _MARKUP_HASHES
     return dict(zip(_MARKUP, is_marked_up, strict=True)) | {
