@@ -23,7 +23,7 @@ _FEWEST_LISTS, _LEAST_CHANCE, _LIKELY = 5, 0.28, 0.5
 _ABOUT_AS_MANY = 0.7
 # A longer list may hold the names as they were typed by chance.
 _TELLING_LIST = 100
-# Seeds that make a set as they were typed are worth a scan of no more names than this.
+# Seeds that a list holds as they were typed are worth a scan of no more names than this.
 _MOST_NAMES_SCANNED = 300_000
 _REMEMBERED_QUERIES = 32
 
@@ -49,7 +49,9 @@ def shared_affix(graph: ListGraph, names: Sequence[str]) -> Affix | None:
 def with_implied_affix(graph: ListGraph, names: Sequence[str], entities: Array, seed_count: int) -> Array:
     """The names' `entities`, or else those with an affix, if only with it the seeds make a set."""
     seeds = names[:seed_count]
-    if not _may_be_short(seeds) or _make_a_set(graph, _holding_all(graph, entities[:seed_count])):
+    if not _may_be_short(seeds):
+        return entities
+    if np.any(graph.members.lengths(_holding_all(graph, entities[:seed_count])) <= _TELLING_LIST):
         return entities
     if (affix := shared_affix(graph, seeds)) is None or affix.chance < _LIKELY:
         return entities
@@ -66,7 +68,7 @@ def is_short_for(text: str, name: str) -> bool:
 @remembered(_REMEMBERED_QUERIES)
 def _likeliest_affix(graph: ListGraph, keys: tuple[str, ...]) -> Affix | None:
     as_typed = _holding_all(graph, graph.find(keys))
-    if graph.entity_count > _MOST_NAMES_SCANNED and _make_a_set(graph, as_typed):
+    if graph.entity_count > _MOST_NAMES_SCANNED and len(as_typed):
         return None
     counts = {
         affix: len(_holding_all(graph, graph.keys.find(affix.around(keys))))
@@ -100,10 +102,6 @@ def _affixed(key: str) -> re.Pattern[str]:
 
 def _may_be_short(names: Sequence[str]) -> bool:
     return _FEWEST_SEEDS <= len(names) <= _MOST_SEEDS and all(name and is_identifier(name) for name in names)
-
-
-def _make_a_set(graph: ListGraph, holding: Array) -> bool:
-    return bool(np.any(graph.members.lengths(holding) <= _TELLING_LIST))
 
 
 def _holding_all(graph: ListGraph, entities: Array) -> Array:
