@@ -59,3 +59,10 @@ def test_a_dictionary_of_format_2_opens_with_its_unsorted_updates_and_can_be_und
     assert [names(other.members) for other in sample.ruled_out()[0]] == [["oak"]]
     sample.undo()
     assert sample.entry("Atlantis").status == "skipped"
+
+
+def test_a_dictionary_as_git_merged_it_opens_with_the_decisions_of_both_branches(tmp_path):
+    merged = Dictionary(shutil.copy(FORMAT_2 / "merged.dict", tmp_path))
+    statuses = dict.fromkeys(["fir", "larch", "mugo"], "accepted") | {"pine": "rejected"}
+    assert {entry.name: entry.status for entry in merged.entries} == statuses
+    assert merged.entry("larch").aliases == ("tamarack",)
