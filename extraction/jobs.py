@@ -46,13 +46,14 @@ def parse_part(
     part: Part, options: ReadOptions, skips: Skips
 ) -> Iterator["Document | ParsedPage | pa.RecordBatch"]:
     """A file's documents, parsed pages and triples. A page that is refused inside an archive is skipped."""
-    from suchlike.extraction.html.page import parse_page
     from suchlike.extraction.readers import read
 
     for found in read(part, options, skips):
         if not isinstance(found, Page):
             yield found
             continue
+        from suchlike.extraction.html.page import parse_page
+
         try:
             yield parse_page(found, options)
         except ReadError as error:
