@@ -79,7 +79,7 @@ class Incidence:
     def _add(self, name: str, proposals: Proposals) -> None:
         start, source = self.blocks[-1].rows.stop if self.blocks else 0, list(SOURCES).index(proposals.source)
         rows, ids = slice(start, start + len(proposals.sizes)), self.columns.ids[proposals.source]
-        is_alike = len(ids) == len(proposals.ids) and (ids == proposals.ids).all()
+        is_alike = np.array_equal(ids, proposals.ids)
         own = np.where(
             ids == MISSING, MISSING, np.arange(len(ids)) if is_alike else places_in(proposals.ids, ids)
         )

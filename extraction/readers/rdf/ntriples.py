@@ -15,6 +15,7 @@ from pyoxigraph import RdfFormat, parse
 
 from suchlike.expansion.graphs.adjacency import Array
 from suchlike.extraction import limits
+from suchlike.extraction.arrays import matches
 from suchlike.extraction.inputs import NotReadableError, Part, ReadError
 from suchlike.extraction.readers.lines import line_blocks, skip_line
 from suchlike.extraction.readers.rdf import terms
@@ -106,7 +107,7 @@ def _parse(block: bytes, tally: _Tally) -> pa.RecordBatch:
     tally.triples += parsed.triples.num_rows
     irregular = np.flatnonzero(~parsed.is_regular)
     lines = parsed.lines.take(irregular)
-    is_statement = ~_matching(lines, _NO_STATEMENT)
+    is_statement = ~matches(lines, _NO_STATEMENT)
     rows, places = [], []
     for place, line in zip(irregular[is_statement], lines.filter(is_statement), strict=True):
         try:
@@ -167,7 +168,7 @@ def parse_block(block: bytes) -> ParsedBlock:
     last_gaps = np.flatnonzero(data[gaps] == ord("\n"))
     bounds = np.append(0, gaps[last_gaps] + 1)
     lines = _between(block, bounds, pa.binary())
-    is_regular = _matching(lines, REGULAR_LINE) & _is_utf8(lines)
+    is_regular = matches(lines, REGULAR_LINE) & _is_utf8(lines)
 
     first_gaps = np.append(0, last_gaps[:-1] + 1)[is_regular]
     starts, ends = bounds[:-1][is_regular], bounds[1:][is_regular]
@@ -204,10 +205,6 @@ def parse_block(block: bytes) -> ParsedBlock:
         languages,
     ]
     return ParsedBlock(lines, is_regular, pa.record_batch(columns, schema=TRIPLES))
-
-
-def _matching(texts: pa.Array, pattern: str) -> Array:
-    return np.asarray(pc.match_substring_regex(texts, pattern))
 
 
 def _between(block: bytes, bounds: Array, kind: pa.DataType) -> pa.Array:
